@@ -1,0 +1,42 @@
+/* A case: a file of settings, with overrides applied, defaults filled in and each value checked. */
+#pragma once
+
+#include "lbm3d/flow/options.h"
+#include "lbm3d/flow/schedule.h"
+
+typedef enum { OUTPUT_VELOCITY, OUTPUT_PRESSURE, OUTPUT_FIELDS } OutputField;
+
+typedef struct {
+    IntervalOptions interval;
+    unsigned fields;       /* a mask of OutputField */
+    const char *directory; /* NULL if not given */
+    bool pictures;
+} OutputOptions;
+
+typedef struct {
+    FlowOptions flow;
+    TimeOptions time;
+    OutputOptions output;
+    IntervalOptions monitor;
+} CaseOptions;
+
+typedef struct {
+    CaseOptions options;
+    GPtrArray *files;  /* the paths of the case file and of all that it includes */
+    struct Node *tree; /* owns the strings in `options` */
+} Case;
+
+/* `overrides` is a NULL-terminated list of KEY=VALUE, or NULL. After a failure the case must still
+ * be cleared. */
+Error *case_read(const char *path, const char *const *overrides, Case *the_case);
+void case_clear(Case *the_case);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+
+/* If the error names a setting, adds where that was written. The error may be NULL. */
+Error *case_locate(const Case *the_case, Error *error);
+
+/* The case as the text of a file that gives the same run from any folder. */
+char *case_text(const Case *the_case);
+
+/* The Markdown table of all settings. */
+char *case_reference(void);

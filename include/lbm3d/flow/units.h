@@ -1,0 +1,30 @@
+/* The time step, and with it the conversion between the user's units and the lattice's. */
+#pragma once
+
+#include "lbm3d/flow/options.h"
+
+/* What the starting fields mean for the time step. */
+typedef struct {
+    double max_speed, pressure_range, mean_pressure;
+} InitialSurvey;
+
+typedef struct {
+    double time_step;
+    const char *step_reason; /* the setting or the limit that fixed it */
+    double tau;
+    SampleScale scale;
+
+    double speed;             /* the flow's typical one; zero if none is known */
+    double lattice_speed;     /* the same in cells a step */
+    double density_variation; /* an estimate, as a fraction of the density */
+} Units;
+
+Error *units_choose(const FlowOptions *options, const Domain *domain, const InitialSurvey *initial,
+                    Units *units);
+
+StepPhysics units_lattice_physics(const Units *units, const FlowOptions *options);
+
+static inline double units_mach(const Units *units)
+{
+    return units->lattice_speed / SOUND_SPEED;
+}

@@ -1,0 +1,36 @@
+/* The box in the user's units, and its cubic cells. */
+#pragma once
+
+#include "lbm3d/base/error.h"
+
+/* So that offsets within a row of a lattice fit an int. */
+#define DOMAIN_MAX_SIDE 1e8
+
+/* Any two of size, cells and spacing; zero where not given. */
+typedef struct {
+    double size[3];
+    int64_t cells[3];
+    double spacing;
+    double origin[3];
+} DomainOptions;
+
+typedef struct {
+    int cells[3];
+    double spacing;
+    double origin[3];
+} Domain;
+
+Error *domain_resolve(const DomainOptions *options, Domain *domain);
+
+static inline double domain_side(const Domain *domain, int axis)
+{
+    return domain->cells[axis] * domain->spacing;
+}
+
+static inline double domain_centre(const Domain *domain, int axis, int index)
+{
+    return domain->origin[axis] + (index + 0.5) * domain->spacing;
+}
+
+/* "cell (3, 0, 7), at (0.35, 0.05, 0.75)" */
+char *domain_describe_cell(const Domain *domain, const int cell[3]);

@@ -1,0 +1,16 @@
+/* Which of the user's axes lies along which axis of the arrays.
+ *
+ * Rows should be long, and so should the march along z, so a thin or long box is stored turned. The
+ * choice depends on the whole box alone, never on the ranks or the device. */
+#pragma once
+
+typedef struct {
+    int storage_axis[3]; /* of each of the user's axes */
+} Orientation;
+
+Orientation orientation_choose(const int cells[3]);
+
+static inline int orientation_face(const Orientation *orientation, int user_face)
+{
+    return 2 * orientation->storage_axis[user_face / 2] + user_face % 2;
+}

@@ -1,0 +1,17 @@
+/* Files that are either whole or absent. */
+#pragma once
+
+#include "lbm3d/base/error.h"
+
+/* A file is written under its name with this appended, and renamed when it is complete. */
+#define PARTIAL_SUFFIX ".partial"
+
+char *file_partial_path(const char *path);
+
+/* Gives the partial file its final name. */
+Error *file_publish(const char *path);
+
+Error *file_write(const char *path, const void *content, size_t bytes);
+
+/* Adds to the end of a file: all of the text, or after a failure none of it. */
+Error *file_append(const char *path, const char *text);

@@ -1,0 +1,51 @@
+/* One rank's part of the lattice, and its step.
+ *
+ * Everything here is in lattice units and along the user's axes; the turn to the storage axes stays
+ * inside. Boxes are in cells of the whole domain. */
+#pragma once
+
+#include "lbm3d/grid/field.h"
+#include "lbm3d/grid/orientation.h"
+#include "lbm3d/lbm/tiling.h"
+#include "lbm3d/parallel/partition.h"
+
+typedef struct {
+    const Device *device;
+    Partition partition;
+    Precision precision;
+    StepPhysics physics;
+} LatticeOptions;
+
+typedef struct {
+    LatticeOptions options;
+    const KernelTable *kernels;
+    Orientation orientation;
+    StepPhysics stored_physics; /* along the storage axes, with this rank's walls */
+    Tiling tiling;
+    Field now, next;
+    Buffer fault;   /* one code; see StepArgs */
+    Buffer staging; /* for reductions, and for cells on their way to or from the host */
+} Lattice;
+
+/* The first cell to become unsound. */
+typedef struct {
+    int steps; /* after how many steps of a call; zero if none did */
+    int cell[3];
+} Fault;
+
+/* The device memory that lattice_create takes. The physics plays no part. */
+double lattice_bytes(const LatticeOptions *options);
+
+/* The shape of a field that has `components` numbers for each of this rank's cells. */
+FieldShape lattice_field_shape(const LatticeOptions *options, int components);
+
+/* The lattice starts as zeros. After a failure it must still be destroyed. */
+Error *lattice_create(const LatticeOptions *options, Lattice *lattice);
+void lattice_destroy(Lattice *lattice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_destroy)
+
+/* The arguments for a step from `now` to `next`. */
+StepArgs lattice_step_args(const Lattice *lattice);
+
+/* Collective. */
+Error *lattice_advance(Lattice *lattice, int steps, Fault *fault);

@@ -1,0 +1,20 @@
+# One source for each back end, compiled once for each precision.
+add_library(kernels STATIC)
+lbm3d_publish_headers(kernels ${CMAKE_CURRENT_SOURCE_DIR} kernels)
+
+function(add_kernel_table backend source)
+  foreach(bits 32 64)
+    set(table kernels_${backend}_fp${bits})
+    add_library(${table} OBJECT ${source})
+    target_compile_definitions(${table} PRIVATE REAL_BITS=${bits} KERNEL_TABLE=${table})
+    target_include_directories(${table} PRIVATE $<TARGET_PROPERTY:kernels,INCLUDE_DIRECTORIES>)
+    target_link_libraries(${table} PRIVATE ${ARGN})
+    target_sources(kernels PRIVATE $<TARGET_OBJECTS:${table}>)
+  endforeach()
+  target_link_libraries(kernels PRIVATE ${ARGN})
+endfunction()
+
+add_kernel_table(cpu cpu/kernels.c OpenMP::OpenMP_C)
+if(CMAKE_CUDA_COMPILER)
+  add_kernel_table(cuda cuda/kernels.cu CUDA::cudart_static)
+endif()

@@ -1,0 +1,65 @@
+/* What the CPU step needs of the compiler and the processor in order to run at speed. */
+#pragma once
+
+#include "kernels/primitives/real.h"
+
+#include <string.h>
+
+enum { CACHE_LINE = 64, LINE_REALS = CACHE_LINE / sizeof(real) };
+
+#ifdef __clang__
+#define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
+#ifdef __x86_64__
+
+#include <pmmintrin.h>
+
+/* One binary serves every processor: the loader picks the widest clone that it can run. */
+#define VECTOR_CLONES __attribute__((target_clones("avx512f", "avx2", "default")))
+
+/* The front of a disturbance is full of subnormal numbers, which are very slow. Returns the
+ * thread's mode for simd_end. */
+static inline unsigned simd_begin(void)
+{
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return mode;
+}
+
+static inline void simd_end(unsigned mode)
+{
+    _mm_sfence();
+    _mm_setcsr(mode);
+}
+
+/* Writes an aligned cache line straight to memory, without reading it first. */
+KERNEL_INLINE void line_stream(real *to, const real *from)
+{
+    UNROLL
+    for (size_t i = 0; i < CACHE_LINE / sizeof(__m128i); i++)
+        _mm_stream_si128((__m128i *)to + i, _mm_load_si128((const __m128i *)from + i));
+}
+
+#else
+
+#define VECTOR_CLONES
+
+static inline unsigned simd_begin(void)
+{
+    return 0;
+}
+
+static inline void simd_end(unsigned mode)
+{
+    (void)mode;
+}
+
+KERNEL_INLINE void line_stream(real *to, const real *from)
+{
+    memcpy(to, from, CACHE_LINE);
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* The lattice kernels for a GPU, in one precision. */
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/march.cuh"
+
+/* Wide tiles for large boxes, narrower ones for small boxes and for GPUs with little shared memory,
+ * and a single row for boxes one cell thick. */
+static const MarchKernel marches[] = {
+#if REAL_BITS == 32
+    march_with_tile<128, 5, 1>,
+    march_with_tile<64, 5, 2>,
+    march_with_tile<32, 7, 3>,
+    march_with_tile<128, 1, 2>,
+#else
+    march_with_tile<64, 5, 1>,
+    march_with_tile<32, 5, 2>,
+    march_with_tile<64, 1, 2>,
+#endif
+};
+
+#include "kernels/lbm/define_table.h"

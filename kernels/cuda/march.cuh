@@ -1,0 +1,106 @@
+/* The marching step on a GPU.
+ *
+ * A block owns a tile and marches along z. Each thread rebuilds its cell's populations; they cross
+ * the plane through shared memory, and pass between planes in the thread's Column.
+ *
+ * The fastest tiles leave a thread 64 registers and the kernel needs them all. One spill costs
+ * over a tenth of the speed, so check `nvcc -Xptxas -v` after any change. */
+#pragma once
+
+#include "kernels/cuda/tile.cuh"
+#include "kernels/lbm/column.h"
+#include "kernels/lbm/step.h"
+
+#include <limits.h>
+
+template <class T>
+static __device__ __forceinline__ void march_reflect(const Step &step, unsigned touched,
+                                                     const real *own, real f[POPULATIONS],
+                                                     Column *column)
+{
+    /* Keeps the compiler from hoisting the tests on `touched` out of the march, into registers. */
+    asm volatile("" : "+r"(touched));
+    if (!touched)
+        return;
+    UNROLL
+    for (int face = 0; face < FACES; face++)
+        if (touched & 1U << face) {
+            T::fetch(own, 0, f);
+            const Reflection reflection = wall_reflection(&step.walls, face, touched);
+            wall_reflect(&reflection, face, f, column->open);
+        }
+}
+
+template <int WIDTH, int HEIGHT, int BLOCKS>
+static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
+    march_kernel(const Step step)
+{
+    using T = Tile<WIDTH, HEIGHT>;
+    extern __shared__ real shared[];
+    const FieldView *from = &step.from;
+    const int2 seat = T::seat(threadIdx.x);
+    const int x = blockIdx.x * WIDTH + seat.x, y = blockIdx.y * HEIGHT + seat.y;
+    const int first = blockIdx.z * step.depth, end = int_min(first + step.depth, from->cells[2]);
+    const bool owner = threadIdx.x < WIDTH * HEIGHT && x < from->cells[0] && y < from->cells[1];
+    const unsigned side_walls = step_walls_at(&step, 0, x) | step_walls_at(&step, 1, y);
+    /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
+    const real *source =
+        step_source_column(&step, int_min(x, from->cells[0]), int_min(y, from->cells[1]));
+    const auto load = [&](int z, real state[MOMENTS]) {
+        state_load(source + step_source_plane(&step, z), from->component_stride, state);
+    };
+
+    real state[MOMENTS];
+    Column column = {};
+    int first_unsound = INT_MAX;
+    load(first - 1, state);
+#pragma unroll 1
+    for (int z = first - 1; z <= end; z++) {
+        real *own = T::own_slots(shared, seat, z);
+        real f[POPULATIONS];
+        state_populations(state, f);
+        if (z < end)
+            load(z + 1, state); /* in flight while this plane is worked on */
+        T::send(own, f);
+        __syncthreads();
+        if (!owner)
+            continue;
+
+        T::fetch(own, 1, f);
+        if (z > first) {
+            real sums[MOMENTS], next[MOMENTS];
+            column_close(&column, f, sums);
+            cumulant_collide(&step.collision, sums, next);
+            state_store(step_target(&step, source) + (z - 1) * from->stride[2],
+                        from->component_stride, next);
+            if (!state_is_sound(next))
+                first_unsound = int_min(first_unsound, z - 1);
+        }
+        column_advance(&column, f);
+        march_reflect<T>(step, side_walls | step_walls_at(&step, 2, z), own, f, &column);
+    }
+
+    if (first_unsound < end) { /* x and y are worked out anew, which frees their registers */
+        const Cell cell = {{(int)(blockIdx.x * WIDTH + threadIdx.x % WIDTH),
+                            (int)(blockIdx.y * HEIGHT + threadIdx.x / WIDTH), first_unsound}};
+        atomicMin((unsigned long long *)step.fault, step_fault_code(&step, cell));
+    }
+}
+
+template <int WIDTH, int HEIGHT, int BLOCKS>
+static void march(const StepArgs *args)
+{
+    using T = Tile<WIDTH, HEIGHT>;
+    const int *cells = args->from.cells;
+    const dim3 grid(pieces(cells[0], WIDTH), pieces(cells[1], HEIGHT),
+                    pieces(cells[2], args->depth));
+    const auto kernel = march_kernel<WIDTH, HEIGHT, BLOCKS>;
+    /* A failure of either call is reported when the host next waits for the device. */
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::SHARED_BYTES);
+    kernel<<<grid, T::THREADS, T::SHARED_BYTES>>>(step_from(args));
+}
+
+/* BLOCKS is how many of them should share a multiprocessor. */
+template <int WIDTH, int HEIGHT, int BLOCKS>
+constexpr MarchKernel march_with_tile = {WIDTH, HEIGHT, BLOCKS, Tile<WIDTH, HEIGHT>::SHARED_BYTES,
+                                         march<WIDTH, HEIGHT, BLOCKS>};

@@ -1,0 +1,55 @@
+/* How a block's threads cover a tile and the ring of cells around it, and how populations cross it
+ * through shared memory. */
+#pragma once
+
+#include "kernels/lbm/d3q19.h"
+
+template <int WIDTH, int HEIGHT>
+struct Tile {
+    static constexpr int ROW = WIDTH + 2, THREADS = ROW * (HEIGHT + 2);
+    /* The sixteen populations that leave their column. Planes alternate between two such buffers,
+     * so that one barrier a plane is enough. */
+    static constexpr int BUFFER = 16 * THREADS;
+    static constexpr size_t SHARED_BYTES = 2 * BUFFER * sizeof(real);
+
+    /* A thread's cell, from the tile's corner. Whole rows come first, so that warps read whole
+     * cache lines; the last threads take the two sides of the ring. */
+    static __device__ __forceinline__ int2 seat(int thread)
+    {
+        const int side = thread - WIDTH * (HEIGHT + 2), row = thread / WIDTH;
+        if (side >= 0)
+            return make_int2(side % 2 ? WIDTH : -1, side / 2 - 1);
+        return make_int2(thread % WIDTH, row > HEIGHT ? -1 : row);
+    }
+
+    static __device__ __forceinline__ real *own_slots(real *shared, int2 seat, int plane)
+    {
+        return shared + (plane & 1) * BUFFER + (seat.y + 1) * ROW + seat.x + 1;
+    }
+
+    static __device__ __forceinline__ void send(real *own, const real f[POPULATIONS])
+    {
+        UNROLL
+        for (int link = 0; link < LINKS; link++)
+            if (link != ZP && link != ZM)
+                own[slot(link)] = f[link];
+    }
+
+    /* Replaces the shared populations by those sent from `distance` links upstream: 1 for what
+     * arrives, 0 for the thread's own again. */
+    static __device__ __forceinline__ void fetch(const real *own, int distance, real f[POPULATIONS])
+    {
+        UNROLL
+        for (int link = 0; link < LINKS; link++) {
+            const int hop = link_velocity(link, 1) * ROW + link_velocity(link, 0);
+            if (link != ZP && link != ZM)
+                f[link] = own[slot(link) - distance * hop];
+        }
+    }
+
+  private:
+    static __device__ __forceinline__ int slot(int link)
+    {
+        return (link < ZP ? link : link - 2) * THREADS;
+    }
+};

@@ -1,0 +1,58 @@
+/* The D3Q19 lattice: eighteen links to the neighbours across faces and edges, and rest. */
+#pragma once
+
+#include "kernels/primitives/real.h"
+
+/* Opposite links are adjacent. P is plus and M is minus. */
+// clang-format off
+enum {
+    XP, XM, YP, YM, ZP, ZM,
+    XP_YP, XM_YM, XP_YM, XM_YP,
+    XP_ZP, XM_ZM, XP_ZM, XM_ZP,
+    YP_ZP, YM_ZM, YP_ZM, YM_ZP,
+    REST, POPULATIONS, LINKS = REST
+};
+
+KERNEL_INLINE int link_velocity(int link, int axis)
+{
+    static const int velocity[POPULATIONS][3] = {
+        {1, 0, 0}, {-1, 0, 0},  {0, 1, 0},  {0, -1, 0}, {0, 0, 1}, {0, 0, -1},
+        {1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {-1, 1, 0},
+        {1, 0, 1}, {-1, 0, -1}, {1, 0, -1}, {-1, 0, 1},
+        {0, 1, 1}, {0, -1, -1}, {0, 1, -1}, {0, -1, 1},
+        {0, 0, 0}};
+    return velocity[link][axis];
+}
+// clang-format on
+
+KERNEL_INLINE int link_opposite(int link)
+{
+    return link ^ 1;
+}
+
+KERNEL_INLINE real link_weight(int link)
+{
+    return link == REST ? REAL(1.0 / 3) : link < XP_YP ? REAL(1.0 / 18) : REAL(1.0 / 36);
+}
+
+/* The faces of its cell that a link leaves through, as a mask. */
+KERNEL_INLINE unsigned link_faces(int link)
+{
+    unsigned faces = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (link_velocity(link, axis))
+            faces |= (link_velocity(link, axis) < 0 ? 1U : 2U) << 2 * axis;
+    return faces;
+}
+
+/* The coordinate planes xy, xz and yz are numbered 0, 1 and 2. These are their two axes. */
+KERNEL_INLINE int plane_first_axis(int plane)
+{
+    return plane / 2;
+}
+
+KERNEL_INLINE int plane_second_axis(int plane)
+{
+    return plane == 0 ? 1 : 2;
+}

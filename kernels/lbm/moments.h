@@ -1,0 +1,98 @@
+/* The ten numbers that a cell stores, and the populations that they stand for.
+ *
+ * A population f is always held as its offset from the rest weight, so that fluid at rest is all
+ * zeros. An array of moments has one of two meanings:
+ *
+ *   sums   after streaming: the sums of f, c f and c c f over the links;
+ *   state  after collision, as stored: density - 1, the velocity u, and the second cumulants
+ *          less their equilibrium value I/3. */
+#pragma once
+
+#include "kernels/lbm/d3q19.h"
+#include "kernels/lbm/kernel_table.h"
+
+KERNEL_INLINE void state_load(const real *cell, int component_stride, real state[MOMENTS])
+{
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++)
+        state[k] = cell[k * component_stride];
+}
+
+KERNEL_INLINE void state_store(real *cell, int component_stride, const real state[MOMENTS])
+{
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++)
+        cell[k * component_stride] = state[k];
+}
+
+/* False once the density has left (0, 2), a velocity has passed the speed of sound, or either is
+ * NaN. */
+KERNEL_INLINE bool state_is_sound(const real state[MOMENTS])
+{
+    int sound = REAL_ABS(state[M_RHO]) < 1;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        sound &= REAL_ABS(state[M_X + axis]) < REAL(SOUND_SPEED);
+    return sound;
+}
+
+/* Adds one arriving population to a cell's sums. */
+KERNEL_INLINE void sums_add(real sums[MOMENTS], int link, real f)
+{
+    const int x = link_velocity(link, 0), y = link_velocity(link, 1), z = link_velocity(link, 2);
+    const int weight[MOMENTS] = {1, x, y, z, x * x, y * y, z * z, x * y, x * z, y * z};
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++)
+        if (weight[k])
+            sums[k] += weight[k] > 0 ? f : -f;
+}
+
+/* The populations whose cumulants above the second order are zero. In the plane of axes a and b,
+ * with shear cumulant s and d = u^2 + the stored normal cumulant, the raw moments are
+ *
+ *   m11 / rho = s + ua ub
+ *   m21 / rho = ub (1/3 + da) + 2 ua s
+ *   m22 / rho = (1/3 + da) (1/3 + db) + 2 s (s + 2 ua ub)
+ *
+ * They fix the plane's four diagonal populations, f = (m22 + ca cb m11 + ca m12 + cb m21) / 4.
+ * The axial and rest populations take up what remains of the lower moments. */
+KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
+{
+    const real third = REAL(1.0 / 3), half_rho = (1 + state[M_RHO]) / 2, quarter_rho = half_rho / 2;
+    const real *u = state + M_X;
+    real d[3], even[3], odd[3];
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+        d[a] = state[M_XX + a] + u[a] * u[a];
+        even[a] = state[M_RHO] * REAL(1.0 / 6) + half_rho * d[a];
+        odd[a] = half_rho * u[a];
+    }
+    f[REST] = state[M_RHO] - 2 * (even[0] + even[1] + even[2]);
+
+    UNROLL
+    for (int plane = 0; plane < 3; plane++) { /* here each m is a quarter of the moment above */
+        const int a = plane_first_axis(plane), b = plane_second_axis(plane);
+        const real s = state[M_XY + plane], uu = u[a] * u[b];
+        const real m11 = quarter_rho * (s + uu);
+        const real m21 = quarter_rho * (u[b] * (third + d[a]) + u[a] * (2 * s));
+        const real m12 = quarter_rho * (u[a] * (third + d[b]) + u[b] * (2 * s));
+        const real m22 =
+            state[M_RHO] * REAL(1.0 / 36) +
+            quarter_rho * (d[a] * (third + d[b]) + d[b] * third + 2 * s * (s + uu + uu));
+        real *diagonal = f + XP_YP + 4 * plane;
+        diagonal[0] = (m22 + m11) + (m12 + m21);
+        diagonal[1] = (m22 + m11) - (m12 + m21);
+        diagonal[2] = (m22 - m11) + (m12 - m21);
+        diagonal[3] = (m22 - m11) - (m12 - m21);
+        even[a] -= 2 * m22;
+        even[b] -= 2 * m22;
+        odd[a] -= 2 * m12;
+        odd[b] -= 2 * m21;
+        f[REST] += 4 * m22;
+    }
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+        f[XP + 2 * a] = even[a] + odd[a];
+        f[XM + 2 * a] = even[a] - odd[a];
+    }
+}

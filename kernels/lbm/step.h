@@ -1,0 +1,61 @@
+/* One step's arguments with the physics rounded to `real`, as every form of the step takes them. */
+#pragma once
+
+#include "kernels/lbm/cumulant.h"
+#include "kernels/lbm/walls.h"
+
+typedef struct {
+    FieldView from;
+    real *to; /* laid out like `from` */
+    Collision collision;
+    Walls walls;
+    int depth;
+    uint64_t *fault, fault_base;
+} Step;
+
+KERNEL_INLINE Step step_from(const StepArgs *args)
+{
+    Step step;
+    step.from = args->from;
+    step.to = (real *)args->to;
+    step.collision = collision_from(&args->physics);
+    step.walls = walls_from(&args->physics);
+    step.depth = args->depth;
+    step.fault = args->fault;
+    step.fault_base = args->fault_base;
+    return step;
+}
+
+/* Where the column (x, y) is read in the plane z = 0; either may be one beyond the box. The ghost
+ * cells behind a wall are all alike, and on x each costs a cache line, so one column serves all. */
+KERNEL_INLINE const real *step_source_column(const Step *step, int x, int y)
+{
+    const FieldView *from = &step->from;
+    if (step->walls.faces & (x < 0 ? 1U << X_MIN : x == from->cells[0] ? 1U << X_MAX : 0))
+        y = 0;
+    return (const real *)from->data +
+           (view_layer(from, 0, x) + view_layer(from, 1, y) * from->stride[1]);
+}
+
+/* From there, how far it is to the plane z. */
+KERNEL_INLINE ptrdiff_t step_source_plane(const Step *step, int z)
+{
+    return view_layer(&step->from, 2, z) * step->from.stride[2];
+}
+
+/* The place in `to` that matches a place in `from`. */
+KERNEL_INLINE real *step_target(const Step *step, const real *source)
+{
+    return (real *)((char *)step->to + ((const char *)source - (const char *)step->from.data));
+}
+
+/* The walls that the layer `index` of an axis touches. */
+KERNEL_INLINE unsigned step_walls_at(const Step *step, int axis, int index)
+{
+    return step->walls.faces & view_faces_at(&step->from, axis, index);
+}
+
+KERNEL_INLINE uint64_t step_fault_code(const Step *step, Cell cell)
+{
+    return step->fault_base + (uint64_t)view_rank(&step->from, cell);
+}

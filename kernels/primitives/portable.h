@@ -1,0 +1,32 @@
+/* What lets one header be both C11 and CUDA. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define KERNEL_INLINE static __host__ __device__ __forceinline__
+#else
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+#endif
+
+/* Loops over links and moments must unroll, so that their tables fold into the arithmetic. */
+#if defined(__CUDA_ARCH__)
+#define UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__)
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 19")
+#endif
+
+KERNEL_INLINE int int_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+/* How many pieces of `size` it takes to cover `count`. */
+KERNEL_INLINE int pieces(int count, int size)
+{
+    return (count + size - 1) / size;
+}

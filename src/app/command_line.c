@@ -1,0 +1,135 @@
+#include "command_line.h"
+
+#include <getopt.h>
+#include <string.h>
+
+const char *command_line_help(void)
+{
+    return "Usage: lbm3d CASE.cfg [options]\n"
+           "\n"
+           "Simulates the flow that a case file describes, on a GPU or on the CPU.\n"
+           "\n"
+           "  --set KEY=VALUE        override or add one setting, as in --set time.steps=100\n"
+           "  --output DIR           output folder (default: output.directory, else CASE.out)\n"
+           "  --device auto|gpu|cpu  where to run (default: a GPU if one is usable)\n"
+           "  --check                validate the case, print its plan, and take no step\n"
+           "  --overwrite            replace an earlier run's output\n"
+           "  --quiet                print only warnings and errors\n"
+           "  --settings             list the settings of a case file\n"
+           "  --help, --version\n"
+           "\n"
+           "Exit status: 0 finished or steady, 1 the machine failed (disk, memory, device),\n"
+           "2 bad input, 3 the flow diverged.";
+}
+
+enum {
+    POSITIONAL = 1,
+    SET,
+    OUTPUT,
+    DEVICE,
+    CHECK,
+    OVERWRITE,
+    QUIET,
+    SETTINGS,
+    VERSION,
+    HELP = 'h'
+};
+
+static const struct option OPTIONS[] = {
+    {"set", required_argument, NULL, SET},       {"output", required_argument, NULL, OUTPUT},
+    {"device", required_argument, NULL, DEVICE}, {"check", no_argument, NULL, CHECK},
+    {"overwrite", no_argument, NULL, OVERWRITE}, {"quiet", no_argument, NULL, QUIET},
+    {"settings", no_argument, NULL, SETTINGS},   {"version", no_argument, NULL, VERSION},
+    {"help", no_argument, NULL, HELP},           {0},
+};
+
+static Error *choose_device(const char *name, DeviceChoice *choice)
+{
+    static const char *const names[] = {
+        [DEVICE_AUTO] = "auto", [DEVICE_GPU] = "gpu", [DEVICE_CPU] = "cpu"};
+    for (*choice = DEVICE_AUTO; *choice <= DEVICE_CPU; (*choice)++)
+        if (g_ascii_strcasecmp(name, names[*choice]) == 0)
+            return NULL;
+    return error_new(STATUS_INPUT, "--device takes auto, gpu or cpu, not \"%s\"", name);
+}
+
+static Error *take_case_path(const char *path, CommandLine *command)
+{
+    if (command->case_path)
+        return error_new(STATUS_INPUT,
+                         "one case file at a time, but both %s and %s were given; "
+                         "a --set value with spaces needs quotes round it",
+                         command->case_path, path);
+    command->case_path = path;
+    return NULL;
+}
+
+static Error *take_option(int option, const char *value, CommandLine *command)
+{
+    switch (option) {
+    case POSITIONAL:
+        return take_case_path(value, command);
+    case DEVICE:
+        return choose_device(value, &command->device);
+    case SET:
+        command->overrides[g_strv_length((char **)command->overrides)] = value;
+        break;
+    case OUTPUT:
+        command->output = value;
+        break;
+    case OVERWRITE:
+        command->overwrite = true;
+        break;
+    case QUIET:
+        command->quiet = true;
+        break;
+    case CHECK:
+        command->action = MAX(command->action, ACTION_CHECK);
+        break;
+    case SETTINGS:
+        command->action = ACTION_SETTINGS;
+        break;
+    case VERSION:
+        command->action = ACTION_VERSION;
+        break;
+    default:
+        command->action = ACTION_HELP;
+    }
+    return NULL;
+}
+
+/* Abbreviations are refused, because a later option could make one ambiguous. */
+static Error *check_option(int option, int index, const char *typed, const char *value)
+{
+    if (option == '?' || (index >= 0 && strcspn(typed + 2, "=") != strlen(OPTIONS[index].name)))
+        return error_new(STATUS_INPUT, "unknown option %s; see lbm3d --help", typed);
+    const bool takes_value = index >= 0 && OPTIONS[index].has_arg;
+    if (option == ':' || (takes_value && (!*value || g_str_has_prefix(value, "--"))))
+        return error_new(STATUS_INPUT, "%s needs a value; see lbm3d --help", typed);
+    return NULL;
+}
+
+Error *command_line_parse(int argc, char **argv, CommandLine *command)
+{
+    *command = (CommandLine){.overrides = g_new0(const char *, argc + 1)};
+    for (;;) {
+        const char *typed = argv[optind];
+        int index = -1;
+        const int option = getopt_long(argc, argv, "-:h", OPTIONS, &index);
+        if (option < 0)
+            break;
+        TRY(check_option(option, index, typed, optarg));
+        TRY(take_option(option, optarg, command));
+    }
+    for (int i = optind; i < argc; i++) /* after "--" */
+        TRY(take_case_path(argv[i], command));
+    if (command->action <= ACTION_CHECK && !command->case_path)
+        return error_new(STATUS_INPUT,
+                         "no case file; try lbm3d inputs/cavity.cfg, or lbm3d --help");
+    return NULL;
+}
+
+void command_line_clear(CommandLine *command)
+{
+    g_free(command->overrides);
+}

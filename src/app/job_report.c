@@ -1,0 +1,69 @@
+/* The plan that a run opens with. */
+#include "job.h"
+
+#include "lbm3d/base/text.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/flow/faces.h"
+
+#include <inttypes.h>
+
+static void report_domain(const FlowPlan *plan, Log *log)
+{
+    const Domain *domain = &plan->domain;
+    log_line(log, "  cells      %d x %d x %d = %.0f", domain->cells[0], domain->cells[1],
+             domain->cells[2], flow_plan_cell_count(plan));
+    log_line(log, "  spacing    %.6g, in a box of %.6g x %.6g x %.6g", domain->spacing,
+             domain_side(domain, 0), domain_side(domain, 1), domain_side(domain, 2));
+    for (int axis = 0; axis < 3; axis++) {
+        g_autoptr(GString) line = g_string_new(axis == 0 ? "  faces      " : "             ");
+        for (int face = 2 * axis; face < 2 * axis + 2; face++) {
+            const FaceOptions *options = &plan->options->faces[face];
+            const double *u = options->velocity;
+            g_string_append_printf(line, "%s%s %s", face % 2 ? ", " : "", face_name(face),
+                                   options->type == FACE_WALL ? "wall" : "periodic");
+            if (vector_length(u) > 0)
+                g_string_append_printf(line, " sliding at [%g, %g, %g]", u[0], u[1], u[2]);
+        }
+        log_line(log, "%s", line->str);
+    }
+}
+
+static void report_units(const FlowPlan *plan, Log *log)
+{
+    const Units *units = &plan->units;
+    log_line(log, "  time step  %.6g, set by %s", units->time_step, units->step_reason);
+    log_line(log, "  tau        %.6g", units->tau);
+    if (units->speed > 0)
+        log_line(log, "  Mach       %.3g: the speed %.6g is %.3g cells a step", units_mach(units),
+                 units->speed, units->lattice_speed);
+    else
+        log_line(log, "  Mach       unknown without reference.velocity");
+    if (isnan(flow_plan_reynolds(plan)))
+        log_line(log, "  Reynolds   unknown without reference.%s",
+                 units->speed > 0 ? "length" : "velocity");
+    else
+        log_line(log, "  Reynolds   %.6g", flow_plan_reynolds(plan));
+}
+
+static void report_machine(const Job *job, Log *log)
+{
+    const Device *device = &job->device;
+    const bool fell_back = *device->why_no_gpu;
+    log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
+             job->flow.lattice.precision == PRECISION_FP64 ? "fp64" : "fp32",
+             fell_back ? " (no GPU: " : "", device->why_no_gpu, fell_back ? ")" : "");
+    log_line(log, "  memory     %s of %s free, %.1f bytes a cell", text_bytes(job->bytes).text,
+             text_bytes(device->free_bytes).text, job_bytes_per_cell(job));
+}
+
+void job_report(const Job *job, Log *log)
+{
+    log_line(log, "lbm3d " LBM3D_VERSION ": %s", job->command->case_path);
+    report_domain(&job->flow, log);
+    report_units(&job->flow, log);
+    log_line(log, "  steps      %" PRId64 ", to time %.6g%s", job->last_step,
+             flow_plan_time(&job->flow, job->last_step),
+             job->source.options.time.steady > 0 ? ", or until steady" : "");
+    report_machine(job, log);
+    log_line(log, "  output     %s", job->folder);
+}

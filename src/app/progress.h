@@ -1,0 +1,12 @@
+/* How far a run has come: one line that updates on a terminal, and ever rarer lines in a log. */
+#pragma once
+
+#include "records.h"
+
+typedef struct {
+    double started, next_report; /* clock times */
+} Progress;
+
+Progress progress_start(const Log *log);
+void progress_report(Progress *progress, const Job *job, const Summary *so_far, Log *log);
+void progress_conclude(const Job *job, const Summary *summary, Log *log);

@@ -1,0 +1,86 @@
+#include "lbm3d/base/box.h"
+#include "lbm3d/base/vector.h"
+
+#include "kernels/primitives/portable.h"
+
+#include <glib.h>
+
+Box box_whole(const int cells[3])
+{
+    return (Box){.cells = {cells[0], cells[1], cells[2]}, .stride = {1, 1, 1}};
+}
+
+double box_volume(const Box *box)
+{
+    return (double)box->cells[0] * box->cells[1] * box->cells[2];
+}
+
+/* How many of the box's layers lie below the grid layer `limit`. */
+static int layers_below(const Box *box, int axis, int limit)
+{
+    return MIN(pieces(MAX(limit - box->first[axis], 0), box->stride[axis]), box->cells[axis]);
+}
+
+Box box_clip(const Box *box, const Box *bounds)
+{
+    Box clipped = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int begin = layers_below(box, axis, bounds->first[axis]);
+        const int end = layers_below(box, axis, bounds->first[axis] + bounds->cells[axis]);
+        clipped.first[axis] += begin * box->stride[axis];
+        clipped.cells[axis] = end - begin;
+    }
+    return clipped;
+}
+
+Box box_thin_out(const Box *box, int max_side)
+{
+    const int every = pieces(box->cells[longest_axis(box->cells)], max_side);
+    Box thinned = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        thinned.stride[axis] *= every;
+        thinned.cells[axis] = pieces(box->cells[axis], every);
+    }
+    return thinned;
+}
+
+static void chunk_size(const Box *box, int max_cells, int size[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = MAX(MIN(box->cells[axis], max_cells), 1);
+        max_cells /= size[axis];
+    }
+}
+
+int64_t box_chunk_count(const Box *box, int max_cells)
+{
+    int size[3];
+    chunk_size(box, max_cells, size);
+    int64_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= pieces(box->cells[axis], size[axis]);
+    return count;
+}
+
+Box box_chunk(const Box *box, int max_cells, int64_t index)
+{
+    int size[3];
+    chunk_size(box, max_cells, size);
+    Box chunk = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int count = pieces(box->cells[axis], size[axis]);
+        const int skipped = (int)(index % count) * size[axis];
+        chunk.first[axis] += skipped * box->stride[axis];
+        chunk.cells[axis] = MIN(size[axis], box->cells[axis] - skipped);
+        index /= count;
+    }
+    return chunk;
+}
+
+void box_cell(const Box *box, int64_t rank, int cell[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        cell[axis] = box->first[axis] + (int)(rank % box->cells[axis]) * box->stride[axis];
+        rank /= box->cells[axis];
+    }
+}

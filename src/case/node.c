@@ -1,0 +1,88 @@
+#include "node.h"
+
+#include "lbm3d/base/text.h"
+
+static void free_child(void *child)
+{
+    node_free(child);
+}
+
+Node *node_new(NodeKind kind, Provenance provenance, const char *where)
+{
+    Node *node = g_new0(Node, 1);
+    node->kind = kind;
+    node->children = g_ptr_array_new_with_free_func(free_child);
+    node->provenance = provenance;
+    node->where = g_strdup(where);
+    return node;
+}
+
+void node_free(Node *node)
+{
+    if (!node)
+        return;
+    g_ptr_array_unref(node->children);
+    g_free(node->name);
+    g_free(node->string);
+    g_free(node->where);
+    g_free(node->folder);
+    g_free(node);
+}
+
+Node *node_member(const Node *group, const char *name)
+{
+    for (unsigned i = 0; i < group->children->len; i++)
+        if (g_strcmp0(node_at(group, i)->name, name) == 0)
+            return node_at(group, i);
+    return NULL;
+}
+
+void node_put(Node *group, const char *name, Node *member)
+{
+    g_ptr_array_remove(group->children, node_member(group, name));
+    g_free(member->name);
+    member->name = g_strdup(name);
+    g_ptr_array_add(group->children, member);
+}
+
+static void write_string(const char *string, GString *text)
+{
+    g_string_append_c(text, '"');
+    for (const char *c = string; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            g_string_append_c(text, '\\');
+        g_string_append_c(text, *c);
+    }
+    g_string_append_c(text, '"');
+}
+
+void node_write(const Node *node, GString *text)
+{
+    switch (node->kind) {
+    case NODE_NUMBER:
+        g_string_append(text, text_exact(node->number).text);
+        break;
+    case NODE_BOOLEAN:
+        g_string_append(text, node->number != 0 ? "true" : "false");
+        break;
+    case NODE_STRING:
+        write_string(node->string, text);
+        break;
+    case NODE_LIST:
+        g_string_append_c(text, '[');
+        for (unsigned i = 0; i < node->children->len; i++) {
+            g_string_append(text, i ? ", " : "");
+            node_write(node_at(node, i), text);
+        }
+        g_string_append_c(text, ']');
+        break;
+    case NODE_GROUP:
+        g_string_append(text, "{ ... }");
+        break;
+    }
+}
+
+char *key_join(const char *group_key, const char *name)
+{
+    return g_strconcat(group_key, *group_key ? "." : "", name, NULL);
+}

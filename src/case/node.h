@@ -1,0 +1,44 @@
+/* The settings as they were written: a tree that knows where each came from. */
+#pragma once
+
+#include "lbm3d/base/error.h"
+
+#include <stdbool.h>
+
+typedef enum { NODE_GROUP, NODE_LIST, NODE_NUMBER, NODE_STRING, NODE_BOOLEAN } NodeKind;
+
+/* A later source prevails over an earlier one. */
+typedef enum { FROM_DEFAULT, FROM_FILE, FROM_COMMAND_LINE } Provenance;
+
+typedef struct Node {
+    NodeKind kind;
+    char *name;    /* NULL in a list */
+    double number; /* 1 or 0 for a boolean */
+    char *string;
+    GPtrArray *children;
+
+    Provenance provenance;
+    char *where;  /* for messages, such as "cavity.cfg:7" */
+    char *folder; /* that a path here is relative to */
+} Node;
+
+Node *node_new(NodeKind kind, Provenance provenance, const char *where);
+void node_free(Node *node);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_free)
+
+static inline Node *node_at(const Node *parent, unsigned index)
+{
+    return g_ptr_array_index(parent->children, index);
+}
+
+/* NULL if there is none. */
+Node *node_member(const Node *group, const char *name);
+
+/* Takes `member` into the group under `name`, in place of any other of that name. */
+void node_put(Node *group, const char *name, Node *member);
+
+/* Appends a value that is not a group, as a case file would have it. */
+void node_write(const Node *node, GString *text);
+
+/* The key of a group's member: "fluid" and "density" give "fluid.density". The root's key is "". */
+char *key_join(const char *group_key, const char *name);

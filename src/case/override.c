@@ -1,0 +1,90 @@
+#include "override.h"
+#include "parse.h"
+#include "settings.h"
+
+#include <string.h>
+
+/* Text needs no quotes where nothing else could be meant. */
+static Error *read_value(const Setting *setting, bool element, const char *key, const char *value,
+                         Node **node)
+{
+    const bool textual = setting->type == SETTING_CHOICE || setting->type == SETTING_FORMULA ||
+                         setting->type == SETTING_PATH;
+    if (!textual || (setting->vector && !element) || *value == '"')
+        return parse_value(FROM_COMMAND_LINE, key, value, node);
+    *node = node_new(NODE_STRING, FROM_COMMAND_LINE, COMMAND_LINE_LABEL);
+    (*node)->string = g_strdup(value);
+    return NULL;
+}
+
+/* `index` reads "[2]". */
+static Error *set_element(Node *list, const Setting *setting, const char *key, const char *index,
+                          const char *value)
+{
+    for (unsigned i = 0; list && list->kind == NODE_LIST && i < list->children->len; i++) {
+        g_autofree char *name = g_strdup_printf("[%u]", i);
+        if (!g_str_equal(name, index))
+            continue;
+        Node *element = NULL;
+        TRY(read_value(setting, true, key, value, &element));
+        g_ptr_array_remove_index(list->children, i);
+        g_ptr_array_insert(list->children, (int)i, element);
+        list->provenance = FROM_COMMAND_LINE;
+        g_free(list->where);
+        list->where = g_strdup(COMMAND_LINE_LABEL);
+        return NULL;
+    }
+    return error_in_setting(key, "has no element %s in the case; set the whole list", index);
+}
+
+/* Of rivals that were both set on the command line, the later one stays. */
+static void displace_rivals(Node *group, const Rivals *rivals, const char *name)
+{
+    if (!rivals || !g_strv_contains(rivals->names, name))
+        return;
+    int given = 0;
+    for (const char *const *rival = rivals->names; *rival; rival++)
+        given += node_member(group, *rival) != NULL;
+    for (Provenance weakest = FROM_FILE; weakest <= FROM_COMMAND_LINE; weakest++)
+        for (const char *const *rival = rivals->names; *rival && given > rivals->most; rival++) {
+            Node *node = node_member(group, *rival);
+            if (node && node->provenance == weakest && !g_str_equal(*rival, name))
+                given -= g_ptr_array_remove(group->children, node);
+        }
+}
+
+static Error *set_member(Node *group, const Setting *table, const char *group_key, char **path,
+                         const char *value)
+{
+    const char *name = path[0];
+    const Setting *setting = settings_member(table, name);
+    if (!setting)
+        return settings_unknown(table, group_key, name);
+    g_autofree char *key = key_join(group_key, name);
+    Node *node = node_member(group, name);
+    if (!path[1]) {
+        TRY(read_value(setting, false, key, value, &node));
+        node_put(group, name, node);
+        displace_rivals(group, table->rivals, name);
+        return NULL;
+    }
+    if (path[1][0] == '[' && !path[2])
+        return set_element(node, setting, key, path[1], value);
+    if (!node || node->kind != NODE_GROUP) {
+        node = node_new(NODE_GROUP, FROM_COMMAND_LINE, COMMAND_LINE_LABEL);
+        node_put(group, name, node);
+    }
+    return set_member(node, setting, key, path + 1, value);
+}
+
+Error *override_apply(Node *root, const char *assignment)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+    if (g_strv_length(sides) < 2 || !*g_strstrip(sides[0]) || !*g_strstrip(sides[1]))
+        return error_new(STATUS_INPUT,
+                         "--set takes KEY=VALUE, as in --set time.steps=100, not \"%s\"",
+                         assignment);
+    g_auto(GStrv) path = g_strsplit(sides[0], ".", -1);
+    return error_locate(set_member(root, settings_root(), "", path, sides[1]), COMMAND_LINE_LABEL,
+                        NULL);
+}

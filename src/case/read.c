@@ -1,0 +1,120 @@
+/* Holds the tree of a case against the settings table. */
+#include "override.h"
+#include "parse.h"
+#include "values.h"
+
+/* First of all, because a misspelt name also looks like a missing one. */
+static Error *check_names(const Node *group, const Setting *table, const char *group_key)
+{
+    for (unsigned i = 0; group->kind == NODE_GROUP && i < group->children->len; i++) {
+        const Node *node = node_at(group, i);
+        const Setting *setting = settings_member(table, node->name);
+        if (!setting)
+            return error_locate(settings_unknown(table, group_key, node->name), node->where, NULL);
+        g_autofree char *key = key_join(group_key, node->name);
+        if (setting->type == SETTING_GROUP)
+            TRY(check_names(node, setting, key));
+    }
+    return NULL;
+}
+
+static Error *check_rivals(const Node *group, const Rivals *rivals, const char *group_key)
+{
+    const Node *first = NULL;
+    int given = 0;
+    for (unsigned i = 0; i < group->children->len; i++) {
+        const Node *node = node_at(group, i);
+        if (!g_strv_contains(rivals->names, node->name))
+            continue;
+        first = first ? first : node;
+        g_autofree char *key = key_join(group_key, node->name);
+        if (++given > rivals->most && !rivals->excess_may_agree)
+            return error_in_setting(key, "conflicts with %s.%s; remove one of them", group_key,
+                                    first->name);
+    }
+    if (given == 0 && rivals->required)
+        return error_in_setting(group_key, "missing; give %s.%s or %s.%s", group_key,
+                                rivals->names[0], group_key, rivals->names[1]);
+    return NULL;
+}
+
+/* For a setting that the group's type does not take. A type from the command line displaces it. */
+static Error *drop_inapplicable(Node *group, const Setting *setting, const char *key)
+{
+    const Node *type = node_member(group, "type");
+    Node *node = node_member(group, setting->name);
+    if (node && node->provenance >= type->provenance)
+        return error_in_setting(
+            key, "applies only to type \"%s\", not \"%s\"; remove it, or change the type",
+            setting->for_type, type->string);
+    g_ptr_array_remove(group->children, node);
+    return NULL;
+}
+
+static Error *read_group(Node *group, const Setting *table, const char *group_key, char *target);
+
+static Error *read_member(Node *group, const Setting *setting, const char *key, void *target)
+{
+    if (setting->for_type && !g_str_equal(node_member(group, "type")->string, setting->for_type))
+        return drop_inapplicable(group, setting, key);
+
+    Node *node = node_member(group, setting->name);
+    if (!node && setting->required) {
+        g_autofree char *wanted = setting_describe_value(setting);
+        return error_in_setting(key, "missing; give %s", wanted);
+    }
+    if (!node && !setting->fallback)
+        return NULL;
+    if (!node) {
+        TRY(parse_value(FROM_DEFAULT, key, setting->fallback, &node));
+        node_put(group, setting->name, node);
+    }
+    if (setting->type != SETTING_GROUP)
+        return value_store(setting, node, target);
+    return node->kind == NODE_GROUP ? read_group(node, setting, key, target)
+                                    : value_refuse(setting, node);
+}
+
+static Error *read_group(Node *group, const Setting *table, const char *group_key, char *target)
+{
+    for (const Setting *setting = table->members; setting->name; setting++) {
+        g_autofree char *key = key_join(group_key, setting->name);
+        TRY(error_locate(read_member(group, setting, key, target + setting->offset), NULL, key));
+    }
+    return table->rivals ? check_rivals(group, table->rivals, group_key) : NULL;
+}
+
+Error *case_read(const char *path, const char *const *overrides, Case *the_case)
+{
+    *the_case = (Case){.files = g_ptr_array_new_with_free_func(g_free)};
+    TRY(parse_file(path, the_case->files, &the_case->tree));
+    for (; overrides && *overrides; overrides++)
+        TRY(case_locate(the_case, override_apply(the_case->tree, *overrides)));
+    TRY(check_names(the_case->tree, settings_root(), ""));
+    return case_locate(the_case,
+                       read_group(the_case->tree, settings_root(), "", (char *)&the_case->options));
+}
+
+/* A setting that was not written is placed at the nearest group that was. */
+Error *case_locate(const Case *the_case, Error *error)
+{
+    if (!error || !error->setting || !the_case->tree)
+        return error;
+    g_auto(GStrv) path = g_strsplit(error->setting, ".", -1);
+    const Node *node = the_case->tree;
+    for (char **name = path; *name; name++) {
+        const Node *member = node_member(node, *name);
+        if (!member || member->provenance == FROM_DEFAULT)
+            break;
+        node = member;
+    }
+    return error_locate(error, node->where, NULL);
+}
+
+void case_clear(Case *the_case)
+{
+    node_free(the_case->tree);
+    if (the_case->files)
+        g_ptr_array_unref(the_case->files);
+    *the_case = (Case){0};
+}

@@ -1,0 +1,146 @@
+#include "settings.h"
+
+#include <math.h>
+
+#define AT(Struct, member) offsetof(Struct, member)
+
+static const Range POSITIVE = {0, INFINITY, true}, NOT_NEGATIVE = {0, INFINITY, false};
+static const Range SIDE = {1, DOMAIN_MAX_SIDE, false};
+static const Range STEPS = {0, SCHEDULE_MAX_STEPS, false},
+                   SOME_STEPS = {1, SCHEDULE_MAX_STEPS, false};
+
+// clang-format off
+static const Setting domain[] = {
+    {"size", SETTING_NUMBER, AT(DomainOptions, size), .vector = true, .range = &POSITIVE,
+     .help = "Lengths of the box. Give any two of `size`, `cells` and `spacing`"},
+    {"cells", SETTING_INTEGER, AT(DomainOptions, cells), .vector = true, .range = &SIDE,
+     .help = "Cells along each axis. They are cubes"},
+    {"spacing", SETTING_NUMBER, AT(DomainOptions, spacing), .range = &POSITIVE,
+     .help = "Side of a cell"},
+    {"origin", SETTING_NUMBER, AT(DomainOptions, origin), .vector = true, .fallback = "[0, 0, 0]",
+     .help = "Lowest corner of the box"},
+    {0}};
+
+static const Setting fluid[] = {
+    {"viscosity", SETTING_NUMBER, AT(FluidOptions, viscosity), .range = &POSITIVE, .required = true,
+     .help = "Kinematic viscosity"},
+    {"density", SETTING_NUMBER, AT(FluidOptions, density), .range = &POSITIVE, .fallback = "1",
+     .help = "Density"},
+    {"acceleration", SETTING_NUMBER, AT(FluidOptions, acceleration), .vector = true,
+     .fallback = "[0, 0, 0]",
+     .help = "Body force per unit mass"},
+    {0}};
+
+static const Setting reference[] = {
+    {"velocity", SETTING_NUMBER, AT(ReferenceOptions, velocity), .range = &POSITIVE,
+     .help = "The flow's typical speed. The time step follows the larger of this and the fastest "
+             "speed of a wall or of the starting field"},
+    {"length", SETTING_NUMBER, AT(ReferenceOptions, length), .range = &POSITIVE,
+     .help = "Length for the Reynolds number in the plan"},
+    {0}};
+
+static const Setting solver[] = {
+    {"lattice_velocity", SETTING_NUMBER, AT(SolverOptions, lattice_velocity),
+     .range = &(const Range){0, 0.577, true},
+     .help = "Fixes the time step by the typical speed in cells a step. Give at most one of "
+             "`lattice_velocity`, `tau` and `time_step`"},
+    {"tau", SETTING_NUMBER, AT(SolverOptions, tau), .range = &(const Range){0.5, INFINITY, true},
+     .help = "Fixes the time step by the relaxation time"},
+    {"time_step", SETTING_NUMBER, AT(SolverOptions, time_step), .range = &POSITIVE,
+     .help = "The time step itself"},
+    {"precision", SETTING_CHOICE, AT(SolverOptions, precision), .fallback = "\"fp32\"",
+     .choices = (const char *const[]){"fp32", "fp64", NULL},
+     .help = "Of the lattice, the arithmetic and the fields written"},
+    {"collision", SETTING_CHOICE, AT(SolverOptions, collision), .fallback = "\"cumulant\"",
+     .choices = (const char *const[]){"cumulant", NULL},
+     .help = "Collision model"},
+    {0}};
+
+static const Setting initial[] = {
+    {"velocity", SETTING_FORMULA, AT(InitialOptions, velocity), .vector = true,
+     .fallback = "[0, 0, 0]",
+     .help = "Starting velocity"},
+    {"pressure", SETTING_FORMULA, AT(InitialOptions, pressure), .fallback = "0",
+     .help = "Starting pressure, as force per area"},
+    {0}};
+
+static const Setting face[] = {
+    {"type", SETTING_CHOICE, AT(FaceOptions, type), .required = true,
+     .choices = (const char *const[]){"periodic", "wall", NULL},
+     .help = "A face that is not named is periodic, and so must its opposite be. A wall has no slip"},
+    {"velocity", SETTING_NUMBER, AT(FaceOptions, velocity), .vector = true, .for_type = "wall",
+     .fallback = "[0, 0, 0]",
+     .help = "Of a wall that slides in its own plane"},
+    {0}};
+
+#define FACE(name, index) \
+    {name, SETTING_GROUP, (index) * sizeof(FaceOptions), .members = face, \
+     .fallback = "{ type = \"periodic\"; }"}
+
+static const Setting boundaries[] = {
+    FACE("x_min", X_MIN), FACE("x_max", X_MAX), FACE("y_min", Y_MIN), FACE("y_max", Y_MAX),
+    FACE("z_min", Z_MIN), FACE("z_max", Z_MAX),
+    {0}};
+
+static const Setting time_span[] = {
+    {"end", SETTING_NUMBER, AT(TimeOptions, end), .range = &NOT_NEGATIVE,
+     .help = "Time at which to stop. Give one of `end` and `steps`"},
+    {"steps", SETTING_INTEGER, AT(TimeOptions, steps), .range = &STEPS,
+     .help = "Step at which to stop; 0 writes the starting state"},
+    {"steady", SETTING_NUMBER, AT(TimeOptions, steady), .range = &POSITIVE,
+     .help = "Stop early once the velocity's relative L2 change per flow time is below this"},
+    {0}};
+
+static const Setting output[] = {
+    {"every", SETTING_NUMBER, AT(OutputOptions, interval.every), .range = &POSITIVE,
+     .help = "Time between snapshots. The first and the last state are always written"},
+    {"every_steps", SETTING_INTEGER, AT(OutputOptions, interval.every_steps), .range = &SOME_STEPS,
+     .help = "Steps between snapshots, instead of `every`"},
+    {"fields", SETTING_CHOICES, AT(OutputOptions, fields), .fallback = "[\"velocity\", \"pressure\"]",
+     .choices = (const char *const[]){"velocity", "pressure", NULL},
+     .help = "What a snapshot holds; `[]` writes no field files"},
+    {"pictures", SETTING_BOOLEAN, AT(OutputOptions, pictures), .fallback = "true",
+     .help = "Write a PNG slice with each snapshot"},
+    {"directory", SETTING_PATH, AT(OutputOptions, directory), .unrecorded = true,
+     .help = "Output folder, unless `--output` names one"},
+    {0}};
+
+static const Setting monitor[] = {
+    {"every_steps", SETTING_INTEGER, AT(IntervalOptions, every_steps), .range = &SOME_STEPS,
+     .fallback = "100",
+     .help = "Steps between the rows of `monitor.csv`"},
+    {0}};
+
+#define GROUP(name, member, table) \
+    name, SETTING_GROUP, AT(CaseOptions, member), .fallback = "{}", .members = (table)
+
+static const Setting groups[] = {
+    {GROUP("domain", flow.domain, domain),
+     .rivals = &(const Rivals){{"cells", "spacing", "size"}, .most = 2, .excess_may_agree = true}},
+    {GROUP("fluid", flow.fluid, fluid)},
+    {GROUP("reference", flow.reference, reference)},
+    {GROUP("solver", flow.solver, solver),
+     .rivals = &(const Rivals){{"lattice_velocity", "tau", "time_step"}, .most = 1}},
+    {GROUP("initial", flow.initial, initial)},
+    {GROUP("boundaries", flow.faces, boundaries)},
+    {GROUP("time", time, time_span),
+     .rivals = &(const Rivals){{"end", "steps"}, .most = 1, .required = true}},
+    {GROUP("output", output, output),
+     .rivals = &(const Rivals){{"every", "every_steps"}, .most = 1}},
+    {GROUP("monitor", monitor, monitor)},
+    {0}};
+// clang-format on
+
+const Setting *settings_root(void)
+{
+    static const Setting root = {"", SETTING_GROUP, 0, .members = groups};
+    return &root;
+}
+
+const Setting *settings_member(const Setting *group, const char *name)
+{
+    for (const Setting *member = group->members; member && member->name; member++)
+        if (g_str_equal(member->name, name))
+            return member;
+    return NULL;
+}

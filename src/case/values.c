@@ -1,0 +1,132 @@
+#include "values.h"
+
+#include "lbm3d/base/text.h"
+#include "lbm3d/flow/formula.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(sizeof(Precision) == sizeof(int), "a choice is stored as an int");
+
+Error *value_refuse(const Setting *setting, const Node *node)
+{
+    g_autofree char *wanted = setting_describe_value(setting);
+    g_autoptr(GString) given = g_string_new(NULL);
+    node_write(node, given);
+    return error_new(STATUS_INPUT, "must be %s%s, not %.200s", wanted,
+                     setting->vector ? ", written [x, y, z]" : "", given->str);
+}
+
+static bool number_fits(const Setting *setting, const Node *node)
+{
+    const Range *range = setting->range;
+    const double number = node->number;
+    if (node->kind != NODE_NUMBER || (setting->type == SETTING_INTEGER && number != floor(number)))
+        return false;
+    return !range || (number <= range->high &&
+                      (range->excludes_low ? number > range->low : number >= range->low));
+}
+
+/* In any letter case; negative if it is none of them. */
+static int find_choice(const Setting *setting, const Node *node)
+{
+    for (int i = 0; node->kind == NODE_STRING && setting->choices[i]; i++)
+        if (g_ascii_strcasecmp(node->string, setting->choices[i]) == 0)
+            return i;
+    return -1;
+}
+
+static bool is_plain_text(const Node *node)
+{
+    if (node->kind != NODE_STRING)
+        return false;
+    for (const char *c = node->string; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            return false;
+    return *node->string != '\0';
+}
+
+static bool item_fits(const Setting *setting, const Node *item)
+{
+    switch (setting->type) {
+    case SETTING_NUMBER:
+    case SETTING_INTEGER:
+        return number_fits(setting, item);
+    case SETTING_BOOLEAN:
+        return item->kind == NODE_BOOLEAN;
+    case SETTING_CHOICE:
+    case SETTING_CHOICES:
+        return find_choice(setting, item) >= 0;
+    case SETTING_FORMULA:
+        return item->kind == NODE_NUMBER || item->kind == NODE_STRING;
+    case SETTING_PATH:
+        return is_plain_text(item);
+    default:
+        return false;
+    }
+}
+
+static const char *respell(Node *item, char *spelling)
+{
+    g_free(item->string);
+    item->string = spelling;
+    return spelling;
+}
+
+static int take_choice(const Setting *setting, Node *item)
+{
+    const int choice = find_choice(setting, item);
+    respell(item, g_strdup(setting->choices[choice]));
+    return choice;
+}
+
+static const char *take_path(Node *item)
+{
+    if (!item->folder || g_path_is_absolute(item->string) || g_str_equal(item->folder, "."))
+        return item->string;
+    return respell(item, g_build_filename(item->folder, item->string, NULL));
+}
+
+/* Stores an item that fits, as element `index` of the target. */
+static Error *store_item(const Setting *setting, Node *item, void *target, unsigned index)
+{
+    switch (setting->type) {
+    case SETTING_NUMBER:
+        ((double *)target)[index] = item->number;
+        return NULL;
+    case SETTING_INTEGER:
+        ((int64_t *)target)[index] = (int64_t)item->number;
+        return NULL;
+    case SETTING_BOOLEAN:
+        *(bool *)target = item->number != 0;
+        return NULL;
+    case SETTING_CHOICE:
+        *(int *)target = take_choice(setting, item);
+        return NULL;
+    case SETTING_CHOICES:
+        *(unsigned *)target |= 1U << take_choice(setting, item);
+        return NULL;
+    case SETTING_FORMULA:
+        if (item->kind == NODE_NUMBER)
+            respell(item, g_strdup(text_exact(item->number).text));
+        ((const char **)target)[index] = item->string;
+        return formula_check(item->string);
+    default:
+        *(const char **)target = take_path(item);
+        return NULL;
+    }
+}
+
+Error *value_store(const Setting *setting, Node *node, void *target)
+{
+    const bool listed = setting->vector || setting->type == SETTING_CHOICES;
+    if (listed != (node->kind == NODE_LIST) || (setting->vector && node->children->len != 3))
+        return value_refuse(setting, node);
+    for (unsigned i = 0; i < (listed ? node->children->len : 1); i++) {
+        Node *item = listed ? node_at(node, i) : node;
+        if (!item_fits(setting, item))
+            return value_refuse(setting, node);
+        TRY(store_item(setting, item, target, i));
+    }
+    return NULL;
+}

@@ -1,0 +1,28 @@
+/* A case as the text of a file. */
+#include "node.h"
+#include "settings.h"
+
+static void write_group(const Node *group, const Setting *table, int indent, GString *text)
+{
+    for (const Setting *setting = table->members; setting->name; setting++) {
+        const Node *node = node_member(group, setting->name);
+        if (!node || setting->unrecorded || (node->kind == NODE_GROUP && node->children->len == 0))
+            continue;
+        g_string_append_printf(text, "%*s%s = ", indent, "", setting->name);
+        if (node->kind == NODE_GROUP) {
+            g_string_append(text, "{\n");
+            write_group(node, setting, indent + 2, text);
+            g_string_append_printf(text, "%*s}", indent, "");
+        } else {
+            node_write(node, text);
+        }
+        g_string_append(text, ";\n");
+    }
+}
+
+char *case_text(const Case *the_case)
+{
+    GString *text = g_string_new(NULL);
+    write_group(the_case->tree, settings_root(), 0, text);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,41 @@
+#include "backend.h"
+#include "host_memory.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static void *cpu_allocate(size_t bytes)
+{
+    void *data = NULL;
+    if (posix_memalign(&data, bytes < HUGE_PAGE ? DEVICE_ALIGNMENT : HUGE_PAGE, bytes))
+        return NULL;
+    if (bytes >= HUGE_PAGE)
+        madvise(data, bytes, MADV_HUGEPAGE); /* only a hint */
+        /* Zeroing from every thread spreads the pages over the machine's memory controllers. */
+#pragma omp parallel for
+    for (size_t start = 0; start < bytes; start += HUGE_PAGE)
+        memset((char *)data + start, 0, MIN(bytes - start, HUGE_PAGE));
+    return data;
+}
+
+static Error *cpu_copy(void *to, const void *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+    return NULL;
+}
+
+void cpu_open(Device *device)
+{
+    static const Backend backend = {cpu_allocate, free, cpu_copy};
+    device->backend = &backend;
+    device->kernels[PRECISION_FP32] = kernels_cpu_fp32();
+    device->kernels[PRECISION_FP64] = kernels_cpu_fp64();
+    device->processors = omp_get_max_threads();
+    device->free_bytes = host_free_bytes("/");
+    g_snprintf(device->name, sizeof device->name, "%d thread%s", device->processors,
+               device->processors == 1 ? "" : "s");
+}

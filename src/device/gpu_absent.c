@@ -1,0 +1,8 @@
+/* Stands in for gpu.c in a build without CUDA. */
+#include "backend.h"
+
+Error *gpu_open(Device *device)
+{
+    (void)device;
+    return error_new(STATUS_MACHINE, "this build has no CUDA support");
+}

@@ -1,0 +1,113 @@
+#include "lbm3d/flow/advice.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/flow/steady.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+#define SHORTER_STEP "take a shorter time step by solver.lattice_velocity, .tau or .time_step"
+
+static const double MAX_MACH = 0.3, MAX_DENSITY_VARIATION = 0.05, MAX_TAU = 2;
+static const double MAX_CELL_REYNOLDS = 100;
+static const double MAX_ROUNDING = 0.01; /* as a share of the quantity that matters */
+
+static double cell_reynolds(const FlowPlan *plan)
+{
+    return plan->units.speed * plan->domain.spacing / plan->options->fluid.viscosity;
+}
+
+static char *resolution_cure(const FlowPlan *plan)
+{
+    const double factor = cell_reynolds(plan) / MAX_CELL_REYNOLDS;
+    return g_strdup_printf(
+        "use %.3g times as many domain.cells a side, or raise fluid.viscosity to %.3g", factor,
+        factor * plan->options->fluid.viscosity);
+}
+
+static void advise_on_rounding(const FlowPlan *plan, const TimeOptions *time, Log *log)
+{
+    const Units *units = &plan->units;
+    const double force = vector_length(plan->lattice.physics.acceleration);
+    const double dynamic_pressure = plan->options->fluid.density * units->speed * units->speed;
+    if (force > 0 && FLT_EPSILON * units->lattice_speed > MAX_ROUNDING * force)
+        log_warning(log,
+                    "fluid.acceleration adds only %.2g of the speed each step, which fp32 "
+                    "rounds badly; set solver.precision = \"fp64\"",
+                    force / units->lattice_speed);
+    if (units->speed > 0 &&
+        FLT_EPSILON * fabs(units->scale.pressure_offset) > MAX_ROUNDING * dynamic_pressure)
+        log_warning(
+            log,
+            "the flow's pressure differences, of order %.2g, are lost beside %g in fp32 "
+            "output; give initial.pressure as a gauge pressure, or set solver.precision = \"fp64\"",
+            dynamic_pressure, units->scale.pressure_offset);
+    if (time->steady > 0 &&
+        time->steady < 4 * FLT_EPSILON * steady_flow_time(plan) / (double)steady_interval(plan))
+        log_warning(log,
+                    "time.steady = %g is below fp32's rounding, and may never be reached; "
+                    "raise it, or set solver.precision = \"fp64\"",
+                    time->steady);
+}
+
+Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
+{
+    const Units *units = &plan->units;
+    const Advice given = {.speed = units_mach(units) > MAX_MACH,
+                          .density = units->density_variation > MAX_DENSITY_VARIATION};
+    if (cell_reynolds(plan) > MAX_CELL_REYNOLDS) {
+        g_autofree char *cure = resolution_cure(plan);
+        log_warning(log,
+                    "the flow is likely to be under-resolved, and may be unstable: the cell "
+                    "Reynolds number is %.4g, above %g; %s",
+                    cell_reynolds(plan), MAX_CELL_REYNOLDS, cure);
+    }
+    if (given.speed)
+        log_warning(log,
+                    "the Mach number is %.2g; above %g the flow is inaccurate and may be "
+                    "unstable; " SHORTER_STEP,
+                    units_mach(units), MAX_MACH);
+    if (given.density)
+        log_warning(log,
+                    "the density is expected to vary by %.3g%%, and the flow will err by about "
+                    "as much; " SHORTER_STEP,
+                    100 * units->density_variation);
+    if (units->tau > MAX_TAU)
+        log_warning(
+            log, "tau is %.3g; above %g walls slip and small scales are inaccurate; " SHORTER_STEP,
+            units->tau, MAX_TAU);
+    if (time->end > 0 && time->end < units->time_step / 2)
+        log_warning(log,
+                    "time.end is less than half a time step, so no step will be taken; raise it");
+    if (plan->lattice.precision == PRECISION_FP32)
+        advise_on_rounding(plan, time, log);
+    return given;
+}
+
+void advice_on_totals(Advice *given, const Flow *flow, const FlowTotals *totals, Log *log)
+{
+    const double mach = totals->max_speed / flow->plan->units.scale.velocity / SOUND_SPEED;
+    if (!given->speed && mach > MAX_MACH) {
+        given->speed = true;
+        log_warning(log,
+                    "by step %" PRId64 " the speed has reached %.3g, a Mach number of %.2g; "
+                    "raise reference.velocity to the flow's real speed, or " SHORTER_STEP,
+                    flow->step, totals->max_speed, mach);
+    }
+    if (!given->density && totals->density_deviation > MAX_DENSITY_VARIATION) {
+        given->density = true;
+        log_warning(log,
+                    "by step %" PRId64 " the density is off by up to %.3g%%, and the flow errs "
+                    "there by about as much; " SHORTER_STEP,
+                    flow->step, 100 * totals->density_deviation);
+    }
+}
+
+char *advice_on_divergence(const FlowPlan *plan)
+{
+    if (cell_reynolds(plan) > MAX_CELL_REYNOLDS) {
+        g_autofree char *cure = resolution_cure(plan);
+        return g_strconcat("it is under-resolved: ", cure, NULL);
+    }
+    return g_strdup("raise reference.velocity to the flow's real speed, use more domain.cells, "
+                    "or " SHORTER_STEP);
+}

@@ -1,0 +1,117 @@
+#include "lbm3d/flow/formula.h"
+#include "formula_syntax.h"
+
+#include <math.h>
+#include <muParserDLL.h>
+
+/* muparser keeps the address of `position`, so a Parser must not move. */
+typedef struct {
+    muParserHandle_t handle;
+    double position[3];
+    unsigned axes;
+} Parser;
+
+static void parser_close(Parser *parser)
+{
+    if (parser->handle)
+        mupRelease(parser->handle);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_close)
+
+static Error *parser_open(const char *text, Parser *parser)
+{
+    g_autoptr(GString) clean = g_string_new(NULL);
+    TRY(formula_screen(text, clean, &parser->axes));
+    parser->handle = mupCreate(muBASETYPE_FLOAT);
+    mupDefineVar(parser->handle, "x", &parser->position[0]);
+    mupDefineVar(parser->handle, "y", &parser->position[1]);
+    mupDefineVar(parser->handle, "z", &parser->position[2]);
+    mupDefineConst(parser->handle, "pi", G_PI);
+    mupDefineFun1(parser->handle, "log", log, 1); /* its base has varied between versions */
+    mupSetExpr(parser->handle, clean->str);
+    if (!mupError(parser->handle)) {
+        mupEval(parser->handle); /* parses it */
+        if (!mupError(parser->handle))
+            return NULL;
+    }
+    return error_new(STATUS_INPUT, "%s", mupGetErrorMsg(parser->handle));
+}
+
+Error *formula_check(const char *text)
+{
+    g_auto(Parser) parser = {0};
+    g_autoptr(Error) error = parser_open(text, &parser);
+    return error ? error_new(STATUS_INPUT, "bad formula \"%.200s\": %s", text, error->message)
+                 : NULL;
+}
+
+unsigned formula_axes(const char *text)
+{
+    g_autoptr(GString) clean = g_string_new(NULL);
+    unsigned axes = 0;
+    error_free(formula_screen(text, clean, &axes));
+    return axes;
+}
+
+Box formula_collapse(const Box *box, unsigned axes)
+{
+    Box collapsed = *box;
+    for (int axis = 0; axis < 3; axis++)
+        if (!(axes & 1U << axis))
+            collapsed.cells[axis] = 1;
+    return collapsed;
+}
+
+static void evaluate(const char *text, const Domain *domain, const Box *box, double *values)
+{
+    const int64_t count = (int64_t)box_volume(box);
+#pragma omp parallel if (count > 4096)
+    {
+        g_auto(Parser) parser = {0};
+#pragma omp critical
+        error_free(parser_open(text, &parser));
+#pragma omp for
+        for (int64_t rank = 0; rank < count; rank++) {
+            int cell[3];
+            box_cell(box, rank, cell);
+            for (int axis = 0; axis < 3; axis++)
+                parser.position[axis] = domain_centre(domain, axis, cell[axis]);
+            values[rank] = mupEval(parser.handle);
+        }
+    }
+}
+
+/* Repeats the values of a collapsed box along the axes that it lacks. */
+static void spread(const Box *collapsed, const double *distinct, const Box *box, double *values)
+{
+    size_t stride[3], layer = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        stride[axis] = collapsed->cells[axis] > 1 ? layer : 0;
+        layer *= (size_t)collapsed->cells[axis];
+    }
+    for (int z = 0; z < box->cells[2]; z++)
+        for (int y = 0; y < box->cells[1]; y++)
+            for (int x = 0; x < box->cells[0]; x++)
+                *values++ = distinct[x * stride[0] + y * stride[1] + z * stride[2]];
+}
+
+Error *formula_sample(const char *text, const Domain *domain, const Box *box, double *values)
+{
+    const Box collapsed = formula_collapse(box, formula_axes(text));
+    const int64_t count = (int64_t)box_volume(&collapsed);
+    g_autofree double *distinct = g_new0(double, count);
+    evaluate(text, domain, &collapsed, distinct);
+    for (int64_t rank = 0; rank < count; rank++) {
+        if (isfinite(distinct[rank]))
+            continue;
+        int cell[3];
+        box_cell(&collapsed, rank, cell);
+        g_autofree char *place = domain_describe_cell(domain, cell);
+        return error_new(STATUS_INPUT,
+                         "the formula \"%.200s\" is not finite in %s; look for a division by zero, "
+                         "or a root or logarithm of a negative number",
+                         text, place);
+    }
+    spread(&collapsed, distinct, box, values);
+    return NULL;
+}

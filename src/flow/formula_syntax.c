@@ -1,0 +1,98 @@
+#include "formula_syntax.h"
+
+#include "lbm3d/base/vector.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define FUNCTIONS "sin cos tan asin acos atan atan2 sinh cosh tanh exp log sqrt abs min max"
+
+enum { MAX_NESTING = 64 };
+
+typedef struct {
+    const char *at;
+    unsigned axes;
+    int depth;
+    bool compared[MAX_NESTING + 1]; /* at each depth: the operand so far holds a comparison */
+} Screen;
+
+static Error *screen_name(Screen *screen)
+{
+    const char *start = screen->at;
+    while (g_ascii_isalnum(*screen->at) || *screen->at == '_')
+        screen->at++;
+    g_autofree char *name = g_strndup(start, (size_t)(screen->at - start));
+    g_autofree char *spaced = g_strconcat(" ", name, " ", NULL);
+    if (!strstr(" x y z pi " FUNCTIONS " ", spaced))
+        return error_new(STATUS_INPUT, "unknown name %s; use x, y, z, pi and " FUNCTIONS, name);
+    if (strlen(name) == 1)
+        screen->axes |= 1U << (*name - 'x');
+    return NULL;
+}
+
+static Error *screen_comparison(Screen *screen)
+{
+    const bool two_signs = screen->at[1] == '=';
+    if (!two_signs && *screen->at == '=')
+        return error_new(STATUS_INPUT, "a formula cannot assign; write == to compare");
+    if (!two_signs && *screen->at == '!')
+        return error_new(STATUS_INPUT, "! stands only in !=; reverse the comparison instead");
+    if (screen->compared[screen->depth])
+        return error_new(STATUS_INPUT, "comparisons do not chain; write a < x && x < b");
+    screen->compared[screen->depth] = true;
+    screen->at += two_signs ? 2 : 1;
+    return NULL;
+}
+
+static Error *screen_sign(Screen *screen)
+{
+    const char sign = *screen->at++;
+    if (sign == '*' && *screen->at == '*')
+        return error_new(STATUS_INPUT, "write ^ for a power");
+    if (sign == ',' && screen->depth == 0)
+        return error_new(STATUS_INPUT, "a comma only separates arguments; write 0.5 for a half");
+    if (!strchr("+-*/^(),?:&|", sign))
+        return error_new(STATUS_INPUT,
+                         "the only operators are + - * / ^ < <= > >= == != && || ? :");
+    screen->depth += (sign == '(') - (sign == ')');
+    if (screen->depth < 0)
+        return error_new(STATUS_INPUT, "a ) has no ( before it");
+    if (screen->depth > MAX_NESTING)
+        return error_new(STATUS_INPUT, "brackets nest more than %d deep", MAX_NESTING);
+    if (strchr("(,?:&|", sign))
+        screen->compared[screen->depth] = false;
+    return NULL;
+}
+
+static Error *screen_token(Screen *screen)
+{
+    if (g_ascii_isalpha(*screen->at) || *screen->at == '_')
+        return screen_name(screen);
+    if (strchr("<>=!", *screen->at))
+        return screen_comparison(screen);
+    char *end = NULL;
+    if (g_ascii_isdigit(*screen->at) || *screen->at == '.')
+        g_ascii_strtod(screen->at, &end);
+    if (!end || end == screen->at)
+        return screen_sign(screen);
+    screen->at = end;
+    return NULL;
+}
+
+Error *formula_screen(const char *text, GString *clean, unsigned *axes)
+{
+    Screen screen = {.at = text};
+    while (*screen.at) {
+        const size_t spaces = strspn(screen.at, " \t");
+        const char *start = screen.at;
+        screen.at += spaces;
+        if (!*screen.at)
+            break;
+        if (*screen.at == '(')
+            start += spaces; /* muparser does not know "sin (x)" */
+        TRY(screen_token(&screen));
+        g_string_append_len(clean, start, screen.at - start);
+    }
+    *axes = screen.axes;
+    return NULL;
+}

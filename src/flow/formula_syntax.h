@@ -1,0 +1,8 @@
+#pragma once
+
+#include "lbm3d/base/error.h"
+
+/* Refuses what muparser would take and the formula language lacks, or what it would misread: other
+ * names, assignment, lists and chained comparisons. Appends the text for muparser to `clean`, and
+ * sets the bit of each axis used. */
+Error *formula_screen(const char *text, GString *clean, unsigned *axes);

@@ -1,0 +1,56 @@
+#include "lbm3d/flow/steady.h"
+#include "lbm3d/base/vector.h"
+
+static double longest_side(const FlowPlan *plan)
+{
+    return plan->domain.cells[longest_axis(plan->domain.cells)];
+}
+
+double steady_bytes(const FlowPlan *plan)
+{
+    const FieldShape shape = lattice_field_shape(&plan->lattice, 3);
+    return field_bytes(&shape);
+}
+
+double steady_flow_time(const FlowPlan *plan)
+{
+    return longest_side(plan) / plan->units.lattice_speed;
+}
+
+/* A long interval lifts the change above rounding. An even one is blind to the lattice's modes that
+ * alternate from step to step. */
+int64_t steady_interval(const FlowPlan *plan)
+{
+    const double viscosity = (plan->units.tau - 0.5) / 3;
+    const double viscous_time = pow(longest_side(plan) / G_PI, 2) / viscosity;
+    const double steps = fmin(fmin(steady_flow_time(plan), viscous_time), 1e15);
+    return 2 * llround(fmax(steps / 2, 1));
+}
+
+Error *steady_create(Flow *flow, Steady *steady)
+{
+    const LatticeOptions *lattice = &flow->plan->lattice;
+    const FieldShape shape = lattice_field_shape(lattice, 3);
+    *steady = (Steady){.remembered_step = flow->step};
+    TRY(world_agree(lattice->partition.world,
+                    field_create(lattice->device, &shape, &steady->remembered)));
+    Tally unused;
+    return fluid_change(&flow->lattice, &steady->remembered, &unused);
+}
+
+void steady_destroy(Steady *steady)
+{
+    field_destroy(&steady->remembered);
+}
+
+Error *steady_measure(Steady *steady, Flow *flow, double *change)
+{
+    Tally tally;
+    TRY(fluid_change(&flow->lattice, &steady->remembered, &tally));
+    const double difference = tally.sum[CHANGE_DIFFERENCE];
+    const double flow_times =
+        (double)(flow->step - steady->remembered_step) / steady_flow_time(flow->plan);
+    *change = difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
+    steady->remembered_step = flow->step;
+    return NULL;
+}

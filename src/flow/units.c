@@ -1,0 +1,129 @@
+#include "lbm3d/flow/units.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/flow/faces.h"
+
+#include <float.h>
+
+/* The limits that the default time step keeps. */
+static const double MAX_LATTICE_SPEED = 0.05, MAX_TAU = 1, MAX_DENSITY_VARIATION = 0.01;
+
+typedef struct {
+    double time_step;
+    const char *reason;
+} Candidate;
+
+/* nu = (tau - 1/2) dx^2 / (3 dt) */
+static double step_for_tau(double tau, double spacing, double viscosity)
+{
+    return (tau - 0.5) / 3 * spacing / viscosity * spacing;
+}
+
+/* The pressure difference over density to expect in the box: the largest of the dynamic pressure,
+ * the head of the body force against the walls, and the range of the starting field. */
+static double pressure_estimate(const FlowOptions *options, const Domain *domain,
+                                const InitialSurvey *initial, double speed)
+{
+    double head = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (!faces_periodic(options->faces, axis))
+            head += fabs(options->fluid.acceleration[axis]) * domain_side(domain, axis);
+    return fmax(fmax(speed * speed / 2, head), initial->pressure_range / options->fluid.density);
+}
+
+static Candidate default_step(double spacing, double viscosity, double speed, double pressure)
+{
+    const Candidate limits[] = {
+        {MAX_LATTICE_SPEED * spacing / speed, "the speed limit of 0.05 cells a step"},
+        {step_for_tau(MAX_TAU, spacing, viscosity), "the limit of 1 on tau"},
+        {spacing * sqrt(MAX_DENSITY_VARIATION / (3 * pressure)),
+         "the limit of 1% on density variation"},
+    };
+    Candidate best = limits[0];
+    for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)
+        if (limits[i].time_step < best.time_step)
+            best = limits[i];
+    return best;
+}
+
+/* The step that the user asked for, with the setting's key as its reason; otherwise zeros. */
+static Candidate stated_step(const FlowOptions *options, double spacing, double speed)
+{
+    const SolverOptions *solver = &options->solver;
+    if (solver->time_step > 0)
+        return (Candidate){solver->time_step, "solver.time_step"};
+    if (solver->tau > 0)
+        return (Candidate){step_for_tau(solver->tau, spacing, options->fluid.viscosity),
+                           "solver.tau"};
+    if (solver->lattice_velocity > 0)
+        return (Candidate){solver->lattice_velocity * spacing / speed, "solver.lattice_velocity"};
+    return (Candidate){0};
+}
+
+static Error *check_representable(const Units *units, Precision precision)
+{
+    const double largest = precision == PRECISION_FP64 ? DBL_MAX : FLT_MAX;
+    const double smallest = precision == PRECISION_FP64 ? DBL_MIN : FLT_MIN;
+    const SampleScale *scale = &units->scale;
+    if (isnormal(units->time_step) && units->tau < largest && scale->velocity < largest &&
+        scale->pressure + fabs(scale->pressure_offset) < largest && scale->velocity > smallest &&
+        scale->pressure > smallest)
+        return NULL;
+    return error_in_setting("solver.precision",
+                            "a time step of %g, with speeds of order %g and pressures of order %g, "
+                            "is beyond its range; check the case's numbers, or use other units",
+                            units->time_step, scale->velocity,
+                            scale->pressure + fabs(scale->pressure_offset));
+}
+
+Error *units_choose(const FlowOptions *options, const Domain *domain, const InitialSurvey *initial,
+                    Units *units)
+{
+    const double spacing = domain->spacing, viscosity = options->fluid.viscosity;
+    const double prescribed = fmax(faces_fastest(options->faces), initial->max_speed);
+    const double speed = fmax(options->reference.velocity, prescribed);
+    if (speed == 0 && options->solver.time_step == 0 && options->solver.tau == 0)
+        return error_in_setting(
+            "reference.velocity",
+            "needed to choose the time step, since nothing in the case moves; "
+            "give the speed that you expect, as in reference = { velocity = 1; };");
+
+    const double pressure = pressure_estimate(options, domain, initial, speed);
+    const Candidate stated = stated_step(options, spacing, speed);
+    const Candidate step =
+        stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
+    const double unit_speed = spacing / step.time_step;
+    *units = (Units){
+        .time_step = step.time_step,
+        .step_reason = step.reason,
+        .tau = 0.5 + 3 * viscosity / unit_speed / spacing,
+        .scale = {.velocity = unit_speed,
+                  .pressure = options->fluid.density * unit_speed * unit_speed / 3,
+                  .pressure_offset = initial->mean_pressure},
+        .speed = speed,
+        .lattice_speed = speed / unit_speed,
+        .density_variation = 3 * pressure / unit_speed / unit_speed,
+    };
+    TRY(check_representable(units, options->solver.precision));
+    if (prescribed / unit_speed >= SOUND_SPEED)
+        return error_in_setting(stated.reason,
+                                "makes the speed %g into %.3g cells a step, beyond the lattice's "
+                                "speed of sound (0.577); lower it, or leave it out",
+                                prescribed, prescribed / unit_speed);
+    return NULL;
+}
+
+StepPhysics units_lattice_physics(const Units *units, const FlowOptions *options)
+{
+    StepPhysics physics = {.tau = units->tau};
+    for (int axis = 0; axis < 3; axis++)
+        physics.acceleration[axis] =
+            options->fluid.acceleration[axis] * units->time_step / units->scale.velocity;
+    for (int face = 0; face < FACES; face++) {
+        if (options->faces[face].type == FACE_WALL)
+            physics.wall_faces |= 1U << face;
+        for (int axis = 0; axis < 3; axis++)
+            physics.wall_velocity[face][axis] =
+                options->faces[face].velocity[axis] / units->scale.velocity;
+    }
+    return physics;
+}

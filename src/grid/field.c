@@ -1,0 +1,45 @@
+#include "lbm3d/grid/field.h"
+
+static int ghost_layers(const FieldShape *shape, int axis)
+{
+    return shape->wraps[axis] ? 0 : 1;
+}
+
+/* The left ghost cell of a row is the last number of the row before it. */
+static int padded_side(const FieldShape *shape, int axis)
+{
+    const int multiple = axis == 0 ? DEVICE_ALIGNMENT / (int)precision_bytes(shape->precision) : 1;
+    return pieces(shape->cells[axis] + 2 * ghost_layers(shape, axis), multiple) * multiple;
+}
+
+double field_bytes(const FieldShape *shape)
+{
+    double numbers = shape->components;
+    for (int axis = 0; axis < 3; axis++)
+        numbers *= padded_side(shape, axis);
+    return DEVICE_ALIGNMENT + numbers * (double)precision_bytes(shape->precision);
+}
+
+Error *field_create(const Device *device, const FieldShape *shape, Field *field)
+{
+    TRY(buffer_create(device, (size_t)field_bytes(shape), &field->buffer));
+    FieldView *view = &field->view;
+    for (int axis = 0; axis < 3; axis++) {
+        view->cells[axis] = shape->cells[axis];
+        view->wraps[axis] = shape->wraps[axis];
+    }
+    view->component_stride = padded_side(shape, 0);
+    view->stride[0] = 1;
+    view->stride[1] = (ptrdiff_t)view->component_stride * shape->components;
+    view->stride[2] = view->stride[1] * padded_side(shape, 1);
+
+    const Cell first = {{0, ghost_layers(shape, 1), ghost_layers(shape, 2)}};
+    view->data = (char *)field->buffer.data + DEVICE_ALIGNMENT +
+                 (size_t)view_offset(view, first) * precision_bytes(shape->precision);
+    return NULL;
+}
+
+void field_destroy(Field *field)
+{
+    buffer_destroy(&field->buffer);
+}

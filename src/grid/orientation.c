@@ -1,0 +1,15 @@
+#include "lbm3d/grid/orientation.h"
+#include "lbm3d/base/vector.h"
+
+enum { LONG_ROW = 128 }; /* the widest tile */
+
+Orientation orientation_choose(const int cells[3])
+{
+    const int row = cells[0] >= LONG_ROW ? 0 : longest_axis(cells);
+    const int lower = row == 0 ? 1 : 0, upper = row == 2 ? 1 : 2;
+    const int march = cells[lower] > cells[upper] ? lower : upper;
+    Orientation orientation = {{1, 1, 1}};
+    orientation.storage_axis[row] = 0;
+    orientation.storage_axis[march] = 2;
+    return orientation;
+}

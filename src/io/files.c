@@ -1,0 +1,49 @@
+#include "lbm3d/io/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *file_partial_path(const char *path)
+{
+    return g_strconcat(path, PARTIAL_SUFFIX, NULL);
+}
+
+Error *file_publish(const char *path)
+{
+    g_autofree char *partial = file_partial_path(path);
+    return rename(partial, path) ? error_from_errno(errno, "cannot write %s", path) : NULL;
+}
+
+/* Returns zero or an errno. */
+static int put(const char *path, const char *mode, const void *content, size_t bytes)
+{
+    FILE *file = fopen(path, mode);
+    if (!file)
+        return errno;
+    const int failure = fwrite(content, 1, bytes, file) == bytes ? 0 : errno;
+    return fclose(file) ? errno : failure;
+}
+
+Error *file_write(const char *path, const void *content, size_t bytes)
+{
+    g_autofree char *partial = file_partial_path(path);
+    const int failure = put(partial, "wb", content, bytes);
+    if (!failure)
+        return file_publish(path);
+    unlink(partial);
+    return error_from_errno(failure, "cannot write %s", path);
+}
+
+Error *file_append(const char *path, const char *text)
+{
+    struct stat before;
+    if (stat(path, &before))
+        return error_from_errno(errno, "cannot write %s", path);
+    const int failure = put(path, "ab", text, strlen(text));
+    if (failure && truncate(path, before.st_size))
+        return error_from_errno(failure, "cannot write %s, which may now end in mid-line", path);
+    return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
+}

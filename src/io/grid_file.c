@@ -1,0 +1,125 @@
+#include "lbm3d/io/grid_file.h"
+#include "handle.h"
+#include "lbm3d/base/text.h"
+#include "lbm3d/io/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Takes the result of an HDF5 call, which is negative on failure. */
+static Error *check(const GridFile *file, int64_t result)
+{
+    if (result >= 0)
+        return NULL;
+    g_autofree char *cause = handle_failure();
+    return error_new(STATUS_MACHINE, "cannot write %s: %s", file->path, cause);
+}
+
+static hid_t number_type(const ArraySpec *array)
+{
+    return array->precision == PRECISION_FP64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+}
+
+static hid_t array_space(const ArraySpec *array, const int cells[3])
+{
+    const hsize_t shape[4] = {cells[2], cells[1], cells[0], array->components};
+    return H5Screate_simple(array->components > 1 ? 4 : 3, shape, NULL);
+}
+
+static Error *open_partial(GridFile *file)
+{
+    g_autofree char *partial = file_partial_path(file->path);
+    g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
+    TRY(check(file, H5Pset_fapl_mpio(access, file->world->comm, MPI_INFO_NULL)));
+    /* This format has checksums on its metadata. */
+    TRY(check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110)));
+    file->id = H5Fcreate(partial, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    return check(file, file->id);
+}
+
+static Error *add_attribute(GridFile *file, const Attribute *attribute)
+{
+    const hsize_t count = (hsize_t)attribute->count;
+    const hid_t type = attribute->integer ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
+    const void *value = attribute->integer ? (const void *)attribute->integer : attribute->numbers;
+    g_auto(Handle) space = H5Screate_simple(count > 1 ? 1 : 0, &count, NULL);
+    g_auto(Handle) created =
+        H5Acreate2(file->id, attribute->name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    TRY(check(file, created));
+    return check(file, H5Awrite(created, type, value));
+}
+
+static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[3])
+{
+    g_auto(Handle) space = array_space(array, cells);
+    g_auto(Handle) creation = H5Pcreate(H5P_DATASET_CREATE);
+    TRY(check(file, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER)));
+    TRY(check(file, H5Pset_obj_track_times(creation, false)));
+    g_auto(Handle) dataset = H5Dcreate2(file->id, array->name, number_type(array), space,
+                                        H5P_DEFAULT, creation, H5P_DEFAULT);
+    return check(file, dataset);
+}
+
+/* MPI-IO does not always report a full disk, so the space is claimed before anything is written. */
+static Error *reserve(const GridFile *file)
+{
+    hsize_t bytes = 0;
+    TRY(check(file, H5Fget_filesize(file->id, &bytes)));
+    if (!world_is_root(file->world))
+        return NULL;
+    g_autofree char *partial = file_partial_path(file->path);
+    const int descriptor = open(partial, O_RDWR);
+    const int failure = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, (off_t)bytes);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (failure)
+        return error_from_errno(failure, "cannot write %s (%s)", file->path,
+                                text_bytes((double)bytes).text);
+    return NULL;
+}
+
+Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
+                        GridFile *file)
+{
+    *file = (GridFile){.world = world, .path = g_strdup(path), .partial = true};
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    TRY(world_agree(world, open_partial(file)));
+    for (int i = 0; i < layout->attribute_count; i++)
+        TRY(world_agree(world, add_attribute(file, &layout->attributes[i])));
+    for (int i = 0; i < layout->array_count; i++)
+        TRY(world_agree(world, add_array(file, &layout->arrays[i], layout->cells)));
+    return world_agree(world, reserve(file));
+}
+
+Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, const void *values)
+{
+    const hsize_t start[4] = {box->first[2], box->first[1], box->first[0], 0};
+    const hsize_t count[4] = {box->cells[2], box->cells[1], box->cells[0], array->components};
+    g_auto(Handle) dataset = H5Dopen2(file->id, array->name, H5P_DEFAULT);
+    TRY(check(file, dataset));
+    g_auto(Handle) in_memory = array_space(array, box->cells);
+    g_auto(Handle) in_file = H5Dget_space(dataset);
+    TRY(check(file, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL)));
+    return check(file,
+                 H5Dwrite(dataset, number_type(array), in_memory, in_file, H5P_DEFAULT, values));
+}
+
+Error *grid_file_finish(GridFile *file)
+{
+    const World *world = file->world;
+    TRY(world_agree(world, check(file, H5Fclose(file->id))));
+    TRY(world_agree(world, world_is_root(world) ? file_publish(file->path) : NULL));
+    file->partial = false;
+    return NULL;
+}
+
+void grid_file_clear(GridFile *file)
+{
+    if (file->partial && world_is_root(file->world)) {
+        g_autofree char *partial = file_partial_path(file->path);
+        unlink(partial);
+    }
+    g_free(file->path);
+    *file = (GridFile){0};
+}

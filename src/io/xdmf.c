@@ -1,0 +1,54 @@
+#include "lbm3d/io/xdmf.h"
+#include "lbm3d/base/text.h"
+#include "lbm3d/io/files.h"
+
+/* ParaView takes the origin and the spacing in z y x order, and rounds them unless told not to. */
+static void describe_triple(GString *xml, double x, double y, double z)
+{
+    g_string_append_printf(xml,
+                           "   <DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" "
+                           "Dimensions=\"3\">%s %s %s</DataItem>\n",
+                           text_exact(z).text, text_exact(y).text, text_exact(x).text);
+}
+
+static void describe_array(GString *xml, const XdmfEntry *entry, const ArraySpec *array)
+{
+    const int *cells = entry->domain->cells;
+    const bool vector = array->components == 3;
+    g_string_append_printf(xml,
+                           "  <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n"
+                           "   <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" "
+                           "Dimensions=\"%d %d %d%s\">%s:/%s</DataItem>\n"
+                           "  </Attribute>\n",
+                           array->name, vector ? "Vector" : "Scalar",
+                           precision_bytes(array->precision), cells[2], cells[1], cells[0],
+                           vector ? " 3" : "", entry->file, array->name);
+}
+
+void xdmf_describe(GString *entries, const XdmfEntry *entry)
+{
+    const Domain *domain = entry->domain;
+    g_string_append_printf(entries,
+                           " <Grid Name=\"fields\" GridType=\"Uniform\">\n"
+                           "  <Time Value=\"%s\"/>\n"
+                           "  <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%d %d %d\"/>\n"
+                           "  <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n",
+                           text_exact(entry->time).text, domain->cells[2] + 1, domain->cells[1] + 1,
+                           domain->cells[0] + 1);
+    describe_triple(entries, domain->origin[0], domain->origin[1], domain->origin[2]);
+    describe_triple(entries, domain->spacing, domain->spacing, domain->spacing);
+    g_string_append(entries, "  </Geometry>\n");
+    for (int i = 0; i < entry->array_count; i++)
+        describe_array(entries, entry, &entry->arrays[i]);
+    g_string_append(entries, " </Grid>\n");
+}
+
+Error *xdmf_write(const char *path, const GString *entries)
+{
+    g_autoptr(GString) xml = g_string_new(
+        "<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
+        "<Grid Name=\"series\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+    g_string_append(xml, entries->str);
+    g_string_append(xml, "</Grid>\n</Domain>\n</Xdmf>\n");
+    return file_write(path, xml->str, xml->len);
+}
