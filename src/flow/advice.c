@@ -1,5 +1,6 @@
 #include "lbm3d/flow/advice.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/flow/faces.h"
 #include "lbm3d/flow/steady.h"
 
 #include <float.h>
@@ -8,7 +9,6 @@
 #define SHORTER_STEP "take a shorter time step by solver.lattice_velocity, .tau or .time_step"
 
 static const double MAX_MACH = 0.3, MAX_DENSITY_VARIATION = 0.05, MAX_TAU = 2;
-static const double MAX_CELL_REYNOLDS = 100;
 static const double MAX_ROUNDING = 0.01; /* as a share of the quantity that matters */
 
 static double cell_reynolds(const FlowPlan *plan)
@@ -16,9 +16,15 @@ static double cell_reynolds(const FlowPlan *plan)
     return plan->units.speed * plan->domain.spacing / plan->options->fluid.viscosity;
 }
 
+/* A cavity's lid grows false jets at its edges above 20, and diverges from about 35. */
+static double max_cell_reynolds(const FlowPlan *plan)
+{
+    return faces_fastest(plan->options->faces) > 0 ? 20 : 100;
+}
+
 static char *resolution_cure(const FlowPlan *plan)
 {
-    const double factor = cell_reynolds(plan) / MAX_CELL_REYNOLDS;
+    const double factor = cell_reynolds(plan) / max_cell_reynolds(plan);
     return g_strdup_printf(
         "use %.3g times as many domain.cells a side, or raise fluid.viscosity to %.3g", factor,
         factor * plan->options->fluid.viscosity);
@@ -54,12 +60,12 @@ Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
     const Units *units = &plan->units;
     const Advice given = {.speed = units_mach(units) > MAX_MACH,
                           .density = units->density_variation > MAX_DENSITY_VARIATION};
-    if (cell_reynolds(plan) > MAX_CELL_REYNOLDS) {
+    if (cell_reynolds(plan) > max_cell_reynolds(plan)) {
         g_autofree char *cure = resolution_cure(plan);
         log_warning(log,
                     "the flow is likely to be under-resolved, and may be unstable: the cell "
                     "Reynolds number is %.4g, above %g; %s",
-                    cell_reynolds(plan), MAX_CELL_REYNOLDS, cure);
+                    cell_reynolds(plan), max_cell_reynolds(plan), cure);
     }
     if (given.speed)
         log_warning(log,
@@ -104,7 +110,7 @@ void advice_on_totals(Advice *given, const Flow *flow, const FlowTotals *totals,
 
 char *advice_on_divergence(const FlowPlan *plan)
 {
-    if (cell_reynolds(plan) > MAX_CELL_REYNOLDS) {
+    if (cell_reynolds(plan) > max_cell_reynolds(plan)) {
         g_autofree char *cure = resolution_cure(plan);
         return g_strconcat("it is under-resolved: ", cure, NULL);
     }

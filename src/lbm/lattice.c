@@ -78,6 +78,13 @@ StepArgs lattice_step_args(const Lattice *lattice)
     };
 }
 
+void lattice_swap(Lattice *lattice)
+{
+    const Field written = lattice->next;
+    lattice->next = lattice->now;
+    lattice->now = written;
+}
+
 static Error *read_fault(const Lattice *lattice, Fault *fault)
 {
     const Partition *partition = &lattice->options.partition;
@@ -105,9 +112,7 @@ Error *lattice_advance(Lattice *lattice, int steps, Fault *fault)
         StepArgs args = lattice_step_args(lattice);
         args.fault_base = (uint64_t)step * cells;
         lattice->tiling.kernel->launch(&args);
-        const Field written = lattice->next;
-        lattice->next = lattice->now;
-        lattice->now = written;
+        lattice_swap(lattice);
     }
     return read_fault(lattice, fault);
 }

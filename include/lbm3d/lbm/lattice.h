@@ -44,8 +44,9 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice);
 void lattice_destroy(Lattice *lattice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_destroy)
 
-/* The arguments for a step from `now` to `next`. */
+/* A step goes from `now` to `next`, and then the two change places. */
 StepArgs lattice_step_args(const Lattice *lattice);
+void lattice_swap(Lattice *lattice);
 
 /* Collective. */
 Error *lattice_advance(Lattice *lattice, int steps, Fault *fault);

@@ -1,0 +1,34 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# Debian's interpreter is the one that sees Debian's pytest and h5py.
+find_program(LBM3D_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+function(add_unit_test name)
+  add_executable(test_${name} unit/test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE ${ARGN} PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+add_unit_test(box base)
+add_unit_test(host_memory device)
+target_include_directories(test_host_memory PRIVATE ${PROJECT_SOURCE_DIR}/src/device)
+add_unit_test(physics base)
+target_compile_definitions(test_physics PRIVATE REAL_BITS=64)
+add_unit_test(schedule flow)
+add_unit_test(step lbm)
+add_unit_test(storage lbm)
+
+add_test(NAME step_gpu COMMAND test_step gpu)
+set_tests_properties(step_gpu PROPERTIES SKIP_RETURN_CODE 77)
+
+set(pytest ${LBM3D_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/program
+  --program=$<TARGET_FILE:lbm3d> -q -rsf)
+add_test(NAME program COMMAND ${pytest} -m "not gpu" --numprocesses=2)
+add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
+set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")
+
+if(LBM3D_SANITIZE)
+  # Open MPI's leaks can only be recognised from whole stacks, while its plug-ins stay loaded.
+  get_directory_property(all_tests TESTS)
+  set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
+    "ASAN_OPTIONS=fast_unwind_on_malloc=0:exitcode=99;UBSAN_OPTIONS=exitcode=99;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp")
+endif()

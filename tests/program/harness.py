@@ -1,0 +1,151 @@
+"""Runs the real program on generated case files, and reads what it wrote."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+WALL = {"type": "wall"}
+FACES = [f"{axis}_{end}" for axis in "xyz" for end in ("min", "max")]
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n"]
+
+
+def render(settings):
+    """A dict as the text of a case file, with one group on each line."""
+
+    def value(item):
+        if isinstance(item, dict):
+            return "{ " + render(item).replace("\n", " ") + "}"
+        return json.dumps(item, ensure_ascii=False)
+
+    return "".join(f"{name} = {value(item)};\n" for name, item in settings.items())
+
+
+def cavity(cells=8, **groups):
+    """A small, well-resolved cavity; keyword arguments replace its groups."""
+    return {
+        "domain": {"size": [1, 1, 1], "cells": [cells] * 3},
+        "fluid": {"viscosity": 0.02},
+        "boundaries": dict.fromkeys(FACES, WALL) | {"y_max": WALL | {"velocity": [1, 0, 0]}},
+        "time": {"steps": 10},
+    } | groups
+
+
+def in_lattice_units(cells, viscosity, steps, precision="fp64", **groups):
+    return {
+        "domain": {"cells": list(cells), "spacing": 1},
+        "fluid": {"viscosity": viscosity} | groups.pop("fluid", {}),
+        "solver": {"time_step": 1, "precision": precision},
+        "time": {"steps": steps},
+        "output": {"pictures": False},
+    } | groups
+
+
+def relative_error(values, exact):
+    return np.linalg.norm(values - exact) / np.linalg.norm(exact)
+
+
+def assert_close(values, expected, absolute=0.0, relative=0.0):
+    np.testing.assert_allclose(values, expected, rtol=relative, atol=absolute, equal_nan=False)
+
+
+@dataclass
+class Snapshot:
+    """Arrays are indexed [z, y, x]."""
+
+    attributes: dict
+    velocity: np.ndarray
+    pressure: np.ndarray
+
+    @property
+    def centres(self):
+        """The arrays x, y and z."""
+        indices = np.indices(self.pressure.shape)[::-1]
+        origin, spacing = self.attributes["origin"], self.attributes["spacing"]
+        return [origin[axis] + (indices[axis] + 0.5) * spacing for axis in range(3)]
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+    folder: Path
+
+    @property
+    def summary(self):
+        def refuse(constant):
+            raise ValueError(f"{constant} is not JSON")
+
+        return json.loads((self.folder / "summary.json").read_text(), parse_constant=refuse)
+
+    @property
+    def monitor(self):
+        return np.genfromtxt(self.folder / "monitor.csv", delimiter=",", names=True, ndmin=1)
+
+    @property
+    def field_files(self):
+        return sorted(self.folder.glob("fields_*.h5"))
+
+    @property
+    def snapshot_steps(self):
+        return [int(path.stem.removeprefix("fields_")) for path in self.field_files]
+
+    def snapshot(self, index=-1):
+        with h5py.File(self.field_files[index]) as file:
+            return Snapshot(dict(file.attrs), file["velocity"][...], file["pressure"][...])
+
+
+@dataclass
+class Solver:
+    """The program, with a working folder and a device."""
+
+    program: Path
+    folder: Path
+    device: str
+    runs: int = 0
+
+    def command(self, *arguments, ranks=None):
+        launcher = [*MPIRUN, str(ranks)] if ranks else []
+        return [*launcher, str(self.program), "--device", self.device, *map(str, arguments)]
+
+    def call(self, *arguments, status=0, output=".", ranks=None, threads=None, **options):
+        environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
+        done = subprocess.run(
+            self.command(*arguments, ranks=ranks),
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            errors="replace",
+            timeout=300,
+            **options,
+        )
+        assert status in (None, done.returncode), done.stdout + done.stderr
+        return Result(done.returncode, done.stdout, done.stderr, self.folder / output)
+
+    def write(self, case, name="input.cfg"):
+        """A case is a dict, text or bytes."""
+        content = render(case) if isinstance(case, dict) else case
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def run(self, case, *arguments, output=None, **options):
+        """Runs a case into a fresh folder, unless one is named."""
+        self.runs += 1
+        output = output or f"run{self.runs}"
+        return self.call(self.write(case), "--output", output, *arguments, output=output, **options)
+
+
+def assert_same_fields(result, other):
+    one, two = result.snapshot(), other.snapshot()
+    assert one.attributes["step"] == two.attributes["step"]
+    assert np.isfinite(one.velocity).all()
+    assert one.velocity.tobytes() == two.velocity.tobytes()
+    assert one.pressure.tobytes() == two.pressure.tobytes()

@@ -1,0 +1,29 @@
+"""Run by pvpython: opens a series as a user would, and writes what ParaView sees as JSON."""
+
+import json
+import sys
+
+import numpy as np
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+
+def look(reader, centres, time):
+    centres.UpdatePipeline(time)
+    points = servermanager.Fetch(centres)
+    state = {
+        name: vtk_to_numpy(points.GetPointData().GetArray(name)).tolist()
+        for name in ("velocity", "pressure")
+    }
+    return state | {
+        "time": time,
+        "bounds": reader.GetDataInformation().GetBounds(),
+        "centres": vtk_to_numpy(points.GetPoints().GetData()).tolist(),
+    }
+
+
+reader = simple.OpenDataFile(sys.argv[1])
+centres = simple.CellCenters(Input=reader)
+times = np.atleast_1d(reader.TimestepValues).tolist()
+with open(sys.argv[2], "w") as report:
+    json.dump([look(reader, centres, time) for time in times], report)

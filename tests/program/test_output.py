@@ -1,0 +1,220 @@
+"""The files that a run writes, and those that it must leave alone."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import h5py
+import numpy as np
+import pytest
+from harness import assert_close, assert_same_fields, cavity
+from PIL import Image
+
+LOPSIDED = {
+    "domain": {"cells": [4, 7, 5], "spacing": 0.25, "origin": [1.1, -20, 300.000001]},
+    "fluid": {"viscosity": 0.1, "density": 3},
+    "solver": {"time_step": 0.01},
+    "initial": {
+        "velocity": ["x / 4", "sin(y) * x / 3", "(z - 300)^2 / 5"],
+        "pressure": "1000 + x + y / 2 - z / 3",
+    },
+    "time": {"end": 0.1},
+    "output": {"every": 0.04},
+}
+
+
+def lopsided_start(x, y, z):
+    velocity = np.stack([x / 4, np.sin(y) * x / 3, (z - 300) ** 2 / 5], axis=-1)
+    return velocity, 1000 + x + y / 2 - z / 3
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(("precision", "dtype"), [("fp32", np.float32), ("fp64", np.float64)])
+def test_field_files_hold_the_formulas(solver, precision, dtype):
+    result = solver.run(LOPSIDED, "--set", f"solver.precision={precision}")
+    start, end = result.snapshot(0), result.snapshot()
+    assert result.snapshot_steps == [0, 4, 8, 10]
+    assert (start.velocity.shape, start.pressure.shape) == ((5, 7, 4, 3), (5, 7, 4))
+    assert start.velocity.dtype == start.pressure.dtype == dtype
+    assert (end.attributes["step"], end.attributes["time"], end.attributes["spacing"]) == (
+        10,
+        0.1,
+        0.25,
+    )
+    assert end.attributes["origin"].tolist() == LOPSIDED["domain"]["origin"]
+    velocity, pressure = lopsided_start(*start.centres)
+    assert_close(start.velocity, velocity, relative=4 * np.finfo(dtype).eps)
+    assert_close(start.pressure, pressure, relative=4 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("steps", [0, 10])
+def test_paraview_finds_the_bounds_times_and_values(solver, steps):
+    if not shutil.which("pvpython") and not os.environ.get("LBM3D_REQUIRE_PARAVIEW"):
+        pytest.skip("ParaView is not installed")
+    result = solver.run(LOPSIDED, "--set", f"time.steps={steps}", output="a: résumé & more")
+    script, report = Path(__file__).with_name("paraview_reader.py"), solver.folder / "seen.json"
+    subprocess.run(
+        ["pvpython", script, result.folder / "fields.xmf2", report], check=True, timeout=120
+    )
+    seen = json.loads(report.read_text())
+
+    assert_close([state["time"] for state in seen], [0, 0.04, 0.08, 0.1] if steps else [0], 1e-15)
+    for index, state in enumerate(seen):
+        assert_close(state["bounds"], [1.1, 2.1, -20, -18.25, 300.000001, 301.250001], 1e-12)
+        assert_close(state["velocity"], result.snapshot(index).velocity.reshape(-1, 3))
+        assert_close(state["pressure"], result.snapshot(index).pressure.ravel())
+    velocity, pressure = lopsided_start(*np.transpose(seen[0]["centres"]))
+    assert_close(seen[0]["velocity"], velocity, absolute=1e-4)
+    assert_close(seen[0]["pressure"], pressure, relative=1e-6)
+
+
+def test_the_monitor_agrees_with_the_fields(solver):
+    result = solver.run(
+        LOPSIDED, "--set", "monitor.every_steps=4", "--set", "solver.precision=fp64"
+    )
+    monitor = result.monitor
+    assert monitor.dtype.names[:5] == (
+        "step",
+        "time",
+        "kinetic_energy",
+        "max_speed",
+        "mean_density",
+    )
+    assert monitor["step"].tolist() == [0, 4, 8, 10]
+    for index, row in enumerate(monitor):
+        state = result.snapshot(index)
+        speed = np.linalg.norm(state.velocity, axis=-1)
+        deviation = np.abs(state.pressure - state.pressure.mean()).max() / (3 * 25**2 / 3)
+        expected = [state.attributes["time"], np.mean(speed**2) / 2, speed.max(), 3, deviation]
+        assert_close(row.tolist()[1:], expected, relative=1e-10)
+
+
+def test_the_summary(solver):
+    summary = solver.run(cavity()).summary
+    expected = {
+        "status": "finished",
+        "steps": 10,
+        "time": 0.0625,
+        "cells": [8, 8, 8],
+        "fluid_cells": 512,
+        "spacing": 0.125,
+        "time_step": 0.00625,
+        "reynolds": None,
+        "device": solver.device,
+        "ranks": 1,
+    }
+    assert {key: summary[key] for key in expected} == expected
+    assert_close([summary["tau"], summary["mach"]], [0.524, 0.05 * 3**0.5], relative=1e-14)
+    assert summary["bytes_per_cell"] > 80
+    assert set(summary["seconds"]) == {"setup", "stepping", "output"}
+    assert_close(summary["mlups"], 5120 / summary["seconds"]["stepping"] / 1e6, relative=1e-12)
+
+
+def test_zero_steps_write_the_start_once(cpu):
+    result = cpu.run(cavity(time={"steps": 0}))
+    assert result.snapshot_steps == result.monitor["step"].tolist() == [0]
+    assert result.summary["mlups"] is None
+
+
+def test_snapshot_times_do_not_drift(cpu):
+    result = cpu.run(
+        cavity(2, solver={"time_step": 0.003}, time={"end": 0.5}, output={"every": 0.01})
+    )
+    assert result.snapshot_steps == [round(n * 10 / 3) for n in range(51)]
+    index = ElementTree.parse(result.folder / "fields.xmf2")
+    times = [float(time.get("Value")) for time in index.iter("Time")]
+    assert times == [step * 0.003 for step in result.snapshot_steps]
+
+
+def test_fields_and_pictures_can_be_chosen(cpu):
+    result = cpu.run(cavity(output={"fields": ["pressure"]}))
+    with h5py.File(result.field_files[-1]) as file:
+        assert list(file) == ["pressure"]
+        assert_close(file["pressure"], cpu.run(cavity()).snapshot().pressure)
+    assert "velocity" not in (result.folder / "fields.xmf2").read_text()
+    bare = cpu.run(cavity(output={"fields": [], "pictures": False}))
+    assert set(contents(bare.folder)) == {"case.cfg", "monitor.csv", "summary.json"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "across", "up"),
+    [([16, 8, 3], "x", "y"), ([16, 1, 8], "x", "z"), ([1, 4200, 100], "y", "z")],
+)
+def test_the_picture_shows_the_speed_the_right_way_up(solver, cells, across, up):
+    width, height = (cells["xyz".index(axis)] for axis in (across, up))
+    corner = f"{across} < {width / 4} && {up} > {height / 2} ? 1 : 0"
+    case = cavity(time={"steps": 0}, boundaries={}, initial={"velocity": [0, corner, 0]})
+    result = solver.run(case | {"domain": {"cells": cells, "spacing": 1}})
+    green = np.array(Image.open(result.folder / "speed_000000000.png").convert("RGB"))[..., 1]
+    rows, columns = np.indices(green.shape)
+    assert 512 <= green.shape[1] <= 2048
+    assert_close(green.shape[1] / green.shape[0], width / height, relative=0.03)
+    assert np.array_equal(green > 128, (rows < green.shape[0] / 2) & (columns < green.shape[1] / 4))
+
+
+def test_the_recorded_case_runs_again_as_it_is(solver):
+    first = solver.run(
+        LOPSIDED, "--set", "fluid.viscosity=0.12345678901234567", "--set", "output.directory=x"
+    )
+    recorded = (first.folder / "case.cfg").read_text()
+    assert "directory" not in recorded
+    assert "every_steps = 100;" in recorded
+    again = solver.call(first.folder / "case.cfg", output="case.out")
+    assert_same_fields(first, again)
+    assert (again.folder / "case.cfg").read_text() == recorded
+
+
+def test_where_the_output_goes(cpu):
+    cpu.call(cpu.write(cavity(), "cases/my.run.cfg"))
+    placed = cpu.write(cavity(output={"directory": "results/a"}), "cases/placed.cfg")
+    cpu.call(placed)
+    cpu.call(placed, "--set", "output.directory=2024")
+    cpu.call(placed, "--output", "/".join(["long" * 20] * 4))
+    folders = {
+        str(path.parent.relative_to(cpu.folder)) for path in cpu.folder.rglob("summary.json")
+    }
+    assert folders == {"my.run.out", "cases/results/a", "2024", "/".join(["long" * 20] * 4)}
+
+
+def test_results_are_replaced_only_on_request(cpu):
+    folder = cpu.run(cavity(), output="out").folder
+    (folder / "fields_notes.h5").write_text("mine")
+    before = contents(folder)
+    assert "--overwrite" in cpu.run(cavity(), output="out", status=2).stderr
+    cpu.run(cavity(), "--overwrite", "--check", output="out")
+    cpu.run(cavity(), "--overwrite", "--set", "initial.pressure=log(-x)", output="out", status=2)
+    cpu.run(cavity(20000), "--overwrite", output="out", status=1)
+    assert contents(folder) == before
+
+    cpu.run(cavity(time={"steps": 3}), "--overwrite", output="out")
+    assert set(contents(folder)) == {name.replace("000000010", "000000003") for name in before}
+    assert (folder / "fields_notes.h5").read_text() == "mine"
+
+
+@pytest.mark.parametrize("case", ["out/case.cfg", "outer.cfg"])
+def test_an_input_is_never_replaced(cpu, case):
+    folder = cpu.run(cavity(), output="out").folder
+    cpu.write('@include "out/case.cfg"', "outer.cfg")
+    before = contents(folder)
+    assert "is an input" in cpu.call(case, "--output", "out", "--overwrite", status=2).stderr
+    assert contents(folder) == before
+
+
+def test_a_file_is_no_output_folder(cpu):
+    assert "not a folder" in cpu.run(cavity(), output="input.cfg", status=2).stderr
+
+
+def test_a_failed_write_is_reported_and_leaves_no_broken_file(cpu):
+    def confine():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**23, 2**23))
+
+    result = cpu.run(cavity(96), status=1, preexec_fn=confine)
+    assert "cannot write run1/fields_000000000.h5" in result.stderr
+    assert set(contents(result.folder)) == {"case.cfg", "monitor.csv"}

@@ -1,0 +1,174 @@
+/* Every marching step against the plain gather step. With the argument "gpu", on the GPU. */
+#include "testing.h"
+
+#include "lbm3d/lbm/fluid.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { STEPS = 4, SKIPPED = 77 };
+
+typedef struct {
+    World world;
+    Device device;
+} Machine;
+
+typedef struct {
+    int cells[3];
+    unsigned walled_axes;
+    Precision precision;
+} Trial;
+
+/* Every wall slides, each in its own direction. */
+static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
+{
+    LatticeOptions options = {.device = &machine->device,
+                              .precision = trial->precision,
+                              .physics = {.tau = 0.56, .acceleration = {1e-4, -2e-4, 3e-4}}};
+    bool periodic[3];
+    for (int face = 0; face < FACES; face++) {
+        periodic[face / 2] = !(trial->walled_axes & 1U << face / 2);
+        options.physics.wall_faces |= periodic[face / 2] ? 0 : 1U << face;
+        for (int axis = 0; axis < 3; axis++)
+            options.physics.wall_velocity[face][axis] =
+                axis == face / 2 ? 0 : 0.05 * sin(1 + face + 7 * axis);
+    }
+    assert_succeeds(partition_create(&machine->world, trial->cells, periodic, &options.partition));
+    assert_succeeds(lattice_create(&options, lattice));
+
+    const Box *box = &options.partition.own;
+    const int count = (int)box_volume(box);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree FluidCell *cells = g_new(FluidCell, count);
+    for (int i = 0; i < count; i++) {
+        cells[i].density_excess = g_rand_double_range(random, -0.05, 0.05);
+        for (int axis = 0; axis < 3; axis++)
+            cells[i].velocity[axis] = g_rand_double_range(random, -0.1, 0.1);
+    }
+    assert_succeeds(fluid_set(lattice, box, cells));
+}
+
+/* The whole array: cells, ghosts and padding. */
+static double *download(const Lattice *lattice, size_t *count)
+{
+    const FieldShape shape = lattice_field_shape(&lattice->options, MOMENTS);
+    const size_t bytes = (size_t)field_bytes(&shape);
+    g_autofree void *raw = g_malloc(bytes);
+    assert_succeeds(device_copy(lattice->options.device, raw, lattice->now.buffer.data, bytes));
+    *count = bytes / precision_bytes(shape.precision);
+    double *numbers = g_new0(double, *count);
+    for (size_t i = 0; i < *count; i++)
+        numbers[i] = shape.precision == PRECISION_FP64 ? ((double *)raw)[i] : ((float *)raw)[i];
+    return numbers;
+}
+
+static double *after_gathering(const Machine *machine, const Trial *trial, size_t *count)
+{
+    g_auto(Lattice) lattice = {0};
+    create(machine, trial, &lattice);
+    for (int step = 0; step < STEPS; step++) {
+        const StepArgs args = lattice_step_args(&lattice);
+        lattice.kernels->gather_step(args.from.cells, &args);
+        lattice_swap(&lattice);
+    }
+    return download(&lattice, count);
+}
+
+static double *after_marching(const Machine *machine, const Trial *trial, Tiling tiling,
+                              size_t *count)
+{
+    g_auto(Lattice) lattice = {0};
+    create(machine, trial, &lattice);
+    lattice.tiling = tiling;
+    Fault fault;
+    assert_succeeds(lattice_advance(&lattice, STEPS, &fault));
+    assert_int_equal(fault.steps, 0);
+    return download(&lattice, count);
+}
+
+/* Tiles of any shape and depth give the same bits, and those are the reference's to rounding. */
+static void compare(const Machine *machine, const Trial *trial)
+{
+    const KernelTable *kernels = machine->device.kernels[trial->precision];
+    const double rounding = trial->precision == PRECISION_FP64 ? DBL_EPSILON : FLT_EPSILON;
+    size_t count = 0;
+    g_autofree double *reference = after_gathering(machine, trial, &count);
+    g_autofree double *first = NULL;
+    for (int i = 0; i < 2 * kernels->march_count; i++) {
+        const Tiling tiling = {&kernels->marches[i / 2], i % 2 ? 1 : 7};
+        if (tiling.kernel->shared_bytes > machine->device.shared_bytes)
+            continue;
+        g_autofree double *marched = after_marching(machine, trial, tiling, &count);
+        for (size_t k = 0; k < count; k++)
+            assert_near(marched[k], reference[k], rounding);
+        if (first)
+            assert_memory_equal(marched, first, count * sizeof *first);
+        else
+            first = g_steal_pointer(&marched);
+    }
+    assert_non_null(first);
+}
+
+TEST(marching_equals_gathering)
+{
+    const int shapes[][3] = {{1, 1, 1},    {2, 2, 2},   {3, 1, 2},   {1, 1, 300},
+                             {13, 11, 17}, {128, 5, 8}, {257, 3, 4}, {31, 1, 33}};
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        for (unsigned walled_axes = 0; walled_axes < 8; walled_axes++)
+            for (Precision precision = 0; precision < PRECISIONS; precision++)
+                compare(
+                    *test_state,
+                    &(Trial){{shapes[i][0], shapes[i][1], shapes[i][2]}, walled_axes, precision});
+}
+
+TEST(marching_equals_gathering_over_many_rows)
+{
+    compare(*test_state, &(Trial){{37, 35, 36}, 5, PRECISION_FP32});
+    compare(*test_state, &(Trial){{37, 35, 36}, 2, PRECISION_FP64});
+}
+
+TEST(some_tile_fits_turing)
+{
+    Device turing = ((Machine *)*test_state)->device;
+    turing.shared_bytes = 65536;
+    for (Precision precision = 0; precision < PRECISIONS; precision++)
+        assert_true(tiling_choose(&turing, turing.kernels[precision], (int[]){512, 512, 512})
+                        .kernel->shared_bytes <= 65536);
+}
+
+/* NaN in one cell spoils its neighbours in one step, of which the one below comes first. */
+TEST(the_first_unsound_cell_is_reported)
+{
+    g_auto(Lattice) lattice = {0};
+    create(*test_state, &(Trial){{40, 150, 9}, 0, PRECISION_FP32}, &lattice);
+    const Box cell = {.first = {33, 140, 6}, .cells = {1, 1, 1}, .stride = {1, 1, 1}};
+    assert_succeeds(fluid_set(&lattice, &cell, &(FluidCell){.density_excess = NAN}));
+    Fault fault;
+    assert_succeeds(lattice_advance(&lattice, 5, &fault));
+    assert_int_equal(fault.steps, 1);
+    const int expected[3] = {32, 140,
+                             5}; /* the march is along x, and rows follow one another in z */
+    assert_memory_equal(fault.cell, expected, sizeof expected);
+}
+
+int main(int argc, char **argv)
+{
+    Machine machine;
+    g_autoptr(Error) error = device_open(
+        argc > 1 && strcmp(argv[1], "gpu") == 0 ? DEVICE_GPU : DEVICE_CPU, &machine.device);
+    if (error) {
+        puts(error->message);
+        return SKIPPED;
+    }
+    machine.world = world_start();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(marching_equals_gathering, &machine),
+        cmocka_unit_test_prestate(marching_equals_gathering_over_many_rows, &machine),
+        cmocka_unit_test_prestate(some_tile_fits_turing, &machine),
+        cmocka_unit_test_prestate(the_first_unsound_cell_is_reported, &machine),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    world_finish();
+    return failures;
+}

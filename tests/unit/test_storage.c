@@ -1,0 +1,65 @@
+/* How a box is laid out in memory, and cut into tiles. */
+#include "testing.h"
+
+#include "lbm3d/lbm/lattice.h"
+
+static double bytes_per_cell(const int cells[3], bool periodic)
+{
+    const Box box = box_whole(cells);
+    const LatticeOptions options = {
+        .partition = {.whole = box, .own = box, .wraps = {periodic, periodic, periodic}}};
+    return lattice_bytes(&options) / box_volume(&box);
+}
+
+TEST(a_large_box_takes_under_90_bytes_a_cell)
+{
+    assert_near(bytes_per_cell((int[]){512, 512, 512}, true), 80, 0.1);
+    assert_near(bytes_per_cell((int[]){512, 512, 512}, false), 85.7, 0.1);
+}
+
+TEST(a_thin_box_does_not_pay_for_its_shape)
+{
+    const int shapes[][3] = {{1, 1, 10000000}, {1, 10000000, 1}, {1, 4096, 4096}, {4096, 4096, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        assert_near(bytes_per_cell(shapes[i], true), 80, 1);
+}
+
+TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
+{
+    Device device;
+    assert_succeeds(device_open(DEVICE_CPU, &device));
+    const FieldShape shape = {.cells = {31, 3, 2}, .components = 2, .precision = PRECISION_FP64};
+    g_auto(Field) field = {0};
+    assert_succeeds(field_create(&device, &shape, &field));
+    const FieldView *view = &field.view;
+    const double *data = view->data, *start = field.buffer.data;
+    assert_int_equal(
+        (uintptr_t)(data + view_offset(view, (Cell){{0, 2, 1}}) + view->component_stride) % 128, 0);
+    assert_true(data + view_offset(view, (Cell){{-1, -1, -1}}) >= start);
+    assert_true(data + view_offset(view, (Cell){{31, 3, 2}}) + view->component_stride <
+                start + (size_t)field_bytes(&shape) / sizeof *start);
+}
+
+TEST(tiles_fit_the_shared_memory_and_the_grid)
+{
+    const MarchKernel marches[] = {{128, 5, 1, 116480, NULL}, {64, 5, 2, 59136, NULL}};
+    const KernelTable table = {.marches = marches, .march_count = 2};
+    const Device hopper = {.processors = 132, .shared_bytes = 232448};
+    const Device turing = {.processors = 40, .shared_bytes = 65536};
+    assert_ptr_equal(tiling_choose(&hopper, &table, (int[]){512, 512, 512}).kernel, &marches[0]);
+    assert_ptr_equal(tiling_choose(&turing, &table, (int[]){512, 512, 512}).kernel, &marches[1]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, (int[]){64, 64, 64}).kernel, &marches[1]);
+    assert_true(pieces(9000000, tiling_choose(&hopper, &table, (int[]){128, 1, 9000000}).depth) <=
+                65535);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_box_takes_under_90_bytes_a_cell),
+        cmocka_unit_test(a_thin_box_does_not_pay_for_its_shape),
+        cmocka_unit_test(rows_are_aligned_and_ghosts_are_inside_the_buffer),
+        cmocka_unit_test(tiles_fit_the_shared_memory_and_the_grid),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

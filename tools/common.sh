@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# What the scripts share. They run from the top of the checkout.
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu, so these must already be installed: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_build_packages() {
+  install_packages build-essential cmake pkg-config libopenmpi-dev openmpi-bin \
+    libhdf5-openmpi-dev libconfig-dev libmuparser-dev libpng-dev libglib2.0-dev libcjson-dev
+}
+
+# build FOLDER [CMAKE OPTION...]
+build() {
+  cmake -S . -B "$@" --log-level=WARNING
+  cmake --build "$1" --parallel "$(nproc)"
+}
+
+build_release() {
+  build build/release "$@"
+  install build/release/lbm3d lbm3d
+}
