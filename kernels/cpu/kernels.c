@@ -2,6 +2,7 @@
 #include "kernels/cpu/launch.h"
 #include "kernels/cpu/march.h"
 
-static const MarchKernel marches[] = {{TILE_WIDTH, TILE_HEIGHT, 1, 0, march}};
+static const MarchKernel marches[] = {
+    {.width = TILE_WIDTH, .height = TILE_HEIGHT, .resident = 1, .max_depth = 64, .launch = march}};
 
 #include "kernels/lbm/define_table.h"

@@ -8,21 +8,33 @@
 
 #include "kernels/cpu/tile.h"
 
-KERNEL_INLINE void send_cell(const real *cell, int component_stride, SentRow *sent, int x)
+/* Only the populations that leave through all of `faces` are worked out. */
+KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned faces, SentRow *sent,
+                             int x)
 {
     real state[MOMENTS], f[POPULATIONS];
     state_load(cell, component_stride, state);
     state_populations(state, f);
     UNROLL
     for (int link = 0; link < POPULATIONS; link++)
-        sent->f[link][LINE_REALS + x] = f[link];
+        if ((link_faces(link) & faces) == faces)
+            sent->f[link][LINE_REALS + x] = f[link];
 }
 
-KERNEL_INLINE void prefetch_cell(const real *cell, int component_stride)
+/* A walk over the cache lines of a row, in the order of their addresses. */
+typedef struct {
+    const real *component;
+    int x;
+} RowWalk;
+
+KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride)
 {
-    UNROLL
-    for (int k = 0; k < MOMENTS; k++)
-        __builtin_prefetch(cell + (ptrdiff_t)k * component_stride, 0, 2);
+    for (int count = 0; count < MOMENTS; count++) {
+        line_prefetch(walk->component + walk->x);
+        walk->x += LINE_REALS;
+        if (walk->x >= width)
+            *walk = (RowWalk){walk->component + component_stride, 0};
+    }
 }
 
 /* The processor does not foresee ten short streams, so each row fetches the one after it. */
@@ -32,17 +44,21 @@ KERNEL_INLINE void send_row(Tile *tile, int row, int plane)
     const bool last = row == tile->cells[1];
     const int next_row = last ? -1 : row + 1, next_plane = int_min(plane + last, tile->cells[2]);
     const real *source = tile_source(tile, 0, row, plane);
-    const real *ahead = tile_source(tile, 0, next_row, next_plane);
+    RowWalk ahead = {tile_source(tile, 0, next_row, next_plane), 0};
     SentRow *sent = tile_sent(tile, row);
     for (int line = 0; line < width; line += LINE_REALS) {
-        prefetch_cell(ahead + line, stride);
+        prefetch_lines(&ahead, width, stride);
         INDEPENDENT_ITERATIONS
         for (int lane = 0; lane < LINE_REALS; lane++)
-            send_cell(source + line + lane, stride, sent, line + lane);
+            send_cell(source + line + lane, stride, 0, sent, line + lane);
     }
-    for (int x = -1; x <= width; x += width + 1) {
-        prefetch_cell(tile_source(tile, x, next_row, next_plane), stride);
-        send_cell(tile_source(tile, x, row, plane), stride, sent, x);
+    UNROLL
+    for (int side = X_MIN; side <= X_MAX; side++) {
+        const int x = side == X_MIN ? -1 : width;
+        const real *next_side = tile_source(tile, x, next_row, next_plane);
+        for (int k = 0; k < MOMENTS; k++, next_side += stride)
+            line_prefetch(next_side);
+        send_cell(tile_source(tile, x, row, plane), stride, 1U << (side ^ 1), sent, x);
     }
 }
 

@@ -13,6 +13,12 @@ enum { CACHE_LINE = 64, LINE_REALS = CACHE_LINE / sizeof(real) };
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
+/* Starts a cache line on its way into the second-level cache. */
+KERNEL_INLINE void line_prefetch(const real *line)
+{
+    __builtin_prefetch(line, 0, 2);
+}
+
 #ifdef __x86_64__
 
 #include <pmmintrin.h>

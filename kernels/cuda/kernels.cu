@@ -6,14 +6,14 @@
  * and a single row for boxes one cell thick. */
 static const MarchKernel marches[] = {
 #if REAL_BITS == 32
-    march_with_tile<128, 5, 1>,
-    march_with_tile<64, 5, 2>,
-    march_with_tile<32, 7, 3>,
-    march_with_tile<128, 1, 2>,
+    march_with_tile<128, 5, 1, 32>,
+    march_with_tile<64, 5, 2, 32>,
+    march_with_tile<32, 7, 3, 16>,
+    march_with_tile<128, 1, 2, 32>,
 #else
-    march_with_tile<64, 5, 1>,
-    march_with_tile<32, 5, 2>,
-    march_with_tile<64, 1, 2>,
+    march_with_tile<64, 5, 1, 32>,
+    march_with_tile<32, 5, 2, 16>,
+    march_with_tile<64, 1, 2, 32>,
 #endif
 };
 

@@ -100,7 +100,8 @@ static void march(const StepArgs *args)
     kernel<<<grid, T::THREADS, T::SHARED_BYTES>>>(step_from(args));
 }
 
-/* BLOCKS is how many of them should share a multiprocessor. */
-template <int WIDTH, int HEIGHT, int BLOCKS>
-constexpr MarchKernel march_with_tile = {WIDTH, HEIGHT, BLOCKS, Tile<WIDTH, HEIGHT>::SHARED_BYTES,
-                                         march<WIDTH, HEIGHT, BLOCKS>};
+/* BLOCKS is how many of them should share a multiprocessor. Beyond DEPTH, neighbouring tiles drift
+ * apart and stop finding each other's rows in the cache. */
+template <int WIDTH, int HEIGHT, int BLOCKS, int DEPTH>
+constexpr MarchKernel march_with_tile = {
+    WIDTH, HEIGHT, BLOCKS, DEPTH, Tile<WIDTH, HEIGHT>::SHARED_BYTES, march<WIDTH, HEIGHT, BLOCKS>};

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     int width, height;
     int resident; /* tiles that one processor works on at a time */
+    int max_depth;
     size_t shared_bytes;
     void (*launch)(const StepArgs *args);
 } MarchKernel;

@@ -58,41 +58,42 @@ KERNEL_INLINE void sums_add(real sums[MOMENTS], int link, real f)
  * The axial and rest populations take up what remains of the lower moments. */
 KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
 {
-    const real third = REAL(1.0 / 3), half_rho = (1 + state[M_RHO]) / 2, quarter_rho = half_rho / 2;
-    const real *u = state + M_X;
-    real d[3], even[3], odd[3];
+    /* Every moment below is divided by four, and is an offset from its value at rest. */
+    const real q = (1 + state[M_RHO]) / 4, *u = state + M_X;
+    real d[3], qd[3], m1[3], m2[3], odd[3], even[3];
     UNROLL
     for (int a = 0; a < 3; a++) {
         d[a] = state[M_XX + a] + u[a] * u[a];
-        even[a] = state[M_RHO] * REAL(1.0 / 6) + half_rho * d[a];
-        odd[a] = half_rho * u[a];
+        qd[a] = q * d[a];
+        odd[a] = m1[a] = q * u[a];
+        even[a] = m2[a] = state[M_RHO] * REAL(1.0 / 12) + qd[a];
     }
-    f[REST] = state[M_RHO] - 2 * (even[0] + even[1] + even[2]);
+
+    const real third = REAL(1.0 / 3);
+    real m22[3];
+    UNROLL
+    for (int plane = 0; plane < 3; plane++) {
+        const int a = plane_first_axis(plane), b = plane_second_axis(plane);
+        const real s = state[M_XY + plane], twice_s = 2 * s, quu = m1[a] * u[b];
+        const real m11 = q * s + quu;
+        const real m21 = m1[b] * (third + d[a]) + m1[a] * twice_s;
+        const real m12 = m1[a] * (third + d[b]) + m1[b] * twice_s;
+        m22[plane] = m2[b] * third + qd[a] * (third + d[b]) + twice_s * (m11 + quu);
+        const int diagonal = XP_YP + 4 * plane;
+        f[diagonal + 0] = (m22[plane] + m11) + (m12 + m21);
+        f[diagonal + 1] = (m22[plane] + m11) - (m12 + m21);
+        f[diagonal + 2] = (m22[plane] - m11) + (m12 - m21);
+        f[diagonal + 3] = (m22[plane] - m11) - (m12 - m21);
+        even[a] -= m22[plane];
+        even[b] -= m22[plane];
+        odd[a] -= m12;
+        odd[b] -= m21;
+    }
 
     UNROLL
-    for (int plane = 0; plane < 3; plane++) { /* here each m is a quarter of the moment above */
-        const int a = plane_first_axis(plane), b = plane_second_axis(plane);
-        const real s = state[M_XY + plane], uu = u[a] * u[b];
-        const real m11 = quarter_rho * (s + uu);
-        const real m21 = quarter_rho * (u[b] * (third + d[a]) + u[a] * (2 * s));
-        const real m12 = quarter_rho * (u[a] * (third + d[b]) + u[b] * (2 * s));
-        const real m22 =
-            state[M_RHO] * REAL(1.0 / 36) +
-            quarter_rho * (d[a] * (third + d[b]) + d[b] * third + 2 * s * (s + uu + uu));
-        real *diagonal = f + XP_YP + 4 * plane;
-        diagonal[0] = (m22 + m11) + (m12 + m21);
-        diagonal[1] = (m22 + m11) - (m12 + m21);
-        diagonal[2] = (m22 - m11) + (m12 - m21);
-        diagonal[3] = (m22 - m11) - (m12 - m21);
-        even[a] -= 2 * m22;
-        even[b] -= 2 * m22;
-        odd[a] -= 2 * m12;
-        odd[b] -= 2 * m21;
-        f[REST] += 4 * m22;
-    }
-    UNROLL
     for (int a = 0; a < 3; a++) {
-        f[XP + 2 * a] = even[a] + odd[a];
-        f[XM + 2 * a] = even[a] - odd[a];
+        f[XP + 2 * a] = 2 * (even[a] + odd[a]);
+        f[XM + 2 * a] = 2 * (even[a] - odd[a]);
     }
+    f[REST] = state[M_RHO] - 4 * (m2[0] + m2[1] + even[2] - m22[0]);
 }

@@ -4,7 +4,6 @@
 
 enum {
     SIDE_COST = 8,      /* the two cells beside a tile's row cost as much as this many in it */
-    MAX_DEPTH = 32,     /* further, neighbouring tiles drift apart and stop sharing their rings */
     MAX_GRID_Z = 65535, /* CUDA's limit */
 };
 
@@ -36,8 +35,7 @@ Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int
     }
     g_assert(best.kernel); /* some tiles fit the oldest GPU that opens */
 
-    const int max_depth = MIN(MAX_DEPTH, best.kernel->width / 2); /* narrow tiles drift sooner */
-    for (Tiling trial = best; trial.depth <= max_depth; trial.depth++)
+    for (Tiling trial = best; trial.depth <= best.kernel->max_depth; trial.depth++)
         if (march_cost(device, &trial, cells) < march_cost(device, &best, cells))
             best = trial;
     return best;

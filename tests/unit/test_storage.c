@@ -42,7 +42,7 @@ TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
 
 TEST(tiles_fit_the_shared_memory_and_the_grid)
 {
-    const MarchKernel marches[] = {{128, 5, 1, 116480, NULL}, {64, 5, 2, 59136, NULL}};
+    const MarchKernel marches[] = {{128, 5, 1, 32, 116480, NULL}, {64, 5, 2, 32, 59136, NULL}};
     const KernelTable table = {.marches = marches, .march_count = 2};
     const Device hopper = {.processors = 132, .shared_bytes = 232448};
     const Device turing = {.processors = 40, .shared_bytes = 65536};
