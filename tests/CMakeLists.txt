@@ -21,7 +21,7 @@ add_test(NAME step_gpu COMMAND test_step gpu)
 set_tests_properties(step_gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 set(pytest ${LBM3D_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/program
-  --program=$<TARGET_FILE:lbm3d> -q -rsf)
+  --program=$<TARGET_FILE:lbm3d> -q -rsf --tb=short)
 add_test(NAME program COMMAND ${pytest} -m "not gpu" --numprocesses=2)
 add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
 set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")

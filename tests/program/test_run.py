@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -201,6 +202,13 @@ def test_progress_updates_on_a_terminal_and_is_plain_in_a_log(cpu, make_stream, 
             assert "another run is writing" in refusal.stderr
         finally:
             process.kill()
+
+
+def test_runs_side_by_side_do_not_disturb_one_another(cpu):
+    case = cpu.write(cavity(2, output={"every_steps": 1}))
+    with ThreadPoolExecutor(8) as pool:
+        results = pool.map(lambda n: cpu.call(case, "--output", n, threads=1), range(24))
+        assert {result.stderr for result in results} == {""}
 
 
 def test_quiet_prints_nothing(cpu):
