@@ -27,8 +27,8 @@ static Error *syntax_error(const config_t *config, const Rewritten *text)
                              "unexpected %.60s; a setting reads name = value; with groups in { }, "
                              "and lists in [ ] with commas between the values",
                              token->text);
-    g_autofree char *where = token_where(token);
-    return error_locate(error, where, NULL);
+    error->where = token_where(token);
+    return error;
 }
 
 static NodeKind kind_of(const config_setting_t *setting)

@@ -8,7 +8,8 @@
 #include <string.h>
 
 typedef struct {
-    Token opening; /* its text is "{" for the root too */
+    Token opening;
+    char closing; /* the sign that will end it */
     int members;
 } Level;
 
@@ -43,7 +44,7 @@ static const char *keep(Rewriter *rewriter, const char *text)
 
 static bool in_list(const Rewriter *rewriter)
 {
-    return *rewriter->levels[rewriter->depth].opening.text != '{';
+    return rewriter->levels[rewriter->depth].closing != '}';
 }
 
 static bool expects_value(const Rewriter *rewriter)
@@ -74,12 +75,13 @@ static char closing_sign(char opening)
 
 static Error *close_level(Rewriter *rewriter, char sign)
 {
-    const Token *opening = &rewriter->levels[rewriter->depth].opening;
+    const Level *level = &rewriter->levels[rewriter->depth];
+    const Token *opening = &level->opening;
     if (rewriter->depth == 0)
         return error_new(STATUS_INPUT, "this %c closes nothing; remove it", sign);
-    if (sign != closing_sign(*opening->text))
+    if (sign != level->closing)
         return error_new(STATUS_INPUT, "found %c while a %s is open; close that with %c", sign,
-                         opening->text, closing_sign(*opening->text));
+                         opening->text, level->closing);
     if (in_list(rewriter) && rewriter->previous == ',')
         rewriter->result->text->str[rewriter->previous_start] = ' ';
     rewriter->token.key = opening->key;
@@ -93,7 +95,8 @@ static Error *rewrite_sign(Rewriter *rewriter, char sign)
     if (strchr("{[(", sign)) {
         if (rewriter->depth == CASE_MAX_NESTING)
             return error_new(STATUS_INPUT, "brackets nest more than %d deep", CASE_MAX_NESTING);
-        rewriter->levels[++rewriter->depth] = (Level){.opening = rewriter->token};
+        rewriter->levels[++rewriter->depth] =
+            (Level){.opening = rewriter->token, .closing = closing_sign(sign)};
     } else if (strchr("}])", sign)) {
         TRY(close_level(rewriter, sign));
     }
@@ -204,17 +207,21 @@ static Rewriter rewriter_start(GPtrArray *files, Rewritten *result)
 {
     *result = (Rewritten){g_string_new(NULL), g_array_new(FALSE, FALSE, sizeof(Token)),
                           g_string_chunk_new(4096)};
-    const Token root = {.text = "{", .key = ""};
-    return (Rewriter){.result = result, .files = files, .levels = {{root}}, .token = root};
+    const Token root = {.key = ""};
+    return (Rewriter){.result = result,
+                      .files = files,
+                      .levels = {{.opening = root, .closing = '}'}},
+                      .token = root};
 }
 
 static Error *rewriter_finish(const Rewriter *rewriter)
 {
-    const Token *opening = &rewriter->levels[rewriter->depth].opening;
+    const Level *level = &rewriter->levels[rewriter->depth];
+    const Token *opening = &level->opening;
     if (rewriter->depth == 0)
         return NULL;
     return at_token(opening, error_new(STATUS_INPUT, "this %s is never closed; add %c",
-                                       opening->text, closing_sign(*opening->text)));
+                                       opening->text, level->closing));
 }
 
 Error *rewrite_file(const char *path, GPtrArray *files, Rewritten *result)

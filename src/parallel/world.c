@@ -5,16 +5,17 @@
 /* Defaults for Open MPI; the user's own settings win. */
 static void prepare_environment(void)
 {
-    /* Shared file pointers are not used. One of these components overflows a buffer on long paths,
-     * and the other needs the session folder. */
-    g_setenv("OMPI_MCA_sharedfp", "^lockedfile,sm", FALSE);
+    /* This MPI-IO component overflows a buffer on paths of 245 characters or more. */
+    g_setenv("OMPI_MCA_sharedfp", "^lockedfile", FALSE);
     /* Without a launcher there is no need for a helper daemon or a search for networks. */
     if (!g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK") && !g_getenv("OMPI_COMM_WORLD_SIZE")) {
         g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
         g_setenv("OMPI_MCA_pml", "ob1", FALSE);
         g_setenv("OMPI_MCA_btl", "self", FALSE);
         /* Such runs would all share one session folder, and remove it under one another. */
-        g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
+        g_autofree char *session =
+            g_strdup_printf("%s/ompi.lbm3d.%08x", g_get_tmp_dir(), g_random_int());
+        g_setenv("OMPI_MCA_orte_top_session_dir", session, FALSE);
     }
 }
 

@@ -205,7 +205,7 @@ def test_progress_updates_on_a_terminal_and_is_plain_in_a_log(cpu, make_stream, 
 
 
 def test_runs_side_by_side_do_not_disturb_one_another(cpu):
-    case = cpu.write(cavity(2, output={"every_steps": 1}))
+    case = cpu.write(cavity(4, output={"every_steps": 1}))
     with ThreadPoolExecutor(8) as pool:
         results = pool.map(lambda n: cpu.call(case, "--output", n, threads=1), range(24))
         assert {result.stderr for result in results} == {""}
