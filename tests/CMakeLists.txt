@@ -22,6 +22,9 @@ set_tests_properties(step_gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 set(pytest ${LBM3D_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/program
   --program=$<TARGET_FILE:lbm3d> -q -rsf --tb=short)
+if(LBM3D_SANITIZE) # these take many steps, and reach no code that the others do not
+  list(APPEND pytest --ignore=${CMAKE_CURRENT_SOURCE_DIR}/program/test_accuracy.py)
+endif()
 add_test(NAME program COMMAND ${pytest} -m "not gpu" --numprocesses=2)
 add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
 set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")
@@ -30,5 +33,5 @@ if(LBM3D_SANITIZE)
   # Open MPI's leaks can only be recognised from whole stacks, while its plug-ins stay loaded.
   get_directory_property(all_tests TESTS)
   set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
-    "ASAN_OPTIONS=fast_unwind_on_malloc=0:exitcode=99;UBSAN_OPTIONS=exitcode=99;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp")
+    "ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=16:exitcode=99;UBSAN_OPTIONS=exitcode=99;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp")
 endif()

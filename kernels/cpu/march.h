@@ -37,57 +37,73 @@ KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride
     }
 }
 
-/* The processor does not foresee ten short streams, so each row fetches the one after it. */
-KERNEL_INLINE void send_row(Tile *tile, int row, int plane)
+/* The cell beside a row, at its X_MIN or X_MAX end. */
+KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
 {
-    const int stride = tile->step->from.component_stride, width = tile->cells[0];
-    const bool last = row == tile->cells[1];
-    const int next_row = last ? -1 : row + 1, next_plane = int_min(plane + last, tile->cells[2]);
-    const real *source = tile_source(tile, 0, row, plane);
-    RowWalk ahead = {tile_source(tile, 0, next_row, next_plane), 0};
-    SentRow *sent = tile_sent(tile, row);
-    for (int line = 0; line < width; line += LINE_REALS) {
-        prefetch_lines(&ahead, width, stride);
-        INDEPENDENT_ITERATIONS
-        for (int lane = 0; lane < LINE_REALS; lane++)
-            send_cell(source + line + lane, stride, 0, sent, line + lane);
-    }
-    UNROLL
-    for (int side = X_MIN; side <= X_MAX; side++) {
-        const int x = side == X_MIN ? -1 : width;
-        const real *next_side = tile_source(tile, x, next_row, next_plane);
-        for (int k = 0; k < MOMENTS; k++, next_side += stride)
-            line_prefetch(next_side);
-        send_cell(tile_source(tile, x, row, plane), stride, 1U << (side ^ 1), sent, x);
-    }
+    const int stride = tile->step->from.component_stride, x = side == X_MIN ? -1 : tile->cells[0];
+    const real *ahead = tile_source(tile, x, next_row.at[1], next_row.at[2]);
+    for (int k = 0; k < MOMENTS; k++, ahead += stride)
+        line_prefetch(ahead);
+    send_cell(tile_source(tile, x, row.at[1], row.at[2]), stride, 1U << (side ^ 1),
+              tile_sent(tile, row.at[1]), x);
 }
 
-/* Moves a row's columns up a plane, and leaves the new states of the cells below in `next`.
- * Returns false if any of those is unsound. */
-KERNEL_INLINE bool receive_row(Tile *tile, int row)
+/* Moves a cell's column up a plane, and leaves the new state of the cell below in `next`. `sent` is
+ * the row before the cell's, its own, and the one after. Returns false if the state is unsound. */
+KERNEL_INLINE bool receive_cell(const Collision *collision, SentRow *const sent[3],
+                                ColumnRow *columns, real *next, int x)
+{
+    real f[POPULATIONS], sums[MOMENTS], state[MOMENTS];
+    UNROLL
+    for (int link = 0; link < POPULATIONS; link++)
+        f[link] =
+            sent[1 - link_velocity(link, 1)]->f[link][LINE_REALS + x - link_velocity(link, 0)];
+    Column column;
+    column_load(columns, x, &column);
+    column_close(&column, f, sums);
+    column_advance(&column, f);
+    column_store(columns, x, &column);
+    cumulant_collide(collision, sums, state);
+    state_store(next + x, TILE_PITCH, state);
+    return state_is_sound(state);
+}
+
+/* The row after `row` sends while `row` receives, one cache line behind, and the row after that is
+ * fetched: the processor does not foresee ten short streams. Returns false if a new state, or a
+ * surplus one, is unsound. */
+KERNEL_INLINE bool sweep_row(Tile *tile, int row, int plane)
 {
     const Collision collision = tile->step->collision;
-    const SentRow *sent[3] = {tile_sent(tile, row - 1), tile_sent(tile, row),
+    const int stride = tile->step->from.component_stride, width = tile->cells[0];
+    const Cell sender = {{0, row + 1, plane}}, after = tile_row_after(tile, sender);
+    const real *source = tile_source(tile, 0, row + 1, plane);
+    SentRow *const sent[3] = {tile_sent(tile, row - 1), tile_sent(tile, row),
                               tile_sent(tile, row + 1)};
-    ColumnRow *columns = &tile->columns[row];
-    const int width = tile->cells[0], padded = pieces(width, LINE_REALS) * LINE_REALS;
-    int sound = 1;
-    INDEPENDENT_ITERATIONS
-    for (int x = 0; x < padded; x++) {
-        real f[POPULATIONS], sums[MOMENTS], state[MOMENTS];
-        UNROLL
-        for (int link = 0; link < POPULATIONS; link++)
-            f[link] =
-                sent[1 - link_velocity(link, 1)]->f[link][LINE_REALS + x - link_velocity(link, 0)];
-        Column column;
-        column_load(columns, x, &column);
-        column_close(&column, f, sums);
-        column_advance(&column, f);
-        column_store(columns, x, &column);
-        cumulant_collide(&collision, sums, state);
-        state_store(tile->next + x, TILE_PITCH, state);
-        sound &= state_is_sound(state) | (x >= width);
+    RowWalk ahead = {tile_source(tile, 0, after.at[1], after.at[2]), 0};
+    real unsound[LINE_REALS] = {0};
+
+    send_side(tile, X_MIN, sender, after);
+    for (int line = 0; line < width + LINE_REALS; line += LINE_REALS) {
+        if (line < width) {
+            prefetch_lines(&ahead, width, stride);
+            INDEPENDENT_ITERATIONS
+            for (int lane = 0; lane < LINE_REALS; lane++)
+                send_cell(source + line + lane, stride, 0, sent[2], line + lane);
+        } else {
+            send_side(tile, X_MAX, sender, after);
+        }
+        if (row < 0 || line == 0)
+            continue;
+        INDEPENDENT_ITERATIONS
+        for (int lane = 0; lane < LINE_REALS; lane++)
+            unsound[lane] += receive_cell(&collision, sent, &tile->columns[row], tile->next,
+                                          line - LINE_REALS + lane)
+                                 ? 0
+                                 : REAL(1);
     }
+    bool sound = true;
+    for (int lane = 0; lane < LINE_REALS; lane++)
+        sound &= unsound[lane] == 0;
     return sound;
 }
 
@@ -160,10 +176,9 @@ VECTOR_CLONES static void march_tile(Tile *tile)
     const int *corner = tile->corner.at;
     for (int plane = -1; plane <= tile->cells[2]; plane++)
         for (int row = -2; row < tile->cells[1]; row++) {
-            send_row(tile, row + 1, plane);
+            const bool sound = sweep_row(tile, row, plane);
             if (row < 0)
                 continue;
-            const bool sound = receive_row(tile, row);
             reflect_row(tile, row, plane);
             if (plane < 1)
                 continue;

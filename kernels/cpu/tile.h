@@ -34,7 +34,15 @@ typedef struct {
 /* Rows and planes count from the tile's corner; the ring around it is at -1 and at `cells`. */
 KERNEL_INLINE SentRow *tile_sent(Tile *tile, int row)
 {
-    return &tile->sent[(row + 1) % 3];
+    return &tile->sent[(row + 3) % 3];
+}
+
+/* The row that is read next. */
+KERNEL_INLINE Cell tile_row_after(const Tile *tile, Cell row)
+{
+    if (row.at[1] < tile->cells[1])
+        return (Cell){{0, row.at[1] + 1, row.at[2]}};
+    return (Cell){{0, -1, int_min(row.at[2] + 1, tile->cells[2])}};
 }
 
 KERNEL_INLINE const real *tile_source(const Tile *tile, int x, int row, int plane)

@@ -14,7 +14,7 @@
 /* Loops over links and moments must unroll, so that their tables fold into the arithmetic. */
 #if defined(__CUDA_ARCH__)
 #define UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__) || !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__)
+#elif defined(__CUDACC__) || !defined(__OPTIMIZE__)
 #define UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 19")

@@ -27,14 +27,16 @@ static bool is_output_name(const char *name)
 static Error *list_output(const char *folder, GPtrArray **paths)
 {
     *paths = g_ptr_array_new_with_free_func(g_free);
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS))
+    struct stat status;
+    const int failure = stat(folder, &status) ? errno : 0;
+    if (failure == ENOENT)
         return NULL;
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+    if (failure == ENOTDIR || (!failure && !S_ISDIR(status.st_mode)))
         return error_new(STATUS_INPUT, "%s is not a folder; choose another --output", folder);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, &failure);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &cause);
     if (!listing)
-        return error_new(STATUS_MACHINE, "%s", failure->message);
+        return error_new(STATUS_MACHINE, "%s", cause->message);
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing))
         if (is_output_name(name))
             g_ptr_array_add(*paths, g_build_filename(folder, name, NULL));
@@ -48,6 +50,14 @@ static gboolean same_file(const void *one_path, const void *other_path)
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
+/* People call their own files case.cfg too. */
+static bool is_foreign_case(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_str_has_suffix(path, "/" CASE_FILE) && g_file_get_contents(path, &text, NULL, NULL) &&
+           !g_str_has_prefix(text, CASE_FILE_HEADING);
+}
+
 static Error *list_replaceable(const FolderOptions *options, GPtrArray **paths)
 {
     TRY(list_output(options->path, paths));
@@ -57,6 +67,11 @@ static Error *list_replaceable(const FolderOptions *options, GPtrArray **paths)
             return error_new(STATUS_INPUT,
                              "%s is an input of this run, and its output would replace "
                              "it; choose another --output",
+                             path);
+        if (is_foreign_case(path))
+            return error_new(STATUS_INPUT,
+                             "%s was not written by lbm3d, and a run would replace it; "
+                             "rename it, or choose another --output",
                              path);
     }
     if ((*paths)->len > 0 && !options->overwrite)

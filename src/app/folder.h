@@ -8,6 +8,7 @@
 #define INDEX_FILE "fields.xmf2"
 #define MONITOR_FILE "monitor.csv"
 #define CASE_FILE "case.cfg"
+#define CASE_FILE_HEADING "# The case as lbm3d "
 #define SUMMARY_FILE "summary.json"
 
 /* The files of which there is one for each of some steps. */

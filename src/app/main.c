@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "lbm3d/base/clock.h"
+#include "lbm3d/io/grid_file.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -43,8 +44,8 @@ int main(int argc, char **argv)
     if (error)
         log_error(&log, error);
     /* After a failed write, HDF5 can hang or crash while MPI shuts down. */
-    if (error && error->status == STATUS_MACHINE)
-        _exit(STATUS_MACHINE);
+    if (error && grid_files_left_open())
+        _exit((int)error->status);
     world_finish();
     return error ? (int)error->status : STATUS_OK;
 }

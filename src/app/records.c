@@ -23,9 +23,9 @@ static Error *start(const Job *job)
     const Domain *domain = &job->flow.domain;
     g_autofree char *settings = case_text(&job->source);
     g_autofree char *text = g_strdup_printf(
-        "# The case as lbm3d " LBM3D_VERSION " ran it. From these settings it derived:\n"
-        "#   cells = [%d, %d, %d], spacing = %s\n"
-        "#   time_step = %s, tau = %s, steps = %" PRId64 "\n%s",
+        CASE_FILE_HEADING LBM3D_VERSION " ran it. From these settings it derived:\n"
+                                        "#   cells = [%d, %d, %d], spacing = %s\n"
+                                        "#   time_step = %s, tau = %s, steps = %" PRId64 "\n%s",
         domain->cells[0], domain->cells[1], domain->cells[2], text_exact(domain->spacing).text,
         text_exact(job->flow.units.time_step).text, text_exact(job->flow.units.tau).text,
         job->last_step, settings);

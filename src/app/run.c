@@ -19,7 +19,7 @@ typedef struct {
     Steady steady;
     Series series;
     Recurrence rows, snapshots, steady_checks;
-    bool is_steady;
+    double last_change; /* as time.steady measures it; NaN before the first look */
     Summary summary;
     double lap_started;
 } Run;
@@ -40,6 +40,19 @@ static void lap(Run *run, double *account)
     run->lap_started = now;
 }
 
+static FolderOptions folder_options(const Job *job)
+{
+    return (FolderOptions){job->folder, job->source.files, job->command->overwrite};
+}
+
+static void warn_of_folder(const Job *job, Log *log)
+{
+    const FolderOptions folder = folder_options(job);
+    g_autoptr(Error) refusal = world_is_root(job->world) ? folder_check(&folder) : NULL;
+    if (refusal)
+        log_warning(log, "a run would be refused: %s", refusal->message);
+}
+
 /* An earlier run's output is removed last, when nothing else can keep this one from starting. */
 static Error *start(Run *run)
 {
@@ -47,12 +60,13 @@ static Error *start(Run *run)
     const CaseOptions *options = run->options;
     const bool root = world_is_root(job->world), watches_steady = options->time.steady > 0;
     const double time_step = job->flow.units.time_step;
+    run->last_change = NAN;
     run->rows = recurrence_from(&options->monitor, time_step);
     run->snapshots = recurrence_from(&options->output.interval, time_step);
     run->steady_checks.period = watches_steady ? (double)steady_interval(&job->flow) : INFINITY;
     run->series = series_start(job->folder, options->output.fields, job->flow.lattice.precision);
 
-    const FolderOptions folder = {job->folder, job->source.files, job->command->overwrite};
+    const FolderOptions folder = folder_options(job);
     TRY(world_agree(job->world, root ? folder_check(&folder) : NULL));
     TRY(flow_create(&job->flow, &run->flow));
     if (watches_steady)
@@ -61,9 +75,14 @@ static Error *start(Run *run)
     return records_start(job);
 }
 
+static bool is_steady(const Run *run)
+{
+    return run->last_change < run->options->time.steady;
+}
+
 static bool finished(const Run *run)
 {
-    return run->is_steady || run->flow.step >= run->job->last_step;
+    return is_steady(run) || run->flow.step >= run->job->last_step;
 }
 
 /* No more than about a quarter of a second's work, so that the run stays responsive. */
@@ -88,14 +107,6 @@ static Error *advance(Run *run, int steps)
     return error;
 }
 
-static Error *check_steady(Run *run)
-{
-    double change = 0;
-    TRY(steady_measure(&run->steady, &run->flow, &change));
-    run->is_steady = change < run->options->time.steady;
-    return NULL;
-}
-
 static Error *monitor(Run *run)
 {
     FlowTotals totals;
@@ -114,7 +125,7 @@ static Error *due_events(Run *run)
 {
     const int64_t step = run->flow.step;
     if (step > 0 && recurrence_due(run->steady_checks, step))
-        TRY(check_steady(run));
+        TRY(steady_measure(&run->steady, &run->flow, &run->last_change));
     if (finished(run) || recurrence_due(run->rows, step))
         TRY(monitor(run));
     lap(run, &run->summary.stepping_seconds);
@@ -143,17 +154,21 @@ Error *run_job(const Job *job, double started, Log *log)
     job_report(job, log);
     run.advice = advice_on_plan(&job->flow, &run.options->time, log);
     TRY(job_check_memory(job));
-    if (job->command->action == ACTION_CHECK)
+    if (job->command->action == ACTION_CHECK) {
+        warn_of_folder(job, log);
         return NULL;
+    }
 
     TRY(start(&run));
     lap(&run, &run.summary.setup_seconds);
     g_autoptr(Error) outcome = step_to_end(&run);
     if (!outcome || outcome->status == STATUS_DIVERGED) {
-        run.summary.status = outcome ? "diverged" : run.is_steady ? "steady" : "finished";
+        run.summary.status = outcome ? "diverged" : is_steady(&run) ? "steady" : "finished";
         TRY(records_finish(job, &run.summary));
     }
     if (!outcome)
         progress_conclude(job, &run.summary, log);
+    if (!outcome && !is_steady(&run) && !isnan(run.last_change))
+        log_line(log, "not steady: the last change per flow time was %.2g", run.last_change);
     return g_steal_pointer(&outcome);
 }

@@ -68,8 +68,13 @@ static Error *set_member(Node *group, const Setting *table, const char *group_ke
         displace_rivals(group, table->rivals, name);
         return NULL;
     }
-    if (path[1][0] == '[' && !path[2])
+    if (path[1][0] == '[' && !path[2]) {
+        if (!node && setting->fallback) {
+            TRY(parse_value(FROM_DEFAULT, key, setting->fallback, &node));
+            node_put(group, name, node);
+        }
         return set_element(node, setting, key, path[1], value);
+    }
     if (!node || node->kind != NODE_GROUP) {
         node = node_new(NODE_GROUP, FROM_COMMAND_LINE, COMMAND_LINE_LABEL);
         node_put(group, name, node);

@@ -25,7 +25,7 @@ static Error *syntax_error(const config_t *config, const Rewritten *text)
         error =
             error_in_setting(token_on_line(text, MAX(line - 1, 1))->key,
                              "unexpected %.60s; a setting reads name = value; with groups in { }, "
-                             "and lists in [ ] with commas between the values",
+                             "lists in [ ] with commas, and formulas in double quotes",
                              token->text);
     error->where = token_where(token);
     return error;

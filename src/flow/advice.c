@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #define SHORTER_STEP "take a shorter time step by solver.lattice_velocity, .tau or .time_step"
+#define USE_FP64 "set solver.precision = \"fp64\""
 
 static const double MAX_MACH = 0.3, MAX_DENSITY_VARIATION = 0.05, MAX_TAU = 2;
 static const double MAX_ROUNDING = 0.01; /* as a share of the quantity that matters */
@@ -25,41 +26,62 @@ static double max_cell_reynolds(const FlowPlan *plan)
 static char *resolution_cure(const FlowPlan *plan)
 {
     const double factor = cell_reynolds(plan) / max_cell_reynolds(plan);
-    return g_strdup_printf(
-        "use %.3g times as many domain.cells a side, or raise fluid.viscosity to %.3g", factor,
-        factor * plan->options->fluid.viscosity);
+    const int *cells = plan->domain.cells;
+    return g_strdup_printf("refine domain.cells to %.0f or more along the longest side, or raise "
+                           "fluid.viscosity to %.3g",
+                           ceil(factor * cells[longest_axis(cells)]),
+                           1.01 * factor * plan->options->fluid.viscosity);
 }
 
-static void advise_on_rounding(const FlowPlan *plan, const TimeOptions *time, Log *log)
+static void advise_on_force(Advice *given, const FlowPlan *plan, double lattice_speed, Log *log)
 {
-    const Units *units = &plan->units;
     const double force = vector_length(plan->lattice.physics.acceleration);
-    const double dynamic_pressure = plan->options->fluid.density * units->speed * units->speed;
-    if (force > 0 && FLT_EPSILON * units->lattice_speed > MAX_ROUNDING * force)
+    if (given->force || plan->lattice.precision != PRECISION_FP32 || force == 0 ||
+        FLT_EPSILON * lattice_speed <= MAX_ROUNDING * force)
+        return;
+    given->force = true;
+    log_warning(log,
+                "fluid.acceleration adds only %.2g of the speed each step, which fp32 rounds "
+                "badly; " USE_FP64,
+                force / lattice_speed);
+}
+
+/* A velocity stops changing once a step would alter it by less than half of its last digit. */
+static void advise_on_settling(const FlowPlan *plan, const TimeOptions *time, Log *log)
+{
+    const double least_change = FLT_EPSILON / 2, viscous_time = steady_viscous_time(plan);
+    const double steps = fmax(time->end / plan->units.time_step, (double)time->steps);
+    const double flow_time = time->steady > 0 ? steady_flow_time(plan) : 0;
+    const bool gets_there =
+        time->steady > 0 ? time->steady < least_change * flow_time : steps > viscous_time;
+    if (gets_there && least_change * viscous_time > MAX_ROUNDING)
         log_warning(log,
-                    "fluid.acceleration adds only %.2g of the speed each step, which fp32 "
-                    "rounds badly; set solver.precision = \"fp64\"",
-                    force / units->lattice_speed);
-    if (units->speed > 0 &&
-        FLT_EPSILON * fabs(units->scale.pressure_offset) > MAX_ROUNDING * dynamic_pressure)
-        log_warning(
-            log,
-            "the flow's pressure differences, of order %.2g, are lost beside %g in fp32 "
-            "output; give initial.pressure as a gauge pressure, or set solver.precision = \"fp64\"",
-            dynamic_pressure, units->scale.pressure_offset);
-    if (time->steady > 0 &&
-        time->steady < 4 * FLT_EPSILON * steady_flow_time(plan) / (double)steady_interval(plan))
+                    "in fp32, a flow that viscosity settles this slowly can stall up to %.2g%% "
+                    "short of its steady state; " USE_FP64,
+                    fmin(100 * least_change * viscous_time, 100));
+    if (time->steady < 4 * FLT_EPSILON * flow_time / (double)steady_interval(plan))
         log_warning(log,
                     "time.steady = %g is below fp32's rounding, and may never be reached; "
-                    "raise it, or set solver.precision = \"fp64\"",
+                    "raise it, or " USE_FP64,
                     time->steady);
+}
+
+static void advise_on_pressure(const FlowPlan *plan, Log *log)
+{
+    const Units *units = &plan->units;
+    const double dynamic = plan->options->fluid.density * units->speed * units->speed;
+    if (dynamic > 0 && FLT_EPSILON * fabs(units->scale.pressure_offset) > MAX_ROUNDING * dynamic)
+        log_warning(log,
+                    "the flow's pressure differences, of order %.2g, are lost beside %g in fp32 "
+                    "output; give initial.pressure as a gauge pressure, or " USE_FP64,
+                    dynamic, units->scale.pressure_offset);
 }
 
 Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
 {
     const Units *units = &plan->units;
-    const Advice given = {.speed = units_mach(units) > MAX_MACH,
-                          .density = units->density_variation > MAX_DENSITY_VARIATION};
+    Advice given = {.speed = units_mach(units) > MAX_MACH,
+                    .density = units->density_variation > MAX_DENSITY_VARIATION};
     if (cell_reynolds(plan) > max_cell_reynolds(plan)) {
         g_autofree char *cure = resolution_cure(plan);
         log_warning(log,
@@ -84,14 +106,18 @@ Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
     if (time->end > 0 && time->end < units->time_step / 2)
         log_warning(log,
                     "time.end is less than half a time step, so no step will be taken; raise it");
-    if (plan->lattice.precision == PRECISION_FP32)
-        advise_on_rounding(plan, time, log);
+    advise_on_force(&given, plan, units->lattice_speed, log);
+    if (plan->lattice.precision == PRECISION_FP32) {
+        advise_on_settling(plan, time, log);
+        advise_on_pressure(plan, log);
+    }
     return given;
 }
 
 void advice_on_totals(Advice *given, const Flow *flow, const FlowTotals *totals, Log *log)
 {
     const double mach = totals->max_speed / flow->plan->units.scale.velocity / SOUND_SPEED;
+    advise_on_force(given, flow->plan, mach * SOUND_SPEED, log);
     if (!given->speed && mach > MAX_MACH) {
         given->speed = true;
         log_warning(log,

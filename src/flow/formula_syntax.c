@@ -92,6 +92,9 @@ Error *formula_screen(const char *text, GString *clean, unsigned *axes)
             start += spaces; /* muparser does not know "sin (x)" */
         TRY(screen_token(&screen));
         g_string_append_len(clean, start, screen.at - start);
+        /* muparser rounds the operands of && and || down if both are constants. */
+        if (g_str_has_suffix(clean->str, "&&") || g_str_has_suffix(clean->str, "||"))
+            g_string_append(clean, screen.at[-1] == '&' ? " (x==x) && " : " (x!=x) || ");
     }
     *axes = screen.axes;
     return NULL;

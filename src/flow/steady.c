@@ -1,5 +1,6 @@
 #include "lbm3d/flow/steady.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/flow/schedule.h"
 
 static double longest_side(const FlowPlan *plan)
 {
@@ -17,14 +18,18 @@ double steady_flow_time(const FlowPlan *plan)
     return longest_side(plan) / plan->units.lattice_speed;
 }
 
-/* A long interval lifts the change above rounding. An even one is blind to the lattice's modes that
- * alternate from step to step. */
+double steady_viscous_time(const FlowPlan *plan)
+{
+    return pow(longest_side(plan) / G_PI, 2) / ((plan->units.tau - 0.5) / 3);
+}
+
+/* A long interval lifts the change above rounding. The golden ratio keeps a pattern that travels
+ * round a periodic box from being back in place at every look. An even number of steps is blind to
+ * the lattice's modes that alternate from step to step. */
 int64_t steady_interval(const FlowPlan *plan)
 {
-    const double viscosity = (plan->units.tau - 0.5) / 3;
-    const double viscous_time = pow(longest_side(plan) / G_PI, 2) / viscosity;
-    const double steps = fmin(fmin(steady_flow_time(plan), viscous_time), 1e15);
-    return 2 * llround(fmax(steps / 2, 1));
+    const double steps = 1.618 * fmin(steady_flow_time(plan), steady_viscous_time(plan));
+    return 2 * llround(fmin(fmax(steps / 2, 1), SCHEDULE_MAX_STEPS));
 }
 
 Error *steady_create(Flow *flow, Steady *steady)

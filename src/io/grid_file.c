@@ -123,3 +123,8 @@ void grid_file_clear(GridFile *file)
     g_free(file->path);
     *file = (GridFile){0};
 }
+
+bool grid_files_left_open(void)
+{
+    return H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE) != 0;
+}

@@ -95,6 +95,7 @@ def test_any_two_describe_the_domain(cpu, domain):
             "cells = [3, 3, 3]; spacing = 0.25",
         ),
         (["fluid.acceleration.[2]=0.5"], "[0.1, 0.0, 0.0]", "[0.1, 0, 0.5]"),
+        (["domain.origin.[1]=2"], "size =", "origin = [0, 2, 0]; size ="),
         (["solver.precision=fp64"], "fp32", "fp64"),
         (['solver.precision="fp64"'], "fp32", "fp64"),
         (["output.fields=[pressure]"], "false;", 'false; fields = ["pressure"];'),
@@ -137,6 +138,7 @@ def test_an_override_mends_a_bad_value(cpu):
         ("asin(x) + acos(y) * atan(z)", lambda x, y, z: np.arcsin(x) + np.arccos(y) * np.arctan(z)),
         ("sinh(x) + cosh(y) * tanh(z)", lambda x, y, z: np.sinh(x) + np.cosh(y) * np.tanh(z)),
         ("atan2(y, -x) + abs(z - 0.2)", lambda x, y, z: np.arctan2(y, -x) + np.abs(z - 0.2)),
+        ("(0.5 && 1) + 2 * (0 || 0.5) + 4 * (1 && 0 || 0)", lambda x, y, z: 3),
         ("min(x, y) + max(z, 1e-1)", lambda x, y, z: np.minimum(x, y) + np.maximum(z, 0.1)),
         (
             "x <= 0.5 && y != x || z >= .4 ? 1 : 2",

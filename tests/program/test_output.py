@@ -207,7 +207,14 @@ def test_an_input_is_never_replaced(cpu, case):
     assert contents(folder) == before
 
 
+def test_a_case_cfg_of_the_user_s_own_is_never_replaced(cpu):
+    cpu.write("# mine", "case.cfg")
+    assert "not written by lbm3d" in cpu.run(cavity(), "--overwrite", output=".", status=2).stderr
+    assert (cpu.folder / "case.cfg").read_text() == "# mine"
+
+
 def test_a_file_is_no_output_folder(cpu):
+    assert "not a folder" in cpu.run(cavity(), "--check", output="input.cfg/x").stderr
     assert "not a folder" in cpu.run(cavity(), output="input.cfg", status=2).stderr
 
 

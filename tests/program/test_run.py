@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from harness import WALL, assert_close, cavity, relative_error
+from harness import WALL, assert_close, cavity, in_lattice_units, relative_error
 
 REST = {"domain": {"cells": [10, 10, 10], "spacing": 0.1}, "time": {"steps": 0}}
 THIN = {"viscosity": 5e-3}
@@ -119,6 +119,27 @@ def test_warnings_name_the_cure(cpu, setting, warning, cure):
     )
 
 
+def test_the_cures_for_resolution_clear_its_warning(cpu):
+    case = cavity(48, fluid={"viscosity": 1e-3})
+    warning = cpu.run(case, "--check").stderr
+    cells, viscosity = re.search(r"cells to (\d+) .*viscosity to (\S+)", warning).groups()
+    for cure in (f"domain.cells={[int(cells)] * 3}", f"fluid.viscosity={viscosity}"):
+        assert cpu.run(case, "--check", "--set", cure).stderr == ""
+
+
+@pytest.mark.parametrize("time", [{"end": 10, "steady": 1e-6}, {"end": 1000}])
+def test_a_flow_that_fp32_would_freeze_is_warned_of(cpu, time):
+    case = cavity(128, fluid={"viscosity": 5e-4}, time=time)
+    assert re.search("stall.*fp64", cpu.run(case, "--check").stderr)
+    assert cpu.run(case, "--check", "--set", "solver.precision=fp64").stderr == ""
+
+
+def test_a_weak_force_is_warned_of_although_no_speed_was_given(solver):
+    case = in_lattice_units([1, 1, 1], 0.1, 100000, "fp32", fluid={"acceleration": [1e-7, 0, 0]})
+    assert solver.run(case, "--check").stderr == ""
+    assert solver.run(case).stderr.count("fp32 rounds badly") == 1
+
+
 def test_a_large_tau_is_warned_of(cpu):
     assert "tau is 5" in cpu.run(REST | {"fluid": THIN, "solver": {"tau": 5}}, "--check").stderr
 
@@ -162,12 +183,23 @@ def test_the_steady_stop_keeps_its_promise_at_any_monitor_interval(solver, preci
         assert result.snapshot_steps == [0, step]
         assert result.monitor["step"][-1] == step
 
-    flow_time = 240
-    states = [
-        solver.run(case | {"time": {"steps": step - n * flow_time}}).snapshot().velocity
-        for n in range(3)
-    ]
-    assert relative_error(states[1], states[0]) < 1e-4 < relative_error(states[2], states[1])
+    def change_in_the_flow_time_before(step):
+        before, after = (solver.run(case | {"time": {"steps": n}}) for n in (step - 240, step))
+        return relative_error(before.snapshot().velocity, after.snapshot().velocity)
+
+    assert change_in_the_flow_time_before(step) < 1e-4 < change_in_the_flow_time_before(step - 720)
+
+
+def test_a_pattern_that_travels_round_the_box_is_not_steady(solver):
+    case = {
+        "domain": {"cells": [64, 1, 1], "spacing": 1 / 64},
+        "fluid": {"viscosity": 1e-5},
+        "initial": {"velocity": [1, "0.01 * sin(2 * pi * x)", 0]},
+        "time": {"end": 5, "steady": 1e-4},
+    }
+    result = solver.run(case)
+    assert result.summary["status"] == "finished"
+    assert "not steady" in result.stdout
 
 
 def test_a_decaying_flow_is_never_steady(solver):

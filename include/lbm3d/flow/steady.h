@@ -13,7 +13,10 @@ double steady_bytes(const FlowPlan *plan);
 /* The steps in one flow time, which is the longest side over the typical speed. */
 double steady_flow_time(const FlowPlan *plan);
 
-/* The steps between looks: a flow time, or less if viscosity settles the flow sooner. */
+/* The steps in which viscosity reaches across the longest side. */
+double steady_viscous_time(const FlowPlan *plan);
+
+/* The steps between looks, which follow the shorter of those two times. */
 int64_t steady_interval(const FlowPlan *plan);
 
 /* Collective. Takes a first look at the flow. After a failure it must still be destroyed. */

@@ -46,3 +46,6 @@ Error *grid_file_finish(GridFile *file);
 /* Removes the file if it was not finished. */
 void grid_file_clear(GridFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GridFile, grid_file_clear)
+
+/* True after a failure that left a file open. */
+bool grid_files_left_open(void);
