@@ -1,8 +1,8 @@
 /* Runs a cell function over a box, as an OpenMP loop over its rows. */
 #pragma once
 
+#include "kernels/primitives/arguments.h"
 #include "kernels/primitives/tally.h"
-#include "kernels/primitives/view.h"
 
 enum { LAUNCH_PARTS = 256 };
 
@@ -20,8 +20,9 @@ static inline int64_t launch_first_row(const int cells[3], int part)
 
 // clang-format off
 #define DEFINE_MAP(name, Args, cell_function)                                                      \
-    static void name(const int cells[3], const Args *args)                                         \
+    static void name(const int cells[3], const Args *args, Stream stream)                          \
     {                                                                                              \
+        (void)stream;                                                                              \
         _Pragma("omp parallel for")                                                                \
         for (int part = 0; part < LAUNCH_PARTS; part++)                                            \
             FOR_CELLS_OF_PART(cell, cells, part)                                                   \

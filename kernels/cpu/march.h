@@ -189,22 +189,24 @@ VECTOR_CLONES static void march_tile(Tile *tile)
         }
 }
 
-static void march(const StepArgs *args)
+static void march(const StepArgs *args, Stream stream)
 {
+    (void)stream;
     const Step step = step_from(args);
-    const int *cells = step.from.cells, size[3] = {TILE_WIDTH, TILE_HEIGHT, step.depth};
+    const int *begin = step.part.begin, *end = step.part.end;
+    const int size[3] = {TILE_WIDTH, TILE_HEIGHT, step.depth};
 #pragma omp parallel
     {
         static _Thread_local Tile tile; /* scratch, too large for some threads' stacks */
         const unsigned mode = simd_begin();
 #pragma omp for collapse(3) schedule(dynamic) nowait
-        for (int z = 0; z < cells[2]; z += size[2])
-            for (int y = 0; y < cells[1]; y += size[1])
-                for (int x = 0; x < cells[0]; x += size[0]) {
+        for (int z = begin[2]; z < end[2]; z += size[2])
+            for (int y = begin[1]; y < end[1]; y += size[1])
+                for (int x = begin[0]; x < end[0]; x += size[0]) {
                     tile.step = &step;
                     tile.corner = (Cell){{x, y, z}};
                     for (int axis = 0; axis < 3; axis++)
-                        tile.cells[axis] = int_min(size[axis], cells[axis] - tile.corner.at[axis]);
+                        tile.cells[axis] = int_min(size[axis], end[axis] - tile.corner.at[axis]);
                     march_tile(&tile);
                 }
         simd_end(mode);

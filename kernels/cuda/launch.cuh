@@ -1,8 +1,8 @@
 /* Runs a cell function over a box, as a CUDA grid. */
 #pragma once
 
+#include "kernels/primitives/arguments.h"
 #include "kernels/primitives/tally.h"
-#include "kernels/primitives/view.h"
 
 constexpr int LAUNCH_THREADS = 256;
 constexpr int LAUNCH_MAX_BLOCKS = 65535;
@@ -60,10 +60,11 @@ static __device__ void merge_block(const Tally &own, Tally *parts)
     {                                                                                              \
         for_own_cells(cells, [&](Cell cell) { cell_function(&args, cell); });                      \
     }                                                                                              \
-    static void name(const int cells[3], const Args *args)                                         \
+    static void name(const int cells[3], const Args *args, Stream stream)                          \
     {                                                                                              \
         const Launch launch = launch_over(cells, LAUNCH_MAX_BLOCKS);                               \
-        name##_kernel<<<launch.grid, launch.block>>>(launch.cells, *args);                         \
+        name##_kernel<<<launch.grid, launch.block, 0, (cudaStream_t)stream>>>(launch.cells,        \
+                                                                              *args);              \
     }
 
 #define DEFINE_REDUCTION(name, Args, cell_function)                                                \

@@ -39,9 +39,13 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     extern __shared__ real shared[];
     const FieldView *from = &step.from;
     const int2 seat = T::seat(threadIdx.x);
-    const int x = blockIdx.x * WIDTH + seat.x, y = blockIdx.y * HEIGHT + seat.y;
-    const int first = blockIdx.z * step.depth, end = int_min(first + step.depth, from->cells[2]);
-    const bool owner = threadIdx.x < WIDTH * HEIGHT && x < from->cells[0] && y < from->cells[1];
+    const Part *part = &step.part;
+    const int left = part->begin[0] + blockIdx.x * WIDTH,
+              front = part->begin[1] + blockIdx.y * HEIGHT;
+    const int first = part->begin[2] + blockIdx.z * step.depth;
+    const int x = left + seat.x, y = front + seat.y,
+              end = int_min(first + step.depth, part->end[2]);
+    const bool owner = threadIdx.x < WIDTH * HEIGHT && x < part->end[0] && y < part->end[1];
     const unsigned side_walls = step_walls_at(&step, 0, x) | step_walls_at(&step, 1, y);
     /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
     const real *source =
@@ -81,23 +85,23 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     }
 
     if (first_unsound < end) { /* x and y are worked out anew, which frees their registers */
-        const Cell cell = {{(int)(blockIdx.x * WIDTH + threadIdx.x % WIDTH),
-                            (int)(blockIdx.y * HEIGHT + threadIdx.x / WIDTH), first_unsound}};
+        const Cell cell = {
+            {left + (int)threadIdx.x % WIDTH, front + (int)threadIdx.x / WIDTH, first_unsound}};
         atomicMin((unsigned long long *)step.fault, step_fault_code(&step, cell));
     }
 }
 
 template <int WIDTH, int HEIGHT, int BLOCKS>
-static void march(const StepArgs *args)
+static void march(const StepArgs *args, Stream stream)
 {
     using T = Tile<WIDTH, HEIGHT>;
-    const int *cells = args->from.cells;
-    const dim3 grid(pieces(cells[0], WIDTH), pieces(cells[1], HEIGHT),
-                    pieces(cells[2], args->depth));
+    const int *begin = args->part.begin, *end = args->part.end;
+    const dim3 grid(pieces(end[0] - begin[0], WIDTH), pieces(end[1] - begin[1], HEIGHT),
+                    pieces(end[2] - begin[2], args->depth));
     const auto kernel = march_kernel<WIDTH, HEIGHT, BLOCKS>;
     /* A failure of either call is reported when the host next waits for the device. */
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::SHARED_BYTES);
-    kernel<<<grid, T::THREADS, T::SHARED_BYTES>>>(step_from(args));
+    kernel<<<grid, T::THREADS, T::SHARED_BYTES, (cudaStream_t)stream>>>(step_from(args));
 }
 
 /* BLOCKS is how many of them should share a multiprocessor. Beyond DEPTH, neighbouring tiles drift

@@ -3,8 +3,8 @@
  * of the device that runs the kernel. */
 #pragma once
 
+#include "kernels/primitives/arguments.h"
 #include "kernels/primitives/tally.h"
-#include "kernels/primitives/view.h"
 
 #define SOUND_SPEED 0.57735026918962576 /* 1/sqrt(3) cells a step */
 
@@ -18,10 +18,16 @@ typedef struct {
     double wall_velocity[FACES][3];
 } StepPhysics;
 
+/* The cells from `begin` up to `end`. */
+typedef struct {
+    int begin[3], end[3];
+} Part;
+
 typedef struct {
     FieldView from;
     void *to; /* laid out like `from` */
     StepPhysics physics;
+    Part part; /* that a march updates; along x it begins and ends at a tile's edge, or the box's */
     int depth; /* planes that a march takes a tile through */
     /* A cell that becomes unsound lowers *fault to fault_base + its rank in the view. */
     uint64_t *fault, fault_base;
@@ -33,7 +39,7 @@ typedef struct {
     int resident; /* tiles that one processor works on at a time */
     int max_depth;
     size_t shared_bytes;
-    void (*launch)(const StepArgs *args);
+    void (*launch)(const StepArgs *args, Stream stream);
 } MarchKernel;
 
 /* Cells of a lattice, with the velocity seen along the user's axes. */
@@ -79,9 +85,11 @@ enum { CHANGE_DIFFERENCE, CHANGE_NORM };
 typedef struct {
     const MarchKernel *marches;
     int march_count;
-    void (*gather_step)(const int cells[3], const StepArgs *args);
-    void (*set)(const int cells[3], const SetArgs *args);
-    void (*sample)(const int cells[3], const SampleArgs *args);
+    void (*gather_step)(const int cells[3], const StepArgs *args, Stream stream);
+    void (*set)(const int cells[3], const SetArgs *args, Stream stream);
+    void (*sample)(const int cells[3], const SampleArgs *args, Stream stream);
+    void (*transfer)(const int cells[3], const TransferArgs *args, Stream stream);
+    void (*sum_groups)(const int cells[3], const GroupArgs *args, Stream stream);
     int (*totals)(const int cells[3], const FluidView *fluid, Tally *parts);
     int (*change)(const int cells[3], const ChangeArgs *args, Tally *parts);
 } KernelTable;

@@ -9,6 +9,7 @@ typedef struct {
     real *to; /* laid out like `from` */
     Collision collision;
     Walls walls;
+    Part part;
     int depth;
     uint64_t *fault, fault_base;
 } Step;
@@ -20,6 +21,7 @@ KERNEL_INLINE Step step_from(const StepArgs *args)
     step.to = (real *)args->to;
     step.collision = collision_from(&args->physics);
     step.walls = walls_from(&args->physics);
+    step.part = args->part;
     step.depth = args->depth;
     step.fault = args->fault;
     step.fault_base = args->fault_base;

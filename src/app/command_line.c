@@ -5,7 +5,7 @@
 
 const char *command_line_help(void)
 {
-    return "Usage: lbm3d CASE.cfg [options]\n"
+    return "Usage: [mpirun -n RANKS] lbm3d CASE.cfg [options]\n"
            "\n"
            "Simulates the flow that a case file describes, on a GPU or on the CPU.\n"
            "\n"
@@ -14,12 +14,15 @@ const char *command_line_help(void)
            "  --device auto|gpu|cpu  where to run (default: a GPU if one is usable)\n"
            "  --check                validate the case, print its plan, and take no step\n"
            "  --overwrite            replace an earlier run's output\n"
+           "  --restart FILE         continue from this checkpoint\n"
+           "  --resume               continue from the newest sound checkpoint in the output "
+           "folder\n"
            "  --quiet                print only warnings and errors\n"
            "  --settings             list the settings of a case file\n"
            "  --help, --version\n"
            "\n"
            "Exit status: 0 finished or steady, 1 the machine failed (disk, memory, device),\n"
-           "2 bad input, 3 the flow diverged.";
+           "2 bad input, 3 the flow diverged, 4 stopped early with a checkpoint.";
 }
 
 enum {
@@ -30,17 +33,26 @@ enum {
     CHECK,
     OVERWRITE,
     QUIET,
+    RESTART,
+    RESUME,
     SETTINGS,
     VERSION,
     HELP = 'h'
 };
 
 static const struct option OPTIONS[] = {
-    {"set", required_argument, NULL, SET},       {"output", required_argument, NULL, OUTPUT},
-    {"device", required_argument, NULL, DEVICE}, {"check", no_argument, NULL, CHECK},
-    {"overwrite", no_argument, NULL, OVERWRITE}, {"quiet", no_argument, NULL, QUIET},
-    {"settings", no_argument, NULL, SETTINGS},   {"version", no_argument, NULL, VERSION},
-    {"help", no_argument, NULL, HELP},           {0},
+    {"set", required_argument, NULL, SET},
+    {"output", required_argument, NULL, OUTPUT},
+    {"device", required_argument, NULL, DEVICE},
+    {"check", no_argument, NULL, CHECK},
+    {"overwrite", no_argument, NULL, OVERWRITE},
+    {"quiet", no_argument, NULL, QUIET},
+    {"restart", required_argument, NULL, RESTART},
+    {"resume", no_argument, NULL, RESUME},
+    {"settings", no_argument, NULL, SETTINGS},
+    {"version", no_argument, NULL, VERSION},
+    {"help", no_argument, NULL, HELP},
+    {0},
 };
 
 static Error *choose_device(const char *name, DeviceChoice *choice)
@@ -79,6 +91,12 @@ static Error *take_option(int option, const char *value, CommandLine *command)
         break;
     case OVERWRITE:
         command->overwrite = true;
+        break;
+    case RESTART:
+        command->restart = value;
+        break;
+    case RESUME:
+        command->resume = true;
         break;
     case QUIET:
         command->quiet = true;
@@ -123,6 +141,9 @@ Error *command_line_parse(int argc, char **argv, CommandLine *command)
     }
     for (int i = optind; i < argc; i++) /* after "--" */
         TRY(take_case_path(argv[i], command));
+    if (command->restart && command->resume)
+        return error_new(STATUS_INPUT,
+                         "--restart and --resume each choose the checkpoint; give one of them");
     if (command->action <= ACTION_CHECK && !command->case_path)
         return error_new(STATUS_INPUT,
                          "no case file; try lbm3d inputs/cavity.cfg, or lbm3d --help");

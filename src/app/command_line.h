@@ -9,8 +9,9 @@ typedef struct {
     const char *case_path;
     const char **overrides; /* ends with NULL */
     const char *output;     /* NULL if not given */
+    const char *restart;    /* likewise */
     DeviceChoice device;
-    bool overwrite, quiet;
+    bool resume, overwrite, quiet;
 } CommandLine;
 
 /* After a failure the result must still be cleared. */

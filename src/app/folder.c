@@ -1,5 +1,6 @@
 #include "folder.h"
 
+#include "lbm3d/io/csv.h"
 #include "lbm3d/io/files.h"
 
 #include <errno.h>
@@ -9,40 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *folder_step_name(StepFile kind, int64_t step)
-{
-    return g_strdup_printf(
-        kind == STEP_FIELDS ? "fields_%09" PRId64 ".h5" : "speed_%09" PRId64 ".png", step);
-}
-
-static bool is_output_name(const char *name)
-{
-    return g_regex_match_simple("^(fields_\\d{9,}\\.h5|speed_\\d{9,}\\.png|\\Q" INDEX_FILE
-                                "\\E|\\Q" MONITOR_FILE "\\E|\\Q" CASE_FILE "\\E|\\Q" SUMMARY_FILE
-                                "\\E)(\\Q" PARTIAL_SUFFIX "\\E)?\\z",
-                                name, G_REGEX_RAW, 0);
-}
-
-/* The paths of the files in the folder that bear the names of a run's output. */
-static Error *list_output(const char *folder, GPtrArray **paths)
-{
-    *paths = g_ptr_array_new_with_free_func(g_free);
-    struct stat status;
-    const int failure = stat(folder, &status) ? errno : 0;
-    if (failure == ENOENT)
-        return NULL;
-    if (failure == ENOTDIR || (!failure && !S_ISDIR(status.st_mode)))
-        return error_new(STATUS_INPUT, "%s is not a folder; choose another --output", folder);
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, &cause);
-    if (!listing)
-        return error_new(STATUS_MACHINE, "%s", cause->message);
-    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing))
-        if (is_output_name(name))
-            g_ptr_array_add(*paths, g_build_filename(folder, name, NULL));
-    return NULL;
-}
-
 static gboolean same_file(const void *one_path, const void *other_path)
 {
     struct stat one, other;
@@ -50,68 +17,116 @@ static gboolean same_file(const void *one_path, const void *other_path)
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
+bool folder_is_input(const Folder *folder, const char *path)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)folder->inputs, path, same_file, NULL);
+}
+
+static bool stays(const Folder *folder, const ListedFile *file)
+{
+    if (file->kind == FILE_CASE && !file->partial)
+        return folder->continues && folder_is_input(folder, file->path);
+    return !file->partial && folder->kept_step >= 0 && file->step <= folder->kept_step;
+}
+
 /* People call their own files case.cfg too. */
-static bool is_foreign_case(const char *path)
+static bool is_foreign_case(const ListedFile *file)
 {
     g_autofree char *text = NULL;
-    return g_str_has_suffix(path, "/" CASE_FILE) && g_file_get_contents(path, &text, NULL, NULL) &&
+    return file->kind == FILE_CASE && !file->partial &&
+           g_file_get_contents(file->path, &text, NULL, NULL) &&
            !g_str_has_prefix(text, CASE_FILE_HEADING);
 }
 
-static Error *list_replaceable(const FolderOptions *options, GPtrArray **paths)
+static bool loses_results(const Folder *folder, const ListedFile *file)
 {
-    TRY(list_output(options->path, paths));
-    for (unsigned i = 0; i < (*paths)->len; i++) {
-        const char *path = g_ptr_array_index(*paths, i);
-        if (g_ptr_array_find_with_equal_func((GPtrArray *)options->inputs, path, same_file, NULL))
+    if (file->partial || folder->kept_step < 0)
+        return !file->partial && !stays(folder, file);
+    if (file->kind == FILE_MONITOR)
+        return csv_find_cut(file->path, folder->kept_step).has_later_rows;
+    return file->step > folder->kept_step;
+}
+
+Error *folder_check(const Folder *folder)
+{
+    g_autoptr(GArray) files = NULL;
+    TRY(listing_read(folder->path, &files));
+    bool loses = false;
+    for (unsigned i = 0; i < files->len; i++) {
+        const ListedFile *file = listed(files, i);
+        loses |= loses_results(folder, file);
+        if (stays(folder, file))
+            continue;
+        if (folder_is_input(folder, file->path))
             return error_new(STATUS_INPUT,
                              "%s is an input of this run, and its output would replace "
                              "it; choose another --output",
-                             path);
-        if (is_foreign_case(path))
+                             file->path);
+        if (is_foreign_case(file))
             return error_new(STATUS_INPUT,
                              "%s was not written by lbm3d, and a run would replace it; "
                              "rename it, or choose another --output",
-                             path);
+                             file->path);
     }
-    if ((*paths)->len > 0 && !options->overwrite)
+    if (!loses || folder->may_discard)
+        return NULL;
+    if (folder->kept_step >= 0)
         return error_new(STATUS_INPUT,
-                         "%s holds the output of an earlier run; add --overwrite to "
-                         "replace it, or choose another --output",
-                         options->path);
+                         "%s holds results later than step %" PRId64 "; add --overwrite "
+                         "to discard them, or choose another --output",
+                         folder->path, folder->kept_step);
+    return error_new(STATUS_INPUT,
+                     "%s holds the output of an earlier run; add --overwrite to replace it, %sor "
+                     "choose another --output",
+                     folder->path, folder->continues ? "" : "add --resume to continue it, ");
+}
+
+/* The lock lasts until the descriptor is closed. A file system without locks goes unguarded. */
+static Error *lock(const char *path, int descriptor, int tenths_of_a_second)
+{
+    while (flock(descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+        if (tenths_of_a_second-- == 0)
+            return error_new(
+                STATUS_INPUT,
+                "another run is writing to %s; wait for it, or choose another --output", path);
+        g_usleep(G_USEC_PER_SEC / 10);
+    }
     return NULL;
 }
 
-Error *folder_check(const FolderOptions *options)
+Error *folder_await(const char *path)
 {
-    g_autoptr(GPtrArray) paths = NULL;
-    return list_replaceable(options, &paths);
-}
-
-/* The descriptor stays open, and so holds the lock. A file system without locks goes unguarded. */
-static Error *lock(const char *folder)
-{
-    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY);
     if (descriptor < 0)
-        return error_from_errno(errno, "cannot open %s", folder);
-    if (flock(descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-        return error_new(STATUS_INPUT,
-                         "another run is writing to %s; wait for it, or choose another --output",
-                         folder);
-    return NULL;
+        return NULL;
+    Error *error = lock(path, descriptor, 50);
+    close(descriptor);
+    return error;
 }
 
-Error *folder_claim(const FolderOptions *options)
+Error *folder_claim(const Folder *folder)
 {
-    if (g_mkdir_with_parents(options->path, 0777))
-        return error_from_errno(errno, "cannot create the output folder %s", options->path);
-    TRY(lock(options->path));
-    g_autoptr(GPtrArray) paths = NULL;
-    TRY(list_replaceable(options, &paths));
-    for (unsigned i = 0; i < paths->len; i++) {
-        const char *path = g_ptr_array_index(paths, i);
-        if (unlink(path))
-            return error_from_errno(errno, "cannot remove %s", path);
-    }
+    if (g_mkdir_with_parents(folder->path, 0777))
+        return error_from_errno(errno, "cannot create the output folder %s", folder->path);
+    const int descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_from_errno(errno, "cannot open %s", folder->path);
+    TRY(lock(folder->path, descriptor, 0));
+    TRY(folder_check(folder));
+    g_autofree char *summary = listing_path(folder->path, FILE_SUMMARY, 0);
+    return file_remove(summary);
+}
+
+/* Checkpoints go first, so that one never outlives the output that it would continue. */
+Error *folder_clean(const Folder *folder)
+{
+    g_autoptr(GArray) files = NULL;
+    TRY(listing_read(folder->path, &files));
+    for (int checkpoints = 1; checkpoints >= 0; checkpoints--)
+        for (unsigned i = files->len; i-- > 0;) {
+            const ListedFile *file = listed(files, i);
+            if ((file->kind == FILE_CHECKPOINT) == checkpoints && !stays(folder, file))
+                TRY(file_remove(file->path));
+        }
     return NULL;
 }

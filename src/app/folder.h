@@ -1,31 +1,29 @@
-/* The output folder: the names of a run's files, and the care not to destroy anything. */
+/* Taking over the output folder, without destroying anything. Only the root rank calls these. */
 #pragma once
 
-#include "lbm3d/base/error.h"
+#include "listing.h"
 
-#include <stdbool.h>
-
-#define INDEX_FILE "fields.xmf2"
-#define MONITOR_FILE "monitor.csv"
-#define CASE_FILE "case.cfg"
 #define CASE_FILE_HEADING "# The case as lbm3d "
-#define SUMMARY_FILE "summary.json"
-
-/* The files of which there is one for each of some steps. */
-typedef enum { STEP_FIELDS, STEP_PICTURE } StepFile;
 
 typedef struct {
-    const char *path;
+    char *path;
     const GPtrArray *inputs; /* paths that must survive */
-    bool overwrite;
-} FolderOptions;
-
-/* "fields_000000100.h5" */
-char *folder_step_name(StepFile kind, int64_t step);
+    bool continues;          /* the run goes on with an earlier one, and may use its case.cfg */
+    int64_t kept_step;       /* output up to here stays; negative if none does */
+    bool may_discard;        /* the rest */
+} Folder;
 
 /* Refuses a folder that a run could not use without destroying something. Changes nothing. */
-Error *folder_check(const FolderOptions *options);
+Error *folder_check(const Folder *folder);
 
-/* Creates the folder, locks it against other runs until the program ends, and removes an earlier
- * run's files. */
-Error *folder_claim(const FolderOptions *options);
+/* Gives a run that has just been killed a few seconds to let go of the folder. */
+Error *folder_await(const char *path);
+
+/* Creates the folder, locks it against other runs until the program ends, and removes its summary.
+ */
+Error *folder_claim(const Folder *folder);
+
+/* Removes the output that does not stay. */
+Error *folder_clean(const Folder *folder);
+
+bool folder_is_input(const Folder *folder, const char *path);

@@ -1,8 +1,10 @@
 #include "job.h"
+#include "summary.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/flow/steady.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static char *choose_folder(const CommandLine *command, const OutputOptions *output)
@@ -16,39 +18,111 @@ static char *choose_folder(const CommandLine *command, const OutputOptions *outp
     return g_strconcat(stem, ".out", NULL);
 }
 
+/* If one rank finds no GPU, none takes one. */
+static Error *open_device(Job *job)
+{
+    const World *world = &job->world;
+    TRY(world_agree(world, device_open(job->command->device, world->seat, &job->device)));
+    if (!world_any(world, !job->device.is_gpu) || !job->device.is_gpu)
+        return NULL;
+    Error *error = device_open(DEVICE_CPU, world->seat, &job->device);
+    g_strlcpy(job->device.why_no_gpu, "another rank has none", sizeof job->device.why_no_gpu);
+    return error;
+}
+
+static void dismiss_idle_ranks(Job *job, Log *log)
+{
+    const int *ranks = job->flow.split.ranks, needed = ranks[0] * ranks[1] * ranks[2];
+    if (needed < job->world.size)
+        log_warning(log, "the box is too small to split among %d ranks, so only %d will work",
+                    job->world.size, needed);
+    job->idle = !world_shrink(&job->world, needed);
+}
+
 static Error *plan_time(Job *job)
 {
     const TimeOptions *time = &job->source.options.time;
+    const Restart *restart = &job->restart;
+    g_autoptr(Error) shortage = job_check_memory(job);
+    /* No long wait for a refusal. */
+    TRY(flow_plan_units(&job->flow, shortage != NULL,
+                        restart->path ? &restart->header.units : NULL));
     if (time->steady > 0 && job->flow.units.speed == 0)
         return error_in_setting("time.steady",
                                 "needs a flow time, and so a speed; give reference.velocity");
     return schedule_last_step(time, job->flow.units.time_step, &job->last_step);
 }
 
-static Error *plan(Job *job)
+static bool covers_job(const EarlierRun *earlier, const Job *job)
 {
-    const CaseOptions *options = &job->source.options;
-    TRY(flow_plan_cells(&options->flow, job->world, &job->device, &job->flow));
-    job->bytes = lattice_bytes(&job->flow.lattice) +
-                 (options->time.steady > 0 ? steady_bytes(&job->flow) : 0);
-    g_autoptr(Error) shortage = job_check_memory(job);
-    TRY(flow_plan_units(&job->flow, shortage != NULL)); /* no long wait for a refusal */
-    return plan_time(job);
+    const CheckpointHeader *header = &job->restart.header;
+    const double tolerance = job->source.options.time.steady;
+    if (!earlier->finished || job->restart.passed_damage ||
+        earlier->time_step != job->flow.units.time_step ||
+        earlier->cells != flow_plan_cell_count(&job->flow))
+        return false;
+    if (earlier->step >= job->last_step)
+        return true;
+    if (!job->restart.path || header->step != earlier->step)
+        return earlier->steady && tolerance > 0;
+    return checkpoint_steady_applies(header, &job->flow) && header->steady_change < tolerance;
 }
 
-Error *job_create(const CommandLine *command, const World *world, Job *job)
+/* --resume discards what came after its checkpoint, but does not start a finished run afresh. */
+static Error *plan_folder(Job *job)
 {
-    *job = (Job){.command = command, .world = world};
-    TRY(world_agree(world, case_read(command->case_path, command->overrides, &job->source)));
-    job->folder = choose_folder(command, &job->source.options.output);
-    TRY(world_agree(world, device_open(command->device, &job->device)));
-    return case_locate(&job->source, plan(job));
+    const CommandLine *command = job->command;
+    const Restart *restart = &job->restart;
+    EarlierRun earlier = command->resume ? summary_read(job->folder.path) : (EarlierRun){0};
+    world_share(&job->world, &earlier, sizeof earlier);
+    job->already_done = covers_job(&earlier, job);
+    job->folder.inputs = job->source.files;
+    job->folder.continues = command->resume || restart->path;
+    job->folder.kept_step = restart->path ? restart->header.step : -1;
+    job->folder.may_discard =
+        command->overwrite || (command->resume && (restart->path || !earlier.finished));
+    if (restart->path)
+        g_ptr_array_add(job->source.files, g_strdup(restart->path));
+    if (!job->already_done && job->folder.kept_step > job->last_step)
+        return error_in_setting(
+            job->source.options.time.end > 0 ? "time.end" : "time.steps",
+            "counts from time zero, and ends before %s, which is at step %" PRId64
+            " and time %.6g; raise it",
+            restart->path, restart->header.step, restart->header.time);
+    return NULL;
+}
+
+static Error *plan(Job *job, Log *log)
+{
+    const CaseOptions *options = &job->source.options;
+    job->folder.path = choose_folder(job->command, &options->output);
+    TRY(flow_plan_cells(&options->flow, job->world.size, &job->flow));
+    dismiss_idle_ranks(job, log);
+    if (job->idle)
+        return NULL;
+    TRY(restart_find(job->command, job->folder.path, &job->world, log, &job->restart));
+    if (job->restart.path)
+        TRY(restart_check_grid(&job->restart, &job->flow.domain));
+    TRY(open_device(job));
+    flow_plan_place(&job->flow, &job->world, &job->device);
+    job->bytes = lattice_bytes(&job->flow.lattice) +
+                 (options->time.steady > 0 ? steady_bytes(&job->flow) : 0);
+    TRY(plan_time(job));
+    return plan_folder(job);
+}
+
+Error *job_plan(Job *job, Log *log)
+{
+    const CommandLine *command = job->command;
+    TRY(world_agree(&job->world, case_read(command->case_path, command->overrides, &job->source)));
+    return case_locate(&job->source, plan(job, log));
 }
 
 void job_clear(Job *job)
 {
     case_clear(&job->source);
-    g_free(job->folder);
+    g_free(job->restart.path);
+    g_free(job->folder.path);
 }
 
 static Error *check_own_memory(const Job *job)
@@ -57,16 +131,18 @@ static Error *check_own_memory(const Job *job)
     if (job->bytes <= device->free_bytes)
         return NULL;
     return error_new(STATUS_MACHINE,
-                     "not enough memory: the case needs %s (%.0f bytes), and the %s has %s (%.0f "
-                     "bytes) free; use fewer domain.cells%s",
-                     text_bytes(job->bytes).text, job->bytes, device->is_gpu ? "GPU" : "CPU",
+                     "not enough memory: %s needs %s (%.0f bytes), and the %s has %s (%.0f "
+                     "bytes) free%s; use fewer domain.cells%s",
+                     job->world.size > 1 ? "a rank" : "the case", text_bytes(job->bytes).text,
+                     job->bytes, device->is_gpu ? "GPU" : "CPU",
                      text_bytes(device->free_bytes).text, device->free_bytes,
+                     device->sharers > 1 ? " for it" : "",
                      job->flow.lattice.precision == PRECISION_FP64 ? ", or fp32" : "");
 }
 
 Error *job_check_memory(const Job *job)
 {
-    return world_agree(job->world, check_own_memory(job));
+    return world_agree(&job->world, check_own_memory(job));
 }
 
 double job_bytes_per_cell(const Job *job)

@@ -1,25 +1,29 @@
 /* Everything that is settled before a run starts. Making a job writes nothing. */
 #pragma once
 
-#include "command_line.h"
-#include "lbm3d/base/log.h"
+#include "folder.h"
 #include "lbm3d/case/case.h"
-#include "lbm3d/flow/plan.h"
+#include "restart.h"
 
 /* Its parts point at one another, so it must not move. */
 typedef struct {
     const CommandLine *command;
-    const World *world;
+    double started; /* the clock time at which the program did */
+    World world;    /* the ranks that have cells */
+    bool idle;      /* this rank has none, and the rest of the job is not filled in */
     Case source;
     Device device;
+    Restart restart;
     FlowPlan flow;
     int64_t last_step;
     double bytes; /* of device memory on this rank */
-    char *folder;
+    Folder folder;
+    bool already_done; /* --resume found the run finished */
 } Job;
 
-/* Collective. After a failure the job must still be cleared. */
-Error *job_create(const CommandLine *command, const World *world, Job *job);
+/* Collective. The caller has filled in the first three members, and must clear the job after a
+ * failure too. */
+Error *job_plan(Job *job, Log *log);
 void job_clear(Job *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 

@@ -45,6 +45,19 @@ static void report_units(const FlowPlan *plan, Log *log)
         log_line(log, "  Reynolds   %.6g", flow_plan_reynolds(plan));
 }
 
+static void report_ranks(const Job *job, Log *log)
+{
+    const Partition *partition = &job->flow.lattice.partition;
+    const int *ranks = partition->options.ranks;
+    const char *route = !job->device.is_gpu ? ""
+                        : transport_is_staged(&job->world, &job->device)
+                            ? ", staged in pinned host memory"
+                            : ", straight from the GPU (CUDA-aware)";
+    if (halo_faces(partition))
+        log_line(log, "  ranks      %d, as %d x %d x %d; halos go through MPI%s", job->world.size,
+                 ranks[0], ranks[1], ranks[2], route);
+}
+
 static void report_machine(const Job *job, Log *log)
 {
     const Device *device = &job->device;
@@ -52,8 +65,9 @@ static void report_machine(const Job *job, Log *log)
     log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
              job->flow.lattice.precision == PRECISION_FP64 ? "fp64" : "fp32",
              fell_back ? " (no GPU: " : "", device->why_no_gpu, fell_back ? ")" : "");
-    log_line(log, "  memory     %s of %s free, %.1f bytes a cell", text_bytes(job->bytes).text,
-             text_bytes(device->free_bytes).text, job_bytes_per_cell(job));
+    log_line(log, "  memory     %s of %s free%s, %.1f bytes a cell", text_bytes(job->bytes).text,
+             text_bytes(device->free_bytes).text, job->world.size > 1 ? " for each rank" : "",
+             job_bytes_per_cell(job));
 }
 
 void job_report(const Job *job, Log *log)
@@ -64,6 +78,12 @@ void job_report(const Job *job, Log *log)
     log_line(log, "  steps      %" PRId64 ", to time %.6g%s", job->last_step,
              flow_plan_time(&job->flow, job->last_step),
              job->source.options.time.steady > 0 ? ", or until steady" : "");
+    if (job->restart.path)
+        log_line(log, "  restart    at step %" PRId64 ", from %s", job->restart.header.step,
+                 job->restart.path);
+    else if (job->command->resume)
+        log_line(log, "  restart    none: there is no checkpoint yet");
+    report_ranks(job, log);
     report_machine(job, log);
-    log_line(log, "  output     %s", job->folder);
+    log_line(log, "  output     %s", job->folder.path);
 }

@@ -1,4 +1,5 @@
 #include "run.h"
+#include "watch.h"
 
 #include "lbm3d/base/clock.h"
 #include "lbm3d/io/grid_file.h"
@@ -6,46 +7,51 @@
 #include <signal.h>
 #include <unistd.h>
 
-static Error *run_case(const CommandLine *command, const World *world, Log *log)
+static Error *run_case(Job *job, Log *log)
 {
-    const double started = clock_now();
-    log->quiet = command->quiet;
-    g_auto(Job) job = {0};
-    TRY(job_create(command, world, &job));
-    return run_job(&job, started, log);
+    log->quiet = job->command->quiet;
+    Error *error = job_plan(job, log);
+    if (!error && !job->idle)
+        error = run_job(job, log);
+    /* After a failed write, HDF5 can hang or crash while MPI shuts down. */
+    if (error && world_any(&job->world, grid_files_left_open())) {
+        log_error(log, error);
+        world_barrier(&job->world);
+        _exit((int)error->status);
+    }
+    return error;
 }
 
-static Error *obey(int argc, char **argv, const World *world, Log *log)
+static Error *obey(Job *job, Log *log)
 {
-    g_auto(CommandLine) command = {0};
-    TRY(command_line_parse(argc, argv, &command));
-    if (command.action == ACTION_HELP) {
+    const Action action = job->command->action;
+    if (action == ACTION_HELP) {
         log_line(log, "%s", command_line_help());
-    } else if (command.action == ACTION_VERSION) {
+    } else if (action == ACTION_VERSION) {
         log_line(log, "lbm3d " LBM3D_VERSION);
-    } else if (command.action == ACTION_SETTINGS) {
+    } else if (action == ACTION_SETTINGS) {
         g_autofree char *table = case_reference();
         log_line(log, "%s", g_strchomp(table));
     } else {
-        return run_case(&command, world, log);
+        return run_case(job, log);
     }
     return NULL;
 }
 
 int main(int argc, char **argv)
 {
-    /* A closed pipe must not end a run, and a file size limit should be reported like a full disk.
-     */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    const World world = world_start();
-    Log log = log_open(!world_is_root(&world));
-    g_autoptr(Error) error = obey(argc, argv, &world, &log);
+    g_auto(CommandLine) command = {0};
+    g_auto(Job) job = {.command = &command, .started = clock_now()};
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not end a run */
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is reported like a full disk */
+    watch_signals();
+    job.world = world_start();
+    Log log = log_open(!world_is_root(&job.world));
+    g_autoptr(Error) error = command_line_parse(argc, argv, &command);
+    if (!error)
+        error = obey(&job, &log);
     if (error)
         log_error(&log, error);
-    /* After a failed write, HDF5 can hang or crash while MPI shuts down. */
-    if (error && grid_files_left_open())
-        _exit((int)error->status);
     world_finish();
     return error ? (int)error->status : STATUS_OK;
 }

@@ -1,5 +1,5 @@
 #include "picture.h"
-#include "folder.h"
+#include "listing.h"
 
 #include "lbm3d/base/vector.h"
 #include "lbm3d/io/heatmap.h"
@@ -61,7 +61,6 @@ Error *picture_write(const char *folder, Flow *flow)
     TRY(world_agree(world, flow_visit(flow, &slice.plane, take_speeds, &slice)));
     world_max(world, speeds, count);
 
-    g_autofree char *name = folder_step_name(STEP_PICTURE, flow->step);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = listing_path(folder, FILE_PICTURE, flow->step);
     return world_agree(world, world_is_root(world) ? heatmap_write(path, &slice.map) : NULL);
 }

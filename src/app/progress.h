@@ -1,7 +1,7 @@
 /* How far a run has come: one line that updates on a terminal, and ever rarer lines in a log. */
 #pragma once
 
-#include "records.h"
+#include "summary.h"
 
 typedef struct {
     double started, next_report; /* clock times */

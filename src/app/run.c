@@ -1,13 +1,12 @@
 #include "run.h"
-#include "folder.h"
-#include "picture.h"
 #include "progress.h"
-#include "series.h"
+#include "results.h"
+#include "watch.h"
 
 #include "lbm3d/base/clock.h"
 #include "lbm3d/flow/advice.h"
-#include "lbm3d/flow/steady.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 typedef struct {
@@ -16,10 +15,10 @@ typedef struct {
     Log *log;
     Advice advice;
     Flow flow;
-    Steady steady;
-    Series series;
-    Recurrence rows, snapshots, steady_checks;
-    double last_change; /* as time.steady measures it; NaN before the first look */
+    Steady steady_memory, *steady; /* NULL without time.steady */
+    Results results;
+    Recurrence rows, snapshots, checkpoints, steady_looks;
+    Watch watch;
     Summary summary;
     double lap_started;
 } Run;
@@ -27,8 +26,8 @@ typedef struct {
 static void run_clear(Run *run)
 {
     flow_destroy(&run->flow);
-    steady_destroy(&run->steady);
-    series_clear(&run->series);
+    steady_destroy(&run->steady_memory);
+    results_clear(&run->results);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
@@ -40,44 +39,35 @@ static void lap(Run *run, double *account)
     run->lap_started = now;
 }
 
-static FolderOptions folder_options(const Job *job)
-{
-    return (FolderOptions){job->folder, job->source.files, job->command->overwrite};
-}
-
-static void warn_of_folder(const Job *job, Log *log)
-{
-    const FolderOptions folder = folder_options(job);
-    g_autoptr(Error) refusal = world_is_root(job->world) ? folder_check(&folder) : NULL;
-    if (refusal)
-        log_warning(log, "a run would be refused: %s", refusal->message);
-}
-
-/* An earlier run's output is removed last, when nothing else can keep this one from starting. */
+/* The folder is touched last, when nothing else can keep the run from starting. */
 static Error *start(Run *run)
 {
     const Job *job = run->job;
     const CaseOptions *options = run->options;
-    const bool root = world_is_root(job->world), watches_steady = options->time.steady > 0;
     const double time_step = job->flow.units.time_step;
-    run->last_change = NAN;
+    run->steady = options->time.steady > 0 ? &run->steady_memory : NULL;
     run->rows = recurrence_from(&options->monitor, time_step);
     run->snapshots = recurrence_from(&options->output.interval, time_step);
-    run->steady_checks.period = watches_steady ? (double)steady_interval(&job->flow) : INFINITY;
-    run->series = series_start(job->folder, options->output.fields, job->flow.lattice.precision);
+    run->checkpoints = recurrence_from(&options->checkpoint.interval, time_step);
+    run->steady_looks.period = run->steady ? (double)steady_interval(&job->flow) : INFINITY;
 
-    const FolderOptions folder = folder_options(job);
-    TRY(world_agree(job->world, root ? folder_check(&folder) : NULL));
     TRY(flow_create(&job->flow, &run->flow));
-    if (watches_steady)
-        TRY(steady_create(&run->flow, &run->steady));
-    TRY(world_agree(job->world, root ? folder_claim(&folder) : NULL));
-    return records_start(job);
+    if (run->steady)
+        TRY(steady_create(&job->flow, run->steady));
+    if (job->restart.path)
+        TRY(checkpoint_load(job->restart.path, &job->restart.header, &run->flow, run->steady));
+    else
+        TRY(flow_start(&run->flow));
+    TRY(results_open(&run->results));
+    run->summary.step = run->flow.step;
+    run->watch = watch_start(job);
+    lap(run, &run->summary.setup_seconds);
+    return NULL;
 }
 
 static bool is_steady(const Run *run)
 {
-    return run->last_change < run->options->time.steady;
+    return run->steady && run->steady->change < run->options->time.steady;
 }
 
 static bool finished(const Run *run)
@@ -85,14 +75,14 @@ static bool finished(const Run *run)
     return is_steady(run) || run->flow.step >= run->job->last_step;
 }
 
-/* No more than about a quarter of a second's work, so that the run stays responsive. */
+/* No more than about a tenth of a second's work, so that the run answers a signal in time. */
 static int steps_to_next_event(const Run *run)
 {
     const Job *job = run->job;
-    const double updates = (job->device.is_gpu ? 4e9 : 5e7) * job->world->size;
-    const double batch = fmin(ceil(updates / flow_plan_cell_count(&job->flow)), 1000);
+    const double updates = (job->device.is_gpu ? 3e9 : 1e7) * job->world.size;
+    const double batch = fmin(ceil(updates / flow_plan_cell_count(&job->flow)), 200);
     int64_t next = MIN(job->last_step, run->flow.step + (int64_t)batch);
-    const Recurrence events[] = {run->rows, run->snapshots, run->steady_checks};
+    const Recurrence events[] = {run->rows, run->snapshots, run->checkpoints, run->steady_looks};
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         next = MIN(next, recurrence_next(events[i], run->flow.step));
     return (int)(next - run->flow.step);
@@ -112,63 +102,103 @@ static Error *monitor(Run *run)
     FlowTotals totals;
     TRY(flow_totals(&run->flow, &totals));
     advice_on_totals(&run->advice, &run->flow, &totals, run->log);
-    return records_add_row(run->job, run->flow.step, &totals);
+    return results_add_row(&run->results, run->flow.step, &totals);
 }
 
-static Error *snapshot(Run *run)
+/* Of something that was last done at step `last`, or never; `now` forces it. */
+static bool due(const Run *run, Recurrence recurrence, int64_t last, bool now)
 {
-    TRY(series_add(&run->series, &run->flow));
-    return run->options->output.pictures ? picture_write(run->job->folder, &run->flow) : NULL;
+    return last < run->flow.step && (last < 0 || now || recurrence_due(recurrence, run->flow.step));
 }
 
-static Error *due_events(Run *run)
+/* A checkpoint comes after these, so one that exists vouches for the rest of its step. */
+static Error *observe(Run *run)
 {
-    const int64_t step = run->flow.step;
-    if (step > 0 && recurrence_due(run->steady_checks, step))
-        TRY(steady_measure(&run->steady, &run->flow, &run->last_change));
-    if (finished(run) || recurrence_due(run->rows, step))
+    if (run->steady && due(run, run->steady_looks, run->steady->remembered_step, false))
+        TRY(steady_look(run->steady, &run->flow));
+    if (due(run, run->rows, run->results.last_row, finished(run)))
         TRY(monitor(run));
     lap(run, &run->summary.stepping_seconds);
-    if (finished(run) || recurrence_due(run->snapshots, step))
-        TRY(snapshot(run));
+    if (due(run, run->snapshots, run->results.last_snapshot, finished(run)))
+        TRY(results_add_snapshot(&run->results, &run->flow));
     lap(run, &run->summary.output_seconds);
     return NULL;
 }
 
+static Error *checkpoint_if_due(Run *run)
+{
+    const int64_t step = run->flow.step;
+    const Request request = watch_look(&run->watch);
+    const bool wanted = request.checkpoint ||
+                        (step > 0 && recurrence_due(run->checkpoints, step)) ||
+                        (finished(run) && run->options->checkpoint.at_end);
+    if (wanted && run->results.last_checkpoint < step) {
+        TRY(results_add_checkpoint(&run->results, &run->flow, run->steady));
+        watch_checkpoint_done(&run->watch);
+        lap(run, &run->summary.output_seconds);
+    }
+    if (request.stop_reason && !finished(run))
+        return error_new(STATUS_STOPPED,
+                         "stopped by %s at step %" PRId64 ", with a checkpoint; "
+                         "add --resume to continue",
+                         request.stop_reason, step);
+    return NULL;
+}
+
+/* Every run takes some steps before it can be stopped, so a chain of short jobs gets to the end. */
 static Error *step_to_end(Run *run)
 {
-    TRY(due_events(run));
+    TRY(observe(run));
     Progress progress = progress_start(run->log);
+    if (finished(run))
+        return checkpoint_if_due(run);
     while (!finished(run)) {
         TRY(advance(run, steps_to_next_event(run)));
-        TRY(due_events(run));
+        TRY(observe(run));
+        TRY(checkpoint_if_due(run));
         progress_report(&progress, run->job, &run->summary, run->log);
     }
     return NULL;
 }
 
-Error *run_job(const Job *job, double started, Log *log)
+static Error *conclude(Run *run, Error *outcome)
+{
+    const Job *job = run->job;
+    g_autoptr(Error) owned = outcome;
+    if (outcome && outcome->status != STATUS_DIVERGED && outcome->status != STATUS_STOPPED)
+        return g_steal_pointer(&owned);
+    if (outcome)
+        run->summary.status = outcome->status == STATUS_DIVERGED ? "diverged" : "stopped";
+    else
+        run->summary.status = is_steady(run) ? "steady" : "finished";
+    TRY(world_agree(&job->world,
+                    world_is_root(&job->world) ? summary_write(job, &run->summary) : NULL));
+    if (!outcome)
+        progress_conclude(job, &run->summary, run->log);
+    if (!outcome && run->steady && !is_steady(run) && !isnan(run->steady->change))
+        log_line(run->log, "not steady: the last change per flow time was %.2g",
+                 run->steady->change);
+    return g_steal_pointer(&owned);
+}
+
+Error *run_job(const Job *job, Log *log)
 {
     g_auto(Run) run = {
-        .job = job, .options = &job->source.options, .log = log, .lap_started = started};
+        .job = job, .options = &job->source.options, .log = log, .lap_started = job->started};
+    if (job->already_done) {
+        log_line(log, "%s holds the finished run; there is nothing to do", job->folder.path);
+        return NULL;
+    }
     job_report(job, log);
     run.advice = advice_on_plan(&job->flow, &run.options->time, log);
     TRY(job_check_memory(job));
+    g_autoptr(Error) refusal = results_survey(job, log, &run.results);
     if (job->command->action == ACTION_CHECK) {
-        warn_of_folder(job, log);
+        if (refusal)
+            log_warning(log, "a run would be refused: %s", refusal->message);
         return NULL;
     }
-
+    TRY(g_steal_pointer(&refusal));
     TRY(start(&run));
-    lap(&run, &run.summary.setup_seconds);
-    g_autoptr(Error) outcome = step_to_end(&run);
-    if (!outcome || outcome->status == STATUS_DIVERGED) {
-        run.summary.status = outcome ? "diverged" : is_steady(&run) ? "steady" : "finished";
-        TRY(records_finish(job, &run.summary));
-    }
-    if (!outcome)
-        progress_conclude(job, &run.summary, log);
-    if (!outcome && !is_steady(&run) && !isnan(run.last_change))
-        log_line(log, "not steady: the last change per flow time was %.2g", run.last_change);
-    return g_steal_pointer(&outcome);
+    return conclude(&run, step_to_end(&run));
 }

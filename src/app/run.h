@@ -2,6 +2,5 @@
 
 #include "job.h"
 
-/* Collective. Takes a job from its plan to its last step. `started` is the clock time at which its
- * setup began. */
-Error *run_job(const Job *job, double started, Log *log);
+/* Collective. Takes a job from its plan to its last step. */
+Error *run_job(const Job *job, Log *log);

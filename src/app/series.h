@@ -1,6 +1,7 @@
 /* The time series of field files, and its index for ParaView. */
 #pragma once
 
+#include "lbm3d/base/log.h"
 #include "lbm3d/case/case.h"
 #include "lbm3d/flow/flow.h"
 #include "lbm3d/io/array.h"
@@ -16,6 +17,13 @@ typedef struct {
 /* `fields` is a mask of OutputField. A series of none writes nothing. */
 Series series_start(const char *folder, unsigned fields, Precision precision);
 void series_clear(Series *series);
+
+/* Puts an earlier run's file into the index. One that cannot be read is left out, with a warning.
+ */
+Error *series_recover(Series *series, const Domain *domain, const char *path, Log *log);
+
+/* An empty index is removed. */
+Error *series_write_index(const Series *series);
 
 /* Collective. */
 Error *series_add(Series *series, Flow *flow);

@@ -84,3 +84,11 @@ void box_cell(const Box *box, int64_t rank, int cell[3])
         rank /= box->cells[axis];
     }
 }
+
+int64_t box_rank(const Box *box, const int cell[3])
+{
+    int64_t rank = 0;
+    for (int axis = 2; axis >= 0; axis--)
+        rank = rank * box->cells[axis] + (cell[axis] - box->first[axis]) / box->stride[axis];
+    return rank;
+}

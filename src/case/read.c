@@ -75,9 +75,22 @@ static Error *read_member(Node *group, const Setting *setting, const char *key, 
                                     : value_refuse(setting, node);
 }
 
+/* A default gives way to a rival that was written. */
+static bool is_displaced(const Node *group, const Rivals *rivals, const char *name)
+{
+    if (!rivals || !g_strv_contains(rivals->names, name) || node_member(group, name))
+        return false;
+    for (const char *const *rival = rivals->names; *rival; rival++)
+        if (node_member(group, *rival))
+            return true;
+    return false;
+}
+
 static Error *read_group(Node *group, const Setting *table, const char *group_key, char *target)
 {
     for (const Setting *setting = table->members; setting->name; setting++) {
+        if (is_displaced(group, table->rivals, setting->name))
+            continue;
         g_autofree char *key = key_join(group_key, setting->name);
         TRY(error_locate(read_member(group, setting, key, target + setting->offset), NULL, key));
     }

@@ -19,6 +19,8 @@ static const Setting domain[] = {
      .help = "Side of a cell"},
     {"origin", SETTING_NUMBER, AT(DomainOptions, origin), .vector = true, .fallback = "[0, 0, 0]",
      .help = "Lowest corner of the box"},
+    {"ranks", SETTING_INTEGER, AT(DomainOptions, ranks), .vector = true, .range = &SIDE,
+     .help = "MPI ranks along each axis. Without it they are chosen for speed"},
     {0}};
 
 static const Setting fluid[] = {
@@ -89,6 +91,8 @@ static const Setting time_span[] = {
      .help = "Step at which to stop; 0 writes the starting state"},
     {"steady", SETTING_NUMBER, AT(TimeOptions, steady), .range = &POSITIVE,
      .help = "Stop early once the velocity's relative L2 change per flow time is below this"},
+    {"wall_minutes", SETTING_NUMBER, AT(TimeOptions, wall_minutes), .range = &POSITIVE,
+     .help = "Write a checkpoint and stop before this much wall-clock time has passed"},
     {0}};
 
 static const Setting output[] = {
@@ -111,6 +115,21 @@ static const Setting monitor[] = {
      .help = "Steps between the rows of `monitor.csv`"},
     {0}};
 
+static const Setting checkpoint[] = {
+    {"every", SETTING_NUMBER, AT(CheckpointOptions, interval.every), .range = &POSITIVE,
+     .help = "Time between checkpoints. Give at most one of the three intervals"},
+    {"every_steps", SETTING_INTEGER, AT(CheckpointOptions, interval.every_steps),
+     .range = &SOME_STEPS,
+     .help = "Steps between checkpoints"},
+    {"every_minutes", SETTING_NUMBER, AT(CheckpointOptions, every_minutes), .range = &POSITIVE,
+     .fallback = "30",
+     .help = "Wall-clock time between checkpoints"},
+    {"at_end", SETTING_BOOLEAN, AT(CheckpointOptions, at_end), .fallback = "true",
+     .help = "Write one when the run finishes"},
+    {"keep", SETTING_INTEGER, AT(CheckpointOptions, keep), .range = &SOME_STEPS, .fallback = "2",
+     .help = "How many of the newest to keep"},
+    {0}};
+
 #define GROUP(name, member, table) \
     name, SETTING_GROUP, AT(CaseOptions, member), .fallback = "{}", .members = (table)
 
@@ -128,6 +147,8 @@ static const Setting groups[] = {
     {GROUP("output", output, output),
      .rivals = &(const Rivals){{"every", "every_steps"}, .most = 1}},
     {GROUP("monitor", monitor, monitor)},
+    {GROUP("checkpoint", checkpoint, checkpoint),
+     .rivals = &(const Rivals){{"every", "every_steps", "every_minutes"}, .most = 1}},
     {0}};
 // clang-format on
 

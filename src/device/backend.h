@@ -7,9 +7,18 @@ struct Backend {
     void *(*allocate)(size_t bytes); /* zeroed; NULL on failure */
     void (*release)(void *data);
     Error *(*copy)(void *to, const void *from, size_t bytes);
+
+    /* Only a GPU has the rest. */
+    void *(*allocate_pinned)(size_t bytes);
+    void (*release_pinned)(void *data);
+    Stream (*stream_create)(bool urgent);
+    void (*stream_destroy)(Stream stream);
+    void (*stream_follow)(Stream stream, Stream leader);
+    void (*stream_wait)(Stream stream);
+    void (*stream_copy)(Stream stream, void *to, const void *from, size_t bytes);
 };
 
-void cpu_open(Device *device);
+void cpu_open(Seat seat, Device *device);
 
 /* On failure the error's message says why there is no GPU to use. */
-Error *gpu_open(Device *device);
+Error *gpu_open(Seat seat, Device *device);

@@ -28,14 +28,17 @@ static Error *cpu_copy(void *to, const void *from, size_t bytes)
     return NULL;
 }
 
-void cpu_open(Device *device)
+void cpu_open(Seat seat, Device *device)
 {
-    static const Backend backend = {cpu_allocate, free, cpu_copy};
+    static const Backend backend = {.allocate = cpu_allocate, .release = free, .copy = cpu_copy};
+    if (seat.ranks > 1 && !g_getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(seat.cores);
     device->backend = &backend;
     device->kernels[PRECISION_FP32] = kernels_cpu_fp32();
     device->kernels[PRECISION_FP64] = kernels_cpu_fp64();
     device->processors = omp_get_max_threads();
-    device->free_bytes = host_free_bytes("/");
+    device->free_bytes = host_free_bytes("/", seat.ranks);
+    device->sharers = seat.ranks;
     g_snprintf(device->name, sizeof device->name, "%d thread%s", device->processors,
                device->processors == 1 ? "" : "s");
 }

@@ -2,11 +2,11 @@
 
 #include "lbm3d/base/text.h"
 
-Error *device_open(DeviceChoice choice, Device *device)
+Error *device_open(DeviceChoice choice, Seat seat, Device *device)
 {
     *device = (Device){0};
     if (choice != DEVICE_CPU) {
-        g_autoptr(Error) refusal = gpu_open(device);
+        g_autoptr(Error) refusal = gpu_open(seat, device);
         if (!refusal)
             return NULL;
         if (choice == DEVICE_GPU)
@@ -14,13 +14,13 @@ Error *device_open(DeviceChoice choice, Device *device)
                              refusal->message);
         g_strlcpy(device->why_no_gpu, refusal->message, sizeof device->why_no_gpu);
     }
-    cpu_open(device);
+    cpu_open(seat, device);
     return NULL;
 }
 
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer)
 {
-    *buffer = (Buffer){device, device->backend->allocate(bytes)};
+    *buffer = (Buffer){device, device->backend->allocate(bytes), device->backend->release};
     if (!buffer->data)
         return error_new(STATUS_MACHINE,
                          "out of memory on the %s: %s more were needed, and %s were free at the "
@@ -30,14 +30,52 @@ Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer)
     return NULL;
 }
 
+Error *buffer_create_pinned(const Device *device, size_t bytes, Buffer *buffer)
+{
+    *buffer =
+        (Buffer){device, device->backend->allocate_pinned(bytes), device->backend->release_pinned};
+    if (!buffer->data)
+        return error_new(STATUS_MACHINE, "out of memory: cannot pin %s on the host",
+                         text_bytes((double)bytes).text);
+    return NULL;
+}
+
 void buffer_destroy(Buffer *buffer)
 {
     if (buffer->data)
-        buffer->device->backend->release(buffer->data);
+        buffer->release(buffer->data);
     buffer->data = NULL;
 }
 
 Error *device_copy(const Device *device, void *to, const void *from, size_t bytes)
 {
     return device->backend->copy(to, from, bytes);
+}
+
+Stream stream_create(const Device *device, bool urgent)
+{
+    return device->is_gpu ? device->backend->stream_create(urgent) : NULL;
+}
+
+void stream_destroy(const Device *device, Stream stream)
+{
+    if (stream)
+        device->backend->stream_destroy(stream);
+}
+
+void stream_follow(const Device *device, Stream stream, Stream leader)
+{
+    if (device->is_gpu)
+        device->backend->stream_follow(stream, leader);
+}
+
+void stream_wait(const Device *device, Stream stream)
+{
+    if (device->is_gpu)
+        device->backend->stream_wait(stream);
+}
+
+void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes)
+{
+    device->backend->stream_copy(stream, to, from, bytes);
 }

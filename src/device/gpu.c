@@ -29,7 +29,50 @@ static Error *gpu_copy(void *to, const void *from, size_t bytes)
     return check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
 }
 
-static Error *find_gpu(struct cudaDeviceProp *properties)
+static void *gpu_allocate_pinned(size_t bytes)
+{
+    void *data = NULL;
+    return cudaMallocHost(&data, bytes) ? NULL : data;
+}
+
+static void gpu_release_pinned(void *data)
+{
+    cudaFreeHost(data);
+}
+
+/* A failure in any call on a stream is reported by the next gpu_copy. */
+static Stream gpu_stream_create(bool urgent)
+{
+    cudaStream_t stream = NULL;
+    cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? -1 : 0);
+    return (Stream)stream;
+}
+
+static void gpu_stream_destroy(Stream stream)
+{
+    cudaStreamDestroy((cudaStream_t)stream);
+}
+
+static void gpu_stream_follow(Stream stream, Stream leader)
+{
+    cudaEvent_t event = NULL;
+    cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    cudaEventRecord(event, (cudaStream_t)leader);
+    cudaStreamWaitEvent((cudaStream_t)stream, event, 0);
+    cudaEventDestroy(event);
+}
+
+static void gpu_stream_wait(Stream stream)
+{
+    cudaStreamSynchronize((cudaStream_t)stream);
+}
+
+static void gpu_stream_copy(Stream stream, void *to, const void *from, size_t bytes)
+{
+    cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, (cudaStream_t)stream);
+}
+
+static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties, int *sharers)
 {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) || driver == 0)
@@ -37,18 +80,23 @@ static Error *find_gpu(struct cudaDeviceProp *properties)
     const cudaError_t code = cudaGetDeviceCount(&count);
     if (code)
         return error_new(STATUS_MACHINE, "%s", cudaGetErrorString(code));
-    TRY(check(cudaGetDeviceProperties(properties, 0)));
+    const int index = seat.rank % count;
+    *sharers = pieces(seat.ranks - index, count);
+    TRY(check(cudaGetDeviceProperties(properties, index)));
     if (10 * properties->major + properties->minor < OLDEST_ARCHITECTURE)
         return error_new(STATUS_MACHINE, "the %s is older than Turing", properties->name);
-    return check(cudaSetDevice(0));
+    return check(cudaSetDevice(index));
 }
 
-Error *gpu_open(Device *device)
+Error *gpu_open(Seat seat, Device *device)
 {
-    static const Backend backend = {gpu_allocate, gpu_release, gpu_copy};
+    static const Backend backend = {gpu_allocate,        gpu_release,        gpu_copy,
+                                    gpu_allocate_pinned, gpu_release_pinned, gpu_stream_create,
+                                    gpu_stream_destroy,  gpu_stream_follow,  gpu_stream_wait,
+                                    gpu_stream_copy};
     struct cudaDeviceProp properties = {0};
     size_t free_bytes = 0, total_bytes = 0;
-    TRY(find_gpu(&properties));
+    TRY(find_gpu(seat, &properties, &device->sharers));
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes)));
     device->backend = &backend;
     device->kernels[PRECISION_FP32] = kernels_cuda_fp32();
@@ -56,7 +104,7 @@ Error *gpu_open(Device *device)
     device->is_gpu = true;
     device->processors = properties.multiProcessorCount;
     device->shared_bytes = properties.sharedMemPerBlockOptin;
-    device->free_bytes = (double)free_bytes;
+    device->free_bytes = (double)free_bytes / device->sharers;
     g_strlcpy(device->name, properties.name, sizeof device->name);
     return NULL;
 }

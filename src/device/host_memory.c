@@ -34,7 +34,7 @@ static double group_limit(const char *root, const char *mount, const char *group
     return limit;
 }
 
-double host_free_bytes(const char *root)
+double host_free_bytes(const char *root, int sharers)
 {
     double bytes = 1024 * read_limit(root, "proc/meminfo", "MemAvailable:");
 
@@ -50,6 +50,8 @@ double host_free_bytes(const char *root)
             bytes = fmin(
                 bytes, group_limit(root, "sys/fs/cgroup/memory", part[2], "memory.limit_in_bytes"));
     }
+
+    bytes /= sharers;
 
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)

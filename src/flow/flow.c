@@ -7,11 +7,15 @@
 
 Error *flow_create(const FlowPlan *plan, Flow *flow)
 {
-    const World *world = flow_plan_world(plan);
     *flow = (Flow){.plan = plan};
-    TRY(world_agree(world, lattice_create(&plan->lattice, &flow->lattice)));
-    return world_agree(
-        world, initial_apply(&plan->options->initial, &plan->domain, &plan->units, &flow->lattice));
+    return world_agree(flow_plan_world(plan), lattice_create(&plan->lattice, &flow->lattice));
+}
+
+Error *flow_start(Flow *flow)
+{
+    const FlowPlan *plan = flow->plan;
+    return world_agree(flow_plan_world(plan), initial_apply(&plan->options->initial, &plan->domain,
+                                                            &plan->units, &flow->lattice));
 }
 
 void flow_destroy(Flow *flow)

@@ -32,15 +32,12 @@ int64_t steady_interval(const FlowPlan *plan)
     return 2 * llround(fmin(fmax(steps / 2, 1), SCHEDULE_MAX_STEPS));
 }
 
-Error *steady_create(Flow *flow, Steady *steady)
+Error *steady_create(const FlowPlan *plan, Steady *steady)
 {
-    const LatticeOptions *lattice = &flow->plan->lattice;
-    const FieldShape shape = lattice_field_shape(lattice, 3);
-    *steady = (Steady){.remembered_step = flow->step};
-    TRY(world_agree(lattice->partition.world,
-                    field_create(lattice->device, &shape, &steady->remembered)));
-    Tally unused;
-    return fluid_change(&flow->lattice, &steady->remembered, &unused);
+    const FieldShape shape = lattice_field_shape(&plan->lattice, 3);
+    *steady = (Steady){.remembered_step = -1, .change = NAN};
+    return world_agree(flow_plan_world(plan),
+                       field_create(plan->lattice.device, &shape, &steady->remembered));
 }
 
 void steady_destroy(Steady *steady)
@@ -48,14 +45,16 @@ void steady_destroy(Steady *steady)
     field_destroy(&steady->remembered);
 }
 
-Error *steady_measure(Steady *steady, Flow *flow, double *change)
+Error *steady_look(Steady *steady, Flow *flow)
 {
     Tally tally;
     TRY(fluid_change(&flow->lattice, &steady->remembered, &tally));
     const double difference = tally.sum[CHANGE_DIFFERENCE];
     const double flow_times =
         (double)(flow->step - steady->remembered_step) / steady_flow_time(flow->plan);
-    *change = difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
+    if (steady->remembered_step >= 0)
+        steady->change =
+            difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
     steady->remembered_step = flow->step;
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "lbm3d/flow/units.h"
+#include "lbm3d/base/text.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/faces.h"
 
@@ -59,6 +60,17 @@ static Candidate stated_step(const FlowOptions *options, double spacing, double 
     return (Candidate){0};
 }
 
+/* To the six digits that the plan prints. */
+static Error *check_same_step(const Candidate *stated, double kept)
+{
+    if (!stated->reason || fabs(stated->time_step / kept - 1) < 1e-5)
+        return NULL;
+    return error_in_setting(stated->reason,
+                            "asks for a time step of %.6g, but a restart keeps its checkpoint's, "
+                            "%.6g; leave the setting out, or give solver.time_step = %s",
+                            stated->time_step, kept, text_exact(kept).text);
+}
+
 static Error *check_representable(const Units *units, Precision precision)
 {
     const double largest = precision == PRECISION_FP64 ? DBL_MAX : FLT_MAX;
@@ -76,12 +88,12 @@ static Error *check_representable(const Units *units, Precision precision)
 }
 
 Error *units_choose(const FlowOptions *options, const Domain *domain, const InitialSurvey *initial,
-                    Units *units)
+                    const KeptUnits *kept, Units *units)
 {
     const double spacing = domain->spacing, viscosity = options->fluid.viscosity;
     const double prescribed = fmax(faces_fastest(options->faces), initial->max_speed);
     const double speed = fmax(options->reference.velocity, prescribed);
-    if (speed == 0 && options->solver.time_step == 0 && options->solver.tau == 0)
+    if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0)
         return error_in_setting(
             "reference.velocity",
             "needed to choose the time step, since nothing in the case moves; "
@@ -89,8 +101,11 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Init
 
     const double pressure = pressure_estimate(options, domain, initial, speed);
     const Candidate stated = stated_step(options, spacing, speed);
-    const Candidate step =
-        stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
+    Candidate step = stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
+    if (kept) {
+        TRY(check_same_step(&stated, kept->time_step));
+        step = (Candidate){kept->time_step, "the checkpoint"};
+    }
     const double unit_speed = spacing / step.time_step;
     *units = (Units){
         .time_step = step.time_step,
@@ -98,17 +113,18 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Init
         .tau = 0.5 + 3 * viscosity / unit_speed / spacing,
         .scale = {.velocity = unit_speed,
                   .pressure = options->fluid.density * unit_speed * unit_speed / 3,
-                  .pressure_offset = initial->mean_pressure},
+                  .pressure_offset = kept ? kept->pressure_offset : initial->mean_pressure},
         .speed = speed,
         .lattice_speed = speed / unit_speed,
         .density_variation = 3 * pressure / unit_speed / unit_speed,
     };
     TRY(check_representable(units, options->solver.precision));
     if (prescribed / unit_speed >= SOUND_SPEED)
-        return error_in_setting(stated.reason,
-                                "makes the speed %g into %.3g cells a step, beyond the lattice's "
-                                "speed of sound (0.577); lower it, or leave it out",
-                                prescribed, prescribed / unit_speed);
+        return error_in_setting(
+            stated.reason ? stated.reason : "boundaries",
+            "the time step makes the speed %g into %.3g cells a step, beyond the lattice's "
+            "speed of sound (0.577); lower it, or leave it out",
+            prescribed, prescribed / unit_speed);
     return NULL;
 }
 

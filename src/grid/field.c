@@ -23,6 +23,7 @@ double field_bytes(const FieldShape *shape)
 Error *field_create(const Device *device, const FieldShape *shape, Field *field)
 {
     TRY(buffer_create(device, (size_t)field_bytes(shape), &field->buffer));
+    field->shape = *shape;
     FieldView *view = &field->view;
     for (int axis = 0; axis < 3; axis++) {
         view->cells[axis] = shape->cells[axis];

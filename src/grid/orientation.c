@@ -3,9 +3,14 @@
 
 enum { LONG_ROW = 128 }; /* the widest tile */
 
+int orientation_row_axis(const int cells[3])
+{
+    return cells[0] >= LONG_ROW ? 0 : longest_axis(cells);
+}
+
 Orientation orientation_choose(const int cells[3])
 {
-    const int row = cells[0] >= LONG_ROW ? 0 : longest_axis(cells);
+    const int row = orientation_row_axis(cells);
     const int lower = row == 0 ? 1 : 0, upper = row == 2 ? 1 : 2;
     const int march = cells[lower] > cells[upper] ? lower : upper;
     Orientation orientation = {{1, 1, 1}};

@@ -1,6 +1,7 @@
 #include "lbm3d/io/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,6 +16,16 @@ Error *file_publish(const char *path)
 {
     g_autofree char *partial = file_partial_path(path);
     return rename(partial, path) ? error_from_errno(errno, "cannot write %s", path) : NULL;
+}
+
+Error *file_sync(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY);
+    /* EINVAL comes from a file system that has nothing to sync. */
+    const int failure = descriptor < 0 || (fsync(descriptor) && errno != EINVAL) ? errno : 0;
+    if (descriptor >= 0)
+        close(descriptor);
+    return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
 }
 
 /* Returns zero or an errno. */
@@ -46,4 +57,10 @@ Error *file_append(const char *path, const char *text)
     if (failure && truncate(path, before.st_size))
         return error_from_errno(failure, "cannot write %s, which may now end in mid-line", path);
     return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
+}
+
+Error *file_remove(const char *path)
+{
+    return unlink(path) && errno != ENOENT ? error_from_errno(errno, "cannot remove %s", path)
+                                           : NULL;
 }

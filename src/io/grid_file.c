@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Takes the result of an HDF5 call, which is negative on failure. */
@@ -16,22 +17,14 @@ static Error *check(const GridFile *file, int64_t result)
     return error_new(STATUS_MACHINE, "cannot write %s: %s", file->path, cause);
 }
 
-static hid_t number_type(const ArraySpec *array)
-{
-    return array->precision == PRECISION_FP64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
-}
-
-static hid_t array_space(const ArraySpec *array, const int cells[3])
-{
-    const hsize_t shape[4] = {cells[2], cells[1], cells[0], array->components};
-    return H5Screate_simple(array->components > 1 ? 4 : 3, shape, NULL);
-}
-
 static Error *open_partial(GridFile *file)
 {
     g_autofree char *partial = file_partial_path(file->path);
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
-    TRY(check(file, H5Pset_fapl_mpio(access, file->world->comm, MPI_INFO_NULL)));
+    TRY(check(file, H5Pset_file_locking(access, false, true)));
+    /* One rank uses the plain driver, which starts faster and names the cause of a failure. */
+    if (file->world->size > 1)
+        TRY(check(file, H5Pset_fapl_mpio(access, file->world->comm, MPI_INFO_NULL)));
     /* This format has checksums on its metadata. */
     TRY(check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110)));
     file->id = H5Fcreate(partial, H5F_ACC_TRUNC, H5P_DEFAULT, access);
@@ -40,23 +33,28 @@ static Error *open_partial(GridFile *file)
 
 static Error *add_attribute(GridFile *file, const Attribute *attribute)
 {
+    const char *text = attribute->type == ATTRIBUTE_TEXT ? *(char **)attribute->value : NULL;
     const hsize_t count = (hsize_t)attribute->count;
-    const hid_t type = attribute->integer ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
-    const void *value = attribute->integer ? (const void *)attribute->integer : attribute->numbers;
+    g_auto(Handle) type = H5Tcopy(handle_attribute_type(attribute->type));
+    if (text) {
+        TRY(check(file, H5Tset_size(type, strlen(text) + 1)));
+        TRY(check(file, H5Tset_cset(type, H5T_CSET_UTF8)));
+    }
     g_auto(Handle) space = H5Screate_simple(count > 1 ? 1 : 0, &count, NULL);
     g_auto(Handle) created =
         H5Acreate2(file->id, attribute->name, type, space, H5P_DEFAULT, H5P_DEFAULT);
     TRY(check(file, created));
-    return check(file, H5Awrite(created, type, value));
+    return check(file, H5Awrite(created, type, text ? text : attribute->value));
 }
 
 static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[3])
 {
-    g_auto(Handle) space = array_space(array, cells);
+    g_auto(Handle) space = handle_array_space(array, cells);
     g_auto(Handle) creation = H5Pcreate(H5P_DATASET_CREATE);
     TRY(check(file, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER)));
+    TRY(check(file, H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY)));
     TRY(check(file, H5Pset_obj_track_times(creation, false)));
-    g_auto(Handle) dataset = H5Dcreate2(file->id, array->name, number_type(array), space,
+    g_auto(Handle) dataset = H5Dcreate2(file->id, array->name, handle_number_type(array), space,
                                         H5P_DEFAULT, creation, H5P_DEFAULT);
     return check(file, dataset);
 }
@@ -94,21 +92,39 @@ Error *grid_file_create(const World *world, const char *path, const GridLayout *
 
 Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, const void *values)
 {
-    const hsize_t start[4] = {box->first[2], box->first[1], box->first[0], 0};
-    const hsize_t count[4] = {box->cells[2], box->cells[1], box->cells[0], array->components};
     g_auto(Handle) dataset = H5Dopen2(file->id, array->name, H5P_DEFAULT);
     TRY(check(file, dataset));
-    g_auto(Handle) in_memory = array_space(array, box->cells);
-    g_auto(Handle) in_file = H5Dget_space(dataset);
-    TRY(check(file, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL)));
-    return check(file,
-                 H5Dwrite(dataset, number_type(array), in_memory, in_file, H5P_DEFAULT, values));
+    g_auto(Handle) in_memory = handle_array_space(array, box->cells);
+    g_auto(Handle) in_file = handle_select(dataset, array, box);
+    TRY(check(file, H5Dwrite(dataset, handle_number_type(array), in_memory, in_file, H5P_DEFAULT,
+                             values)));
+    const hid_t written = dataset;
+    dataset = H5I_INVALID_HID;
+    return check(file, H5Dclose(written)); /* which flushes small writes */
 }
 
-Error *grid_file_finish(GridFile *file)
+static Error *update(GridFile *file, const Attribute *attribute)
+{
+    g_auto(Handle) opened = H5Aopen(file->id, attribute->name, H5P_DEFAULT);
+    TRY(check(file, opened));
+    return check(file, H5Awrite(opened, handle_attribute_type(attribute->type), attribute->value));
+}
+
+Error *grid_file_update(GridFile *file, const Attribute *attribute)
+{
+    return world_agree(file->world, update(file, attribute));
+}
+
+Error *grid_file_close(GridFile *file, bool durable)
+{
+    g_autofree char *partial = file_partial_path(file->path);
+    TRY(world_agree(file->world, check(file, H5Fclose(file->id))));
+    return world_agree(file->world, durable ? file_sync(partial) : NULL);
+}
+
+Error *grid_file_publish(GridFile *file)
 {
     const World *world = file->world;
-    TRY(world_agree(world, check(file, H5Fclose(file->id))));
     TRY(world_agree(world, world_is_root(world) ? file_publish(file->path) : NULL));
     file->partial = false;
     return NULL;

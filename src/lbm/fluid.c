@@ -10,28 +10,13 @@ static FluidView fluid_view(const Lattice *lattice, FieldView field)
     return fluid;
 }
 
-/* The cells of `box`, indexed along the user's axes. */
-static FieldView box_view(const Lattice *lattice, const Box *box)
-{
-    const FieldView *stored = &lattice->now.view;
-    FieldView view = {.component_stride = stored->component_stride};
-    ptrdiff_t offset = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const ptrdiff_t stride = stored->stride[lattice->orientation.storage_axis[axis]];
-        offset += (box->first[axis] - lattice->options.partition.own.first[axis]) * stride;
-        view.stride[axis] = box->stride[axis] * stride;
-        view.cells[axis] = box->cells[axis];
-    }
-    view.data = (char *)stored->data + (size_t)offset * precision_bytes(lattice->options.precision);
-    return view;
-}
-
 Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values)
 {
     const size_t bytes = (size_t)box_volume(box) * sizeof *values;
     TRY(device_copy(lattice->options.device, lattice->staging.data, values, bytes));
-    const SetArgs args = {fluid_view(lattice, box_view(lattice, box)), lattice->staging.data};
-    lattice->kernels->set(box->cells, &args);
+    const SetArgs args = {fluid_view(lattice, lattice_box_view(lattice, &lattice->now, box)),
+                          lattice->staging.data};
+    lattice->kernels->set(box->cells, &args, NULL);
     return NULL;
 }
 
@@ -39,12 +24,12 @@ Error *fluid_sample(Lattice *lattice, const Box *box, const SampleScale *scale, 
 {
     const size_t bytes = (size_t)box_volume(box) * precision_bytes(lattice->options.precision);
     const SampleArgs args = {
-        .fluid = fluid_view(lattice, box_view(lattice, box)),
+        .fluid = fluid_view(lattice, lattice_box_view(lattice, &lattice->now, box)),
         .scale = *scale,
         .velocity = lattice->staging.data,
         .pressure = (char *)lattice->staging.data + 3 * bytes,
     };
-    lattice->kernels->sample(box->cells, &args);
+    lattice->kernels->sample(box->cells, &args, NULL);
     TRY(device_copy(lattice->options.device, samples->velocity, args.velocity, 3 * bytes));
     return device_copy(lattice->options.device, samples->pressure, args.pressure, bytes);
 }

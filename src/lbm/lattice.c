@@ -1,8 +1,6 @@
 #include "lbm3d/lbm/lattice.h"
 #include "lbm3d/lbm/fluid.h"
 
-static const uint64_t NO_FAULT = INT64_MAX;
-
 FieldShape lattice_field_shape(const LatticeOptions *options, int components)
 {
     const Partition *partition = &options->partition;
@@ -18,13 +16,15 @@ FieldShape lattice_field_shape(const LatticeOptions *options, int components)
 static size_t staging_bytes(const LatticeOptions *options)
 {
     const double cells = MIN(box_volume(&options->partition.own), FLUID_CHUNK_CELLS);
-    return MAX((size_t)cells * sizeof(FluidCell), TALLY_MAX_PARTS * sizeof(Tally));
+    const size_t cell_bytes = MAX(sizeof(FluidCell), MOMENTS * precision_bytes(options->precision));
+    return MAX((size_t)cells * cell_bytes, TALLY_MAX_PARTS * sizeof(Tally));
 }
 
 double lattice_bytes(const LatticeOptions *options)
 {
     const FieldShape shape = lattice_field_shape(options, MOMENTS);
-    return 2 * field_bytes(&shape) + (double)(staging_bytes(options) + sizeof NO_FAULT);
+    return 2 * field_bytes(&shape) + halo_bytes(&options->partition, &shape) +
+           (double)(staging_bytes(options) + sizeof NO_FAULT);
 }
 
 static StepPhysics turn_physics(const LatticeOptions *options, const Orientation *orientation)
@@ -54,65 +54,36 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     lattice->tiling = tiling_choose(device, lattice->kernels, shape.cells);
     TRY(field_create(device, &shape, &lattice->now));
     TRY(field_create(device, &shape, &lattice->next));
+    TRY(halo_create(&options->partition, &lattice->now, &lattice->halo));
+    lattice->interior_stream = stream_create(device, false);
+    lattice->halo_stream = stream_create(device, true);
     TRY(buffer_create(device, staging_bytes(options), &lattice->staging));
     TRY(buffer_create(device, sizeof NO_FAULT, &lattice->fault));
-    return device_copy(device, lattice->fault.data, &NO_FAULT, sizeof NO_FAULT);
+    return device_copy(device, lattice->fault.data, &(uint64_t){NO_FAULT}, sizeof NO_FAULT);
 }
 
 void lattice_destroy(Lattice *lattice)
 {
     field_destroy(&lattice->now);
     field_destroy(&lattice->next);
+    gather_scatter_destroy(&lattice->halo);
+    stream_destroy(lattice->options.device, lattice->interior_stream);
+    stream_destroy(lattice->options.device, lattice->halo_stream);
     buffer_destroy(&lattice->staging);
     buffer_destroy(&lattice->fault);
 }
 
-StepArgs lattice_step_args(const Lattice *lattice)
+FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box)
 {
-    return (StepArgs){
-        .from = lattice->now.view,
-        .to = lattice->next.view.data,
-        .physics = lattice->stored_physics,
-        .depth = lattice->tiling.depth,
-        .fault = lattice->fault.data,
-    };
-}
-
-void lattice_swap(Lattice *lattice)
-{
-    const Field written = lattice->next;
-    lattice->next = lattice->now;
-    lattice->now = written;
-}
-
-static Error *read_fault(const Lattice *lattice, Fault *fault)
-{
-    const Partition *partition = &lattice->options.partition;
-    uint64_t code = NO_FAULT;
-    TRY(device_copy(lattice->options.device, &code, lattice->fault.data, sizeof code));
-    *fault = (Fault){0};
-    if (code == NO_FAULT)
-        return NULL;
-
-    const Box stored = box_whole(lattice->now.view.cells);
-    const uint64_t cells = (uint64_t)box_volume(&stored);
-    int cell[3];
-    box_cell(&stored, (int64_t)(code % cells), cell);
-    fault->steps = (int)(code / cells) + 1;
-    for (int axis = 0; axis < 3; axis++)
-        fault->cell[axis] =
-            partition->own.first[axis] + cell[lattice->orientation.storage_axis[axis]];
-    return NULL;
-}
-
-Error *lattice_advance(Lattice *lattice, int steps, Fault *fault)
-{
-    const uint64_t cells = (uint64_t)box_volume(&lattice->options.partition.own);
-    for (int step = 0; step < steps; step++) {
-        StepArgs args = lattice_step_args(lattice);
-        args.fault_base = (uint64_t)step * cells;
-        lattice->tiling.kernel->launch(&args);
-        lattice_swap(lattice);
+    const FieldView *stored = &field->view;
+    FieldView view = {.component_stride = stored->component_stride};
+    ptrdiff_t offset = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const ptrdiff_t stride = stored->stride[lattice->orientation.storage_axis[axis]];
+        offset += (box->first[axis] - lattice->options.partition.own.first[axis]) * stride;
+        view.stride[axis] = box->stride[axis] * stride;
+        view.cells[axis] = box->cells[axis];
     }
-    return read_fault(lattice, fault);
+    view.data = (char *)stored->data + (size_t)offset * precision_bytes(field->shape.precision);
+    return view;
 }

@@ -2,37 +2,29 @@
 
 #include <string.h>
 
-/* Defaults for Open MPI; the user's own settings win. */
-static void prepare_environment(void)
+bool world_shrink(World *world, int size)
 {
-    /* This MPI-IO component overflows a buffer on paths of 245 characters or more. */
-    g_setenv("OMPI_MCA_sharedfp", "^lockedfile", FALSE);
-    /* Without a launcher there is no need for a helper daemon or a search for networks. */
-    if (!g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK") && !g_getenv("OMPI_COMM_WORLD_SIZE")) {
-        g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
-        g_setenv("OMPI_MCA_pml", "ob1", FALSE);
-        g_setenv("OMPI_MCA_btl", "self", FALSE);
-        /* Such runs would all share one session folder, and remove it under one another. */
-        g_autofree char *session =
-            g_strdup_printf("%s/ompi.lbm3d.%08x", g_get_tmp_dir(), g_random_int());
-        g_setenv("OMPI_MCA_orte_top_session_dir", session, FALSE);
-    }
+    if (size < world->size)
+        MPI_Comm_split(world->comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank,
+                       &world->comm);
+    world->size = size;
+    return world->rank < size;
 }
 
-World world_start(void)
+void world_barrier(const World *world)
 {
-    prepare_environment();
-    int provided = 0;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    World world = {.comm = MPI_COMM_WORLD};
-    MPI_Comm_rank(world.comm, &world.rank);
-    MPI_Comm_size(world.comm, &world.size);
-    return world;
+    MPI_Barrier(world->comm);
 }
 
-void world_finish(void)
+bool world_any(const World *world, bool own)
 {
-    MPI_Finalize();
+    MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_C_BOOL, MPI_LOR, world->comm);
+    return own;
+}
+
+void world_share(const World *world, void *data, size_t bytes)
+{
+    MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, world->comm);
 }
 
 /* Gives every rank the string of rank `from`, which may be NULL. */
@@ -67,6 +59,16 @@ Error *world_agree(const World *world, Error *own)
 void world_max(const World *world, double *values, int count)
 {
     MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX, world->comm);
+}
+
+void world_min_code(const World *world, uint64_t *code)
+{
+    MPI_Allreduce(MPI_IN_PLACE, code, 1, MPI_UINT64_T, MPI_MIN, world->comm);
+}
+
+void world_sum_code(const World *world, uint64_t *code)
+{
+    MPI_Allreduce(MPI_IN_PLACE, code, 1, MPI_UINT64_T, MPI_SUM, world->comm);
 }
 
 /* In the order of the ranks, which MPI's own sum does not promise. */

@@ -1,10 +1,12 @@
 """Runs the real program on generated case files, and reads what it wrote."""
 
+import contextlib
 import json
 import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 import h5py
 import numpy as np
@@ -44,6 +46,35 @@ def in_lattice_units(cells, viscosity, steps, precision="fp64", **groups):
         "time": {"steps": steps},
         "output": {"pictures": False},
     } | groups
+
+
+def stirred(cells, precision, steps=30):
+    """Walls, periodic faces, a force and a starting field, none of them symmetric."""
+    return in_lattice_units(
+        cells,
+        0.02,
+        steps,
+        precision,
+        fluid={"acceleration": [1e-5, 2e-5, -1e-5]},
+        boundaries={"y_min": WALL, "y_max": WALL | {"velocity": [0.04, 0, 0.02]}},
+        initial={
+            "velocity": ["0.03 * sin(y + z / 3)", "0.02 * cos(x / 2)", "0.01 * sin(x * y - z)"],
+            "pressure": "0.001 * cos(x + y - z)",
+        },
+    )
+
+
+def content(path):
+    """A file's bytes; of a sound HDF5 file those of its objects, since their places can vary."""
+    if path.suffix == ".h5":
+        with contextlib.suppress(OSError, KeyError), h5py.File(path) as file:
+            objects = [*file.attrs.items(), *file.items()]
+            return {name: np.asarray(value).tobytes() for name, value in objects}
+    return path.read_bytes()
+
+
+def contents(folder, *left_out):
+    return {path.name: content(path) for path in folder.iterdir() if path.name not in left_out}
 
 
 def relative_error(values, exact):
@@ -95,6 +126,17 @@ class Result:
     @property
     def snapshot_steps(self):
         return [int(path.stem.removeprefix("fields_")) for path in self.field_files]
+
+    @property
+    def indexed_steps(self):
+        index = ElementTree.parse(self.folder / "fields.xmf2")
+        return [
+            int(grid.find("Attribute/DataItem").text[7:16]) for grid in index.iterfind("*/*/Grid")
+        ]
+
+    @property
+    def checkpoint_steps(self):
+        return sorted(int(path.stem[11:]) for path in self.folder.glob("checkpoint_*.h5"))
 
     def snapshot(self, index=-1):
         with h5py.File(self.field_files[index]) as file:

@@ -189,6 +189,7 @@ def test_a_file_that_is_no_case(cpu, content, message):
         ("input.cfg --frobnicate", "lbm3d: unknown option --frobnicate"),
         ("input.cfg --output", "lbm3d: --output needs a value"),
         ("input.cfg --output --overwrite", "lbm3d: --output needs a value"),
+        ("input.cfg --resume --restart a.h5", "lbm3d: --restart and --resume"),
         ("input.cfg --device tpu", "lbm3d: --device takes auto, gpu or cpu"),
         ("input.cfg --set time.steps", "lbm3d: --set takes KEY=VALUE"),
         ("input.cfg --set time.step=1", "--set: time.step: .*did you mean time.steps"),

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from harness import assert_close, assert_same_fields, cavity
+from harness import assert_close, assert_same_fields, cavity, contents
 from PIL import Image
 
 LOPSIDED = {
@@ -30,10 +30,6 @@ LOPSIDED = {
 def lopsided_start(x, y, z):
     velocity = np.stack([x / 4, np.sin(y) * x / 3, (z - 300) ** 2 / 5], axis=-1)
     return velocity, 1000 + x + y / 2 - z / 3
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.mark.parametrize(("precision", "dtype"), [("fp32", np.float32), ("fp64", np.float64)])
@@ -140,7 +136,12 @@ def test_fields_and_pictures_can_be_chosen(cpu):
         assert_close(file["pressure"], cpu.run(cavity()).snapshot().pressure)
     assert "velocity" not in (result.folder / "fields.xmf2").read_text()
     bare = cpu.run(cavity(output={"fields": [], "pictures": False}))
-    assert set(contents(bare.folder)) == {"case.cfg", "monitor.csv", "summary.json"}
+    assert set(contents(bare.folder)) == {
+        "case.cfg",
+        "monitor.csv",
+        "summary.json",
+        "checkpoint_000000010.h5",
+    }
 
 
 @pytest.mark.parametrize(

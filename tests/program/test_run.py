@@ -246,10 +246,3 @@ def test_runs_side_by_side_do_not_disturb_one_another(cpu):
 def test_quiet_prints_nothing(cpu):
     result = cpu.run(cavity(), "--quiet")
     assert result.stdout + result.stderr == ""
-
-
-def test_more_than_one_rank_is_refused_once(cpu):
-    result = cpu.run(cavity(), ranks=2, status=2)
-    assert result.stderr.count("one MPI rank") == 1
-    assert not result.folder.exists()
-    assert cpu.run(cavity(), ranks=1).summary["ranks"] == 1

@@ -7,23 +7,7 @@ import resource
 import h5py
 import numpy as np
 import pytest
-from harness import WALL, assert_close, assert_same_fields, cavity, in_lattice_units
-
-
-def stirred(cells, precision, steps=30):
-    """Walls, periodic faces, a force and a starting field, none of them symmetric."""
-    return in_lattice_units(
-        cells,
-        0.02,
-        steps,
-        precision,
-        fluid={"acceleration": [1e-5, 2e-5, -1e-5]},
-        boundaries={"y_min": WALL, "y_max": WALL | {"velocity": [0.04, 0, 0.02]}},
-        initial={
-            "velocity": ["0.03 * sin(y + z / 3)", "0.02 * cos(x / 2)", "0.01 * sin(x * y - z)"],
-            "pressure": "0.001 * cos(x + y - z)",
-        },
-    )
+from harness import assert_close, assert_same_fields, cavity, in_lattice_units, stirred
 
 
 @pytest.mark.parametrize(("precision", "rounding"), [("fp32", 1e-7), ("fp64", 2e-16)])
@@ -73,7 +57,7 @@ def test_more_than_2_to_the_32_numbers_equal_their_tile(solver):
 
     if solver.run(tiled(768), "--check", status=None).status == 1:
         pytest.skip("needs 37 GB of memory")
-    small, large = solver.run(tiled(32)), solver.run(tiled(768))
+    small, large = (solver.run(tiled(n), "--set=checkpoint.at_end=false") for n in (32, 768))
     with h5py.File(small.field_files[-1]) as tile, h5py.File(large.field_files[-1]) as whole:
         slab = np.tile(tile["velocity"][...], (1, 24, 24, 1))
         assert whole["velocity"].nbytes > 4 * 2**30

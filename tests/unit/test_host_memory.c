@@ -23,15 +23,16 @@ TEST(the_tightest_limit_counts)
 {
     g_autofree char *root = g_dir_make_tmp(NULL, NULL);
     put(root, "proc/meminfo", "MemTotal: 9000 kB\nMemFree: 10 kB\nMemAvailable:   8000 kB\n");
-    assert_near(host_free_bytes(root), 8000 * 1024, 0);
+    assert_near(host_free_bytes(root, 1), 8000 * 1024, 0);
 
     put(root, "proc/self/cgroup", "4:memory:/old\n0::/job/step\n");
     put(root, "sys/fs/cgroup/job/step/memory.max", "max\n");
     put(root, "sys/fs/cgroup/job/memory.max", "5000000\n");
-    assert_near(host_free_bytes(root), 5000000, 0);
+    assert_near(host_free_bytes(root, 1), 5000000, 0);
 
     put(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "4000000\n");
-    assert_near(host_free_bytes(root), 4000000, 0);
+    assert_near(host_free_bytes(root, 1), 4000000, 0);
+    assert_near(host_free_bytes(root, 4), 1000000, 0);
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 

@@ -1,18 +1,11 @@
 /* Every marching step against the plain gather step. With the argument "gpu", on the GPU. */
-#include "testing.h"
+#include "machine.h"
 
 #include "lbm3d/lbm/fluid.h"
 
 #include <float.h>
-#include <stdio.h>
-#include <string.h>
 
-enum { STEPS = 4, SKIPPED = 77 };
-
-typedef struct {
-    World world;
-    Device device;
-} Machine;
+enum { STEPS = 4 };
 
 typedef struct {
     int cells[3];
@@ -26,7 +19,9 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
     LatticeOptions options = {.device = &machine->device,
                               .precision = trial->precision,
                               .physics = {.tau = 0.56, .acceleration = {1e-4, -2e-4, 3e-4}}};
-    bool periodic[3];
+    PartitionOptions split = {.cells = {trial->cells[0], trial->cells[1], trial->cells[2]},
+                              .ranks = {1, 1, 1}};
+    bool *periodic = split.periodic;
     for (int face = 0; face < FACES; face++) {
         periodic[face / 2] = !(trial->walled_axes & 1U << face / 2);
         options.physics.wall_faces |= periodic[face / 2] ? 0 : 1U << face;
@@ -34,7 +29,7 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
             options.physics.wall_velocity[face][axis] =
                 axis == face / 2 ? 0 : 0.05 * sin(1 + face + 7 * axis);
     }
-    assert_succeeds(partition_create(&machine->world, trial->cells, periodic, &options.partition));
+    options.partition = partition_create(&machine->world, &split);
     assert_succeeds(lattice_create(&options, lattice));
 
     const Box *box = &options.partition.own;
@@ -69,7 +64,7 @@ static double *after_gathering(const Machine *machine, const Trial *trial, size_
     create(machine, trial, &lattice);
     for (int step = 0; step < STEPS; step++) {
         const StepArgs args = lattice_step_args(&lattice);
-        lattice.kernels->gather_step(args.from.cells, &args);
+        lattice.kernels->gather_step(args.from.cells, &args, NULL);
         lattice_swap(&lattice);
     }
     return download(&lattice, count);
@@ -155,13 +150,8 @@ TEST(the_first_unsound_cell_is_reported)
 int main(int argc, char **argv)
 {
     Machine machine;
-    g_autoptr(Error) error = device_open(
-        argc > 1 && strcmp(argv[1], "gpu") == 0 ? DEVICE_GPU : DEVICE_CPU, &machine.device);
-    if (error) {
-        puts(error->message);
+    if (!machine_open(argc, argv, &machine))
         return SKIPPED;
-    }
-    machine.world = world_start();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(marching_equals_gathering, &machine),
         cmocka_unit_test_prestate(marching_equals_gathering_over_many_rows, &machine),

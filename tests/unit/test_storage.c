@@ -5,10 +5,10 @@
 
 static double bytes_per_cell(const int cells[3], bool periodic)
 {
-    const Box box = box_whole(cells);
-    const LatticeOptions options = {
-        .partition = {.whole = box, .own = box, .wraps = {periodic, periodic, periodic}}};
-    return lattice_bytes(&options) / box_volume(&box);
+    const PartitionOptions split = {
+        {cells[0], cells[1], cells[2]}, {periodic, periodic, periodic}, {1, 1, 1}, 0};
+    const LatticeOptions options = {.partition = partition_create(&(World){.size = 1}, &split)};
+    return lattice_bytes(&options) / box_volume(&options.partition.whole);
 }
 
 TEST(a_large_box_takes_under_90_bytes_a_cell)
@@ -19,7 +19,7 @@ TEST(a_large_box_takes_under_90_bytes_a_cell)
 
 TEST(a_thin_box_does_not_pay_for_its_shape)
 {
-    const int shapes[][3] = {{1, 1, 10000000}, {1, 10000000, 1}, {1, 4096, 4096}, {4096, 4096, 1}};
+    const int shapes[][3] = {{1, 1, 50000000}, {1, 50000000, 1}, {1, 4096, 4096}, {4096, 4096, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         assert_near(bytes_per_cell(shapes[i], true), 80, 1);
 }
@@ -27,7 +27,7 @@ TEST(a_thin_box_does_not_pay_for_its_shape)
 TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
 {
     Device device;
-    assert_succeeds(device_open(DEVICE_CPU, &device));
+    assert_succeeds(device_open(DEVICE_CPU, (Seat){0, 1, 1}, &device));
     const FieldShape shape = {.cells = {31, 3, 2}, .components = 2, .precision = PRECISION_FP64};
     g_auto(Field) field = {0};
     assert_succeeds(field_create(&device, &shape, &field));

@@ -9,6 +9,7 @@ typedef enum {
     STATUS_MACHINE = 1,
     STATUS_INPUT = 2,
     STATUS_DIVERGED = 3,
+    STATUS_STOPPED = 4,
 } Status;
 
 typedef struct {

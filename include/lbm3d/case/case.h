@@ -14,10 +14,18 @@ typedef struct {
 } OutputOptions;
 
 typedef struct {
+    IntervalOptions interval;
+    double every_minutes; /* of wall-clock time; zero if `interval` is given */
+    bool at_end;
+    int64_t keep;
+} CheckpointOptions;
+
+typedef struct {
     FlowOptions flow;
     TimeOptions time;
     OutputOptions output;
     IntervalOptions monitor;
+    CheckpointOptions checkpoint;
 } CaseOptions;
 
 typedef struct {

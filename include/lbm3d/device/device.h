@@ -13,6 +13,12 @@ static inline size_t precision_bytes(Precision precision)
     return precision == PRECISION_FP64 ? sizeof(double) : sizeof(float);
 }
 
+/* A rank's place on its node. */
+typedef struct {
+    int rank, ranks;
+    int cores; /* its share of them */
+} Seat;
+
 typedef struct Backend Backend;
 
 typedef struct {
@@ -23,22 +29,42 @@ typedef struct {
     char why_no_gpu[256]; /* if DEVICE_AUTO fell back to the CPU */
     int processors;       /* threads, or a GPU's multiprocessors */
     size_t shared_bytes;  /* the most that a block may have */
-    double free_bytes;    /* when the device was opened */
+    double free_bytes;    /* this rank's share, when the device was opened */
+    int sharers;          /* ranks that use its memory */
 } Device;
 
 typedef struct {
     const Device *device;
     void *data;
+    void (*release)(void *data);
 } Buffer;
 
-Error *device_open(DeviceChoice choice, Device *device);
+/* The ranks of a node take its GPUs in turn. */
+Error *device_open(DeviceChoice choice, Seat seat, Device *device);
 
 /* The memory is zeroed, and aligned to DEVICE_ALIGNMENT. */
 enum { DEVICE_ALIGNMENT = 128 };
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer);
+
+/* Host memory that a GPU's streams can copy to and from. */
+Error *buffer_create_pinned(const Device *device, size_t bytes, Buffer *buffer);
+
 void buffer_destroy(Buffer *buffer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffer, buffer_destroy)
 
-/* Copies between the host's memory and the device's, either way, once all kernels launched so far
- * have finished. Reports the failure of any of those. */
+/* Copies between the host's memory and the device's, either way, once the default stream's work
+ * is done. Reports any failure of the device's queued work. */
 Error *device_copy(const Device *device, void *to, const void *from, size_t bytes);
+
+/* Streams run side by side, and an urgent one's work goes first. On a CPU these calls do nothing.
+ */
+Stream stream_create(const Device *device, bool urgent);
+void stream_destroy(const Device *device, Stream stream);
+
+/* Work queued on `stream` from now on starts after the work queued on `leader` so far. */
+void stream_follow(const Device *device, Stream stream, Stream leader);
+
+void stream_wait(const Device *device, Stream stream);
+
+/* Between a GPU and pinned memory. */
+void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes);

@@ -17,9 +17,12 @@ typedef struct {
     double density_deviation; /* the largest, as a fraction of fluid.density */
 } FlowTotals;
 
-/* Takes the memory, and sets the starting state. After a failure it must still be destroyed. */
+/* Takes the memory. After a failure it must still be destroyed. */
 Error *flow_create(const FlowPlan *plan, Flow *flow);
 void flow_destroy(Flow *flow);
+
+/* Sets the state at time zero. */
+Error *flow_start(Flow *flow);
 
 /* Fails with STATUS_DIVERGED if a cell becomes unsound; `step` is then the step at which it did. */
 Error *flow_advance(Flow *flow, int steps);

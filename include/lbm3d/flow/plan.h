@@ -7,17 +7,21 @@
 typedef struct {
     const FlowOptions *options;
     Domain domain;
+    PartitionOptions split;
     LatticeOptions lattice;
     Units units;
 } FlowPlan;
 
-/* First the cells and who holds them. That is quick at any size, and gives the memory needed. */
-Error *flow_plan_cells(const FlowOptions *options, const World *world, const Device *device,
-                       FlowPlan *plan);
+/* First the cells, and the grid of ranks for them. A small box may have no room for all `ranks`. */
+Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan);
 
-/* Collective. Then the units, for which the starting fields are evaluated: in every cell, or with
- * `coarse` in a bounded sample. */
-Error *flow_plan_units(FlowPlan *plan, bool coarse);
+/* Then this rank's part, which gives the memory needed. The world has as many ranks as that grid.
+ */
+void flow_plan_place(FlowPlan *plan, const World *world, const Device *device);
+
+/* Collective. Last the units, for which the starting fields are evaluated: in every cell, or with
+ * `coarse` in a bounded sample. `kept` may be NULL. */
+Error *flow_plan_units(FlowPlan *plan, bool coarse, const KeptUnits *kept);
 
 static inline const World *flow_plan_world(const FlowPlan *plan)
 {

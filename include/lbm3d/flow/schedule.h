@@ -11,7 +11,8 @@
 typedef struct {
     double end; /* if positive, it stands for `steps` */
     int64_t steps;
-    double steady; /* zero: never stop early */
+    double steady;       /* zero: never stop early */
+    double wall_minutes; /* zero: no limit */
 } TimeOptions;
 
 /* As a time or as a number of steps; both are zero for never. */

@@ -4,8 +4,9 @@
 #include "lbm3d/flow/flow.h"
 
 typedef struct {
-    Field remembered; /* the velocity at the last look */
-    int64_t remembered_step;
+    Field remembered;        /* the velocity at the last look */
+    int64_t remembered_step; /* negative before the first */
+    double change; /* the velocity's, relative and per flow time; NaN before the second look */
 } Steady;
 
 double steady_bytes(const FlowPlan *plan);
@@ -19,9 +20,9 @@ double steady_viscous_time(const FlowPlan *plan);
 /* The steps between looks, which follow the shorter of those two times. */
 int64_t steady_interval(const FlowPlan *plan);
 
-/* Collective. Takes a first look at the flow. After a failure it must still be destroyed. */
-Error *steady_create(Flow *flow, Steady *steady);
+/* Collective. After a failure it must still be destroyed. */
+Error *steady_create(const FlowPlan *plan, Steady *steady);
 void steady_destroy(Steady *steady);
 
-/* Collective. The velocity's relative L2 change per flow time, since the last look. */
-Error *steady_measure(Steady *steady, Flow *flow, double *change);
+/* Collective. Remembers the velocity, and measures the change if it remembered one before. */
+Error *steady_look(Steady *steady, Flow *flow);

@@ -19,8 +19,14 @@ typedef struct {
     double density_variation; /* an estimate, as a fraction of the density */
 } Units;
 
+/* What a restart keeps of the units that its checkpoint was made in. */
+typedef struct {
+    double time_step, pressure_offset;
+} KeptUnits;
+
+/* `kept` is NULL for a run from the start. */
 Error *units_choose(const FlowOptions *options, const Domain *domain, const InitialSurvey *initial,
-                    Units *units);
+                    const KeptUnits *kept, Units *units);
 
 StepPhysics units_lattice_physics(const Units *units, const FlowOptions *options);
 

@@ -6,12 +6,13 @@
 /* So that offsets within a row of a lattice fit an int. */
 #define DOMAIN_MAX_SIDE 1e8
 
-/* Any two of size, cells and spacing; zero where not given. */
+/* Any two of size, cells and spacing. What is not given is zero. */
 typedef struct {
     double size[3];
     int64_t cells[3];
     double spacing;
     double origin[3];
+    int64_t ranks[3];
 } DomainOptions;
 
 typedef struct {

@@ -14,6 +14,7 @@ typedef struct {
 } FieldShape;
 
 typedef struct {
+    FieldShape shape;
     Buffer buffer;
     FieldView view;
 } Field;

@@ -8,6 +8,9 @@ typedef struct {
     int storage_axis[3]; /* of each of the user's axes */
 } Orientation;
 
+/* The user's axis that lies along the rows. */
+int orientation_row_axis(const int cells[3]);
+
 Orientation orientation_choose(const int cells[3]);
 
 static inline int orientation_face(const Orientation *orientation, int user_face)

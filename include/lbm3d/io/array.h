@@ -9,3 +9,19 @@ typedef struct {
     int components;
     Precision precision;
 } ArraySpec;
+
+static inline size_t array_cell_bytes(const ArraySpec *array)
+{
+    return (size_t)array->components * precision_bytes(array->precision);
+}
+
+typedef enum { ATTRIBUTE_INTEGER, ATTRIBUTE_CODE, ATTRIBUTE_NUMBER, ATTRIBUTE_TEXT } AttributeType;
+
+/* An attribute of a file's root. `value` points at `count` of int64_t, uint64_t or double, or at
+ * one `char *`; reading text allocates it. */
+typedef struct {
+    const char *name;
+    AttributeType type;
+    void *value;
+    int count;
+} Attribute;

@@ -10,14 +10,6 @@
 
 #include <hdf5.h>
 
-/* A root attribute: one integer, or `count` doubles. */
-typedef struct {
-    const char *name;
-    const int64_t *integer;
-    const double *numbers;
-    int count;
-} Attribute;
-
 typedef struct {
     const int *cells;
     const ArraySpec *arrays;
@@ -40,8 +32,14 @@ Error *grid_file_create(const World *world, const char *path, const GridLayout *
 /* Writes a dense array of the cells of `box`, which is not strided. */
 Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, const void *values);
 
-/* Collective. Closes the file and gives it its final name. */
-Error *grid_file_finish(GridFile *file);
+/* Collective. Gives a numeric attribute of the layout its present value. */
+Error *grid_file_update(GridFile *file, const Attribute *attribute);
+
+/* Collective. With `durable`, it waits for every rank's data to reach the disk. */
+Error *grid_file_close(GridFile *file, bool durable);
+
+/* Collective. Gives the closed file its final name. */
+Error *grid_file_publish(GridFile *file);
 
 /* Removes the file if it was not finished. */
 void grid_file_clear(GridFile *file);

@@ -4,10 +4,8 @@
  * inside. Boxes are in cells of the whole domain. */
 #pragma once
 
-#include "lbm3d/grid/field.h"
-#include "lbm3d/grid/orientation.h"
+#include "lbm3d/grid/halo.h"
 #include "lbm3d/lbm/tiling.h"
-#include "lbm3d/parallel/partition.h"
 
 typedef struct {
     const Device *device;
@@ -23,9 +21,13 @@ typedef struct {
     StepPhysics stored_physics; /* along the storage axes, with this rank's walls */
     Tiling tiling;
     Field now, next;
+    GatherScatter halo;
+    Stream interior_stream, halo_stream;
     Buffer fault;   /* one code; see StepArgs */
     Buffer staging; /* for reductions, and for cells on their way to or from the host */
 } Lattice;
+
+#define NO_FAULT ((uint64_t)INT64_MAX)
 
 /* The first cell to become unsound. */
 typedef struct {
@@ -43,6 +45,9 @@ FieldShape lattice_field_shape(const LatticeOptions *options, int components);
 Error *lattice_create(const LatticeOptions *options, Lattice *lattice);
 void lattice_destroy(Lattice *lattice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_destroy)
+
+/* Some of this rank's cells in a field of that shape, indexed along the user's axes. */
+FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box);
 
 /* A step goes from `now` to `next`, and then the two change places. */
 StepArgs lattice_step_args(const Lattice *lattice);

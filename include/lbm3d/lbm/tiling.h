@@ -10,3 +10,12 @@ typedef struct {
 
 /* `cells` is along the storage axes. */
 Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int cells[3]);
+
+/* A box in parts that do not overlap, of which only the slabs read ghost cells. Any may be empty.
+ */
+typedef struct {
+    Part interior, slabs[FACES];
+} Shell;
+
+/* Gives a slab to each face in the mask `exchanged`. */
+Shell tiling_shell(const Tiling *tiling, const int cells[3], unsigned exchanged);

@@ -1,7 +1,7 @@
 /* The ranks of a run, and what they do together. Every rank must make each call. */
 #pragma once
 
-#include "lbm3d/base/error.h"
+#include "lbm3d/device/device.h"
 
 #include "kernels/primitives/tally.h"
 
@@ -10,10 +10,19 @@
 typedef struct {
     MPI_Comm comm;
     int rank, size;
+    Seat seat;
+    bool takes_gpu_memory; /* MPI is CUDA-aware */
 } World;
 
 World world_start(void);
 void world_finish(void);
+
+/* Keeps the first `size` ranks. On the others it returns false, and they must make no more calls.
+ */
+bool world_shrink(World *world, int size);
+
+void world_barrier(const World *world);
+bool world_any(const World *world, bool own);
 
 static inline bool world_is_root(const World *world)
 {
@@ -26,4 +35,9 @@ Error *world_agree(const World *world, Error *own);
 
 /* Each replaces its argument by the result over all ranks. */
 void world_max(const World *world, double *values, int count);
+void world_min_code(const World *world, uint64_t *code);
+void world_sum_code(const World *world, uint64_t *code); /* modulo 2^64 */
 void world_merge_tally(const World *world, Tally *tally);
+
+/* Gives every rank the root's bytes. */
+void world_share(const World *world, void *data, size_t bytes);

@@ -1,0 +1,45 @@
+/* Gather-scatter: each destination becomes the sum of its sources, on this rank and on others.
+ *
+ * The sum's order is fixed: the local sources as listed, plus the remote ones by rank and then as
+ * listed. Places are offsets into the Items that `begin` and `end` are given. */
+#pragma once
+
+#include "lbm3d/parallel/groups.h"
+#include "lbm3d/parallel/transport.h"
+
+/* The n-th item sent to a rank is the n-th that it receives from this one. */
+typedef struct {
+    int rank;
+    int64_t place;
+} RemoteItem;
+
+typedef struct {
+    const World *world;
+    const Device *device;
+    Precision precision;
+    int components;
+    GArray *local;            /* of Link */
+    GArray *sends, *receives; /* of RemoteItem */
+} GatherScatterOptions;
+
+typedef struct {
+    const KernelTable *kernels;
+    int components;
+    GroupPlan local, pack, unpack;
+    Transport transport;
+} GatherScatter;
+
+/* The device memory that it takes to send one item and receive another. */
+double gather_scatter_item_bytes(int components, Precision precision);
+
+/* After a failure the plan must still be destroyed. */
+Error *gather_scatter_create(const GatherScatterOptions *options, GatherScatter *plan);
+void gather_scatter_destroy(GatherScatter *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GatherScatter, gather_scatter_destroy)
+
+/* Queues the local sums and the sending. Work on other streams may go on until `end`. */
+void gather_scatter_begin(GatherScatter *plan, Items from, Items to, Stream stream);
+
+/* Waits for the other ranks, and queues the remote sums. A failure of the device is reported by the
+ * next device_copy, so that no rank is left waiting here. */
+void gather_scatter_end(GatherScatter *plan, Items to, Stream stream);

@@ -1,0 +1,24 @@
+/* Links sorted into groups by destination, on the device. */
+#pragma once
+
+#include "lbm3d/device/device.h"
+
+typedef struct {
+    int64_t source, destination;
+    bool adds; /* to what the destination holds; alike for all its links */
+} Link;
+
+typedef struct {
+    Groups groups;
+    Buffer destination, start, source, adds;
+} GroupPlan;
+
+enum { GROUP_BYTES_PER_LINK = 2 * sizeof(int64_t) + sizeof(int) + sizeof(bool) }; /* at most */
+
+/* Orders links by destination, for g_array_sort and g_array_binary_search. */
+int link_compare(const void *one, const void *other);
+
+/* Sorts `links`, keeping the order within a group. After a failure the plan must still be
+ * destroyed. */
+Error *group_plan_create(const Device *device, GArray *links, GroupPlan *plan);
+void group_plan_destroy(GroupPlan *plan);

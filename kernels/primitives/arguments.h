@@ -1,0 +1,41 @@
+/* What host code passes to the primitives' kernels. Every pointer is to the device's memory. */
+#pragma once
+
+#include "kernels/primitives/view.h"
+
+/* A queue of work on a device; NULL is the default one. A CPU works at once, and ignores it. */
+typedef struct StreamHandle *Stream;
+
+/* Numbers at arbitrary places: item i has its component k at data[offset of i + k * stride]. */
+typedef struct {
+    void *data;
+    int component_stride;
+} Items;
+
+/* Sources sorted into groups by their destination. */
+typedef struct {
+    int count;
+    const int64_t *destination; /* of each group */
+    const int *start;           /* of each group's run in `source`, and the end of the last */
+    const int64_t *source;
+    const bool *adds; /* the group adds to what its destination holds */
+} Groups;
+
+enum { GROUPS_PER_ROW = 256 }; /* of the launch */
+
+typedef struct {
+    Groups groups;
+    Items from, to;
+    int components;
+} GroupArgs;
+
+enum { TRANSFER_MAX_COMPONENTS = 19 };
+
+/* Between the cells of a view and a dense array [z][y][x][component]. */
+typedef struct {
+    FieldView field;
+    void *dense;
+    bool into_field;
+    int components;
+    int field_component[TRANSFER_MAX_COMPONENTS]; /* of each dense one */
+} TransferArgs;

@@ -1,0 +1,36 @@
+/* The names of a run's files. */
+#pragma once
+
+#include "lbm3d/base/error.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    FILE_INDEX,
+    FILE_MONITOR,
+    FILE_CASE,
+    FILE_SUMMARY,
+    /* Of these there is one for each of some steps. */
+    FILE_FIELDS,
+    FILE_PICTURE,
+    FILE_CHECKPOINT,
+    FILE_KINDS
+} FileKind;
+
+typedef struct {
+    char *path;
+    FileKind kind;
+    int64_t step; /* negative if the name has none */
+    bool partial; /* left unfinished by a run that was cut off */
+} ListedFile;
+
+/* "out/fields_000000100.h5". The step is ignored for a kind that has none; the folder may be "". */
+char *listing_path(const char *folder, FileKind kind, int64_t step);
+
+/* The ListedFiles in a folder, by step. A folder that does not exist has none. */
+Error *listing_read(const char *folder, GArray **files);
+
+static inline const ListedFile *listed(const GArray *files, unsigned index)
+{
+    return &g_array_index(files, ListedFile, index);
+}

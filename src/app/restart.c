@@ -1,0 +1,80 @@
+#include "restart.h"
+#include "folder.h"
+
+#include "lbm3d/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The step of the folder's newest checkpoint before `limit`; negative if there is none. */
+static Error *newest_before(const char *folder, int64_t limit, int64_t *step)
+{
+    g_autoptr(GArray) files = NULL;
+    TRY(listing_read(folder, &files));
+    *step = -1;
+    for (unsigned i = 0; i < files->len; i++) {
+        const ListedFile *file = listed(files, i);
+        if (file->kind == FILE_CHECKPOINT && !file->partial && file->step < limit)
+            *step = file->step;
+    }
+    return NULL;
+}
+
+static Error *find_newest_sound(const char *folder, const World *world, Log *log, Restart *restart)
+{
+    const bool root = world_is_root(world);
+    TRY(world_agree(world, root ? folder_await(folder) : NULL));
+    for (int64_t step = INT64_MAX;; restart->passed_damage = true) {
+        TRY(world_agree(world, root ? newest_before(folder, step, &step) : NULL));
+        world_share(world, &step, sizeof step);
+        if (step < 0)
+            break;
+        g_autofree char *path = listing_path(folder, FILE_CHECKPOINT, step);
+        g_autoptr(Error) error = checkpoint_verify(world, path, &restart->header);
+        if (!error) {
+            restart->path = g_steal_pointer(&path);
+            return NULL;
+        }
+        if (error->status != STATUS_INPUT || restart->header.version > CHECKPOINT_VERSION)
+            return g_steal_pointer(&error);
+        log_warning(log, "%s; looking for an older one", error->message);
+    }
+    if (restart->passed_damage)
+        return error_new(STATUS_INPUT,
+                         "every checkpoint in %s is damaged; restore one, or start "
+                         "again with --overwrite in place of --resume",
+                         folder);
+    return NULL;
+}
+
+Error *restart_find(const CommandLine *command, const char *folder, const World *world, Log *log,
+                    Restart *restart)
+{
+    *restart = (Restart){.path = g_strdup(command->restart)};
+    if (command->resume)
+        return find_newest_sound(folder, world, log, restart);
+    return restart->path ? checkpoint_verify(world, restart->path, &restart->header) : NULL;
+}
+
+#define SAME_GRID "; a restart needs the same grid"
+
+Error *restart_check_grid(const Restart *restart, const Domain *domain)
+{
+    const Domain *kept = &restart->header.domain;
+    const double tolerance = 1e-9 * kept->spacing;
+    if (memcmp(domain->cells, kept->cells, sizeof kept->cells) != 0)
+        return error_in_setting("domain.cells",
+                                "the case has [%d, %d, %d], but %s has [%d, %d, %d]" SAME_GRID,
+                                domain->cells[0], domain->cells[1], domain->cells[2], restart->path,
+                                kept->cells[0], kept->cells[1], kept->cells[2]);
+    if (!(fabs(domain->spacing - kept->spacing) <= tolerance))
+        return error_in_setting("domain.spacing", "the case has %s, but %s has %s" SAME_GRID,
+                                text_exact(domain->spacing).text, restart->path,
+                                text_exact(kept->spacing).text);
+    for (int axis = 0; axis < 3; axis++)
+        if (!(fabs(domain->origin[axis] - kept->origin[axis]) <= tolerance))
+            return error_in_setting("domain.origin", "%s has [%.15g, %.15g, %.15g]" SAME_GRID,
+                                    restart->path, kept->origin[0], kept->origin[1],
+                                    kept->origin[2]);
+    return NULL;
+}

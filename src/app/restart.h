@@ -1,0 +1,20 @@
+/* Which checkpoint a run starts from, if any. */
+#pragma once
+
+#include "checkpoint.h"
+#include "command_line.h"
+#include "lbm3d/base/log.h"
+
+typedef struct {
+    char *path; /* NULL for a run from time zero */
+    CheckpointHeader header;
+    bool passed_damage; /* --resume found a newer one damaged */
+} Restart;
+
+/* Collective. Follows --restart or --resume, and verifies the checkpoint. The caller frees `path`.
+ */
+Error *restart_find(const CommandLine *command, const char *folder, const World *world, Log *log,
+                    Restart *restart);
+
+/* Refuses another grid than the checkpoint's. */
+Error *restart_check_grid(const Restart *restart, const Domain *domain);

@@ -1,0 +1,110 @@
+#include "results.h"
+#include "picture.h"
+
+#include "lbm3d/io/csv.h"
+#include "lbm3d/io/files.h"
+
+/* Runs on the root rank alone, and gives every rank its error. */
+#define ON_ROOT(job, call) world_agree(&(job)->world, world_is_root(&(job)->world) ? (call) : NULL)
+
+static Error *survey(Results *results, Log *log)
+{
+    const Folder *folder = &results->job->folder;
+    TRY(folder_check(folder));
+    g_autoptr(GArray) files = NULL;
+    TRY(listing_read(folder->path, &files));
+    for (unsigned i = 0; i < files->len && folder->kept_step >= 0; i++) {
+        const ListedFile *file = listed(files, i);
+        if (file->partial || file->step > folder->kept_step)
+            continue;
+        if (file->kind == FILE_MONITOR)
+            results->last_row = csv_find_cut(file->path, folder->kept_step).last_step;
+        if (file->kind == FILE_CHECKPOINT)
+            results->last_checkpoint = file->step;
+        if (file->kind == FILE_FIELDS || file->kind == FILE_PICTURE)
+            results->last_snapshot = file->step;
+        if (file->kind == FILE_FIELDS)
+            TRY(series_recover(&results->series, &results->job->flow.domain, file->path, log));
+    }
+    return NULL;
+}
+
+Error *results_survey(const Job *job, Log *log, Results *results)
+{
+    const Series series = series_start(job->folder.path, job->source.options.output.fields,
+                                       job->flow.lattice.precision);
+    *results = (Results){job, series, -1, -1, -1};
+    TRY(ON_ROOT(job, survey(results, log)));
+    world_share(&job->world, &results->last_row, sizeof(int64_t));
+    world_share(&job->world, &results->last_snapshot, sizeof(int64_t));
+    world_share(&job->world, &results->last_checkpoint, sizeof(int64_t));
+    return NULL;
+}
+
+/* The index lets go of a snapshot before that is removed. */
+static Error *take_over(Results *results)
+{
+    const Job *job = results->job;
+    TRY(folder_claim(&job->folder));
+    TRY(series_write_index(&results->series));
+    TRY(folder_clean(&job->folder));
+    TRY(records_write_case(job));
+    return records_start_monitor(job);
+}
+
+Error *results_open(Results *results)
+{
+    return ON_ROOT(results->job, take_over(results));
+}
+
+Error *results_add_row(Results *results, int64_t step, const FlowTotals *totals)
+{
+    results->last_row = step;
+    return ON_ROOT(results->job, records_add_row(results->job, step, totals));
+}
+
+Error *results_add_snapshot(Results *results, Flow *flow)
+{
+    const Job *job = results->job;
+    results->last_snapshot = flow->step;
+    TRY(series_add(&results->series, flow));
+    return job->source.options.output.pictures ? picture_write(job->folder.path, flow) : NULL;
+}
+
+static Error *sync_output_after(const char *folder, int64_t step)
+{
+    g_autoptr(GArray) files = NULL;
+    TRY(listing_read(folder, &files));
+    for (unsigned i = 0; i < files->len; i++)
+        if (listed(files, i)->kind == FILE_MONITOR || listed(files, i)->step > step)
+            TRY(file_sync(listed(files, i)->path));
+    return NULL;
+}
+
+static Error *remove_old_checkpoints(const char *folder, int64_t keep)
+{
+    g_autoptr(GArray) files = NULL;
+    TRY(file_sync(folder));
+    TRY(listing_read(folder, &files));
+    for (unsigned i = files->len; i-- > 0;)
+        if (listed(files, i)->kind == FILE_CHECKPOINT && !listed(files, i)->partial && keep-- <= 0)
+            TRY(file_remove(listed(files, i)->path));
+    return NULL;
+}
+
+Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
+{
+    const Job *job = results->job;
+    g_autofree char *path = listing_path(job->folder.path, FILE_CHECKPOINT, flow->step);
+    g_autofree char *text = case_text(&job->source);
+    TRY(ON_ROOT(job, sync_output_after(job->folder.path, results->last_checkpoint)));
+    TRY(checkpoint_write(path, flow, steady, text));
+    results->last_checkpoint = flow->step;
+    return ON_ROOT(job,
+                   remove_old_checkpoints(job->folder.path, job->source.options.checkpoint.keep));
+}
+
+void results_clear(Results *results)
+{
+    series_clear(&results->series);
+}

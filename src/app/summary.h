@@ -1,0 +1,25 @@
+/* summary.json: how a run ended. */
+#pragma once
+
+#include "job.h"
+
+typedef struct {
+    const char *status;
+    int64_t step;        /* reached */
+    int64_t steps_taken; /* by this run */
+    double setup_seconds, stepping_seconds, output_seconds;
+} Summary;
+
+/* Million cell updates a second; NaN before the first step. */
+double summary_mlups(const Summary *summary, const Job *job);
+
+Error *summary_write(const Job *job, const Summary *summary);
+
+/* What the folder's summary says of an earlier run; all zeros if it has none. */
+typedef struct {
+    bool finished, steady; /* it came to its end; and that was the steady stop */
+    int64_t step;
+    double cells, time_step;
+} EarlierRun;
+
+EarlierRun summary_read(const char *folder);

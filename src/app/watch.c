@@ -1,0 +1,59 @@
+#include "watch.h"
+
+#include "lbm3d/base/clock.h"
+
+#include <math.h>
+#include <signal.h>
+
+/* Bytes a second, for guessing how long the first checkpoint will take. */
+static const double SLOW_DISK = 1e8;
+
+static volatile sig_atomic_t signalled; /* a handler has no other way out */
+
+static void note_signal(G_GNUC_UNUSED int number)
+{
+    signalled = 1;
+}
+
+void watch_signals(void)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    action.sa_flags |= (int)SA_RESETHAND;
+    sigaction(SIGINT, &action, NULL);
+}
+
+Watch watch_start(const Job *job)
+{
+    const double bytes = flow_plan_cell_count(&job->flow) * MOMENTS *
+                         (double)precision_bytes(job->flow.lattice.precision);
+    const double now = clock_now();
+    return (Watch){job, now, now, .checkpoint_seconds = bytes / SLOW_DISK};
+}
+
+Request watch_look(Watch *watch)
+{
+    const CaseOptions *options = &watch->job->source.options;
+    const double now = clock_now(), limit = 60 * options->time.wall_minutes;
+    const double interval = 60 * options->checkpoint.every_minutes;
+    watch->longest_round = fmax(watch->longest_round, now - watch->last_look);
+    watch->last_look = now;
+    /* Room for another round and a checkpoint, each twice over, and for MPI to start and finish. */
+    const double reserve = 2 * (watch->longest_round + watch->checkpoint_seconds) + 1;
+
+    const World *world = &watch->job->world;
+    if (world_any(world, signalled))
+        return (Request){"a signal", true};
+    if (world_any(world, limit > 0 && now - watch->job->started + reserve >= limit))
+        return (Request){"time.wall_minutes", true};
+    return (Request){NULL,
+                     world_any(world, interval > 0 && now - watch->last_checkpoint >= interval)};
+}
+
+void watch_checkpoint_done(Watch *watch)
+{
+    const double now = clock_now();
+    watch->checkpoint_seconds = now - watch->last_look;
+    watch->last_look = watch->last_checkpoint = now;
+}

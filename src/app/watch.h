@@ -1,0 +1,27 @@
+/* What the world outside asks of a run: signals, and the wall clock. */
+#pragma once
+
+#include "job.h"
+
+typedef struct {
+    const Job *job;
+    double last_look, last_checkpoint; /* clock times */
+    double longest_round;              /* between two looks, less any checkpoint */
+    double checkpoint_seconds;         /* measured, or until then a cautious guess */
+} Watch;
+
+typedef struct {
+    const char *stop_reason; /* NULL to go on */
+    bool checkpoint;
+} Request;
+
+/* From now on SIGUSR1, SIGTERM and SIGINT ask for a stop. A second SIGINT ends the program. */
+void watch_signals(void);
+
+Watch watch_start(const Job *job);
+
+/* Collective, and the same on every rank. */
+Request watch_look(Watch *watch);
+
+/* Notes that a checkpoint was written just now, since the last look. */
+void watch_checkpoint_done(Watch *watch);

@@ -1,0 +1,46 @@
+#include "lbm3d/lbm/transfer.h"
+
+static void turn_moments(const Orientation *orientation, int stored[MOMENTS])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int stored_axis = orientation->storage_axis[axis];
+        stored[M_X + axis] = M_X + stored_axis;
+        stored[M_XX + axis] = M_XX + stored_axis;
+        stored[M_YZ - axis] = M_YZ - stored_axis; /* the shear of the plane across the axis */
+    }
+}
+
+static void launch(Lattice *lattice, const Field *field, const Box *box, bool into_field)
+{
+    TransferArgs args = {lattice_box_view(lattice, field, box),
+                         lattice->staging.data,
+                         into_field,
+                         field->shape.components,
+                         {0}};
+    for (int k = 0; k < args.components; k++)
+        args.field_component[k] = k;
+    if (field == &lattice->now)
+        turn_moments(&lattice->orientation, args.field_component);
+    lattice->kernels->transfer(box->cells, &args, NULL);
+}
+
+static size_t dense_bytes(const Field *field, const Box *box)
+{
+    return (size_t)box_volume(box) * (size_t)field->shape.components *
+           precision_bytes(field->shape.precision);
+}
+
+Error *transfer_to_host(Lattice *lattice, const Field *field, const Box *box, void *values)
+{
+    launch(lattice, field, box, false);
+    return device_copy(lattice->options.device, values, lattice->staging.data,
+                       dense_bytes(field, box));
+}
+
+Error *transfer_from_host(Lattice *lattice, const Field *field, const Box *box, const void *values)
+{
+    TRY(device_copy(lattice->options.device, lattice->staging.data, values,
+                    dense_bytes(field, box)));
+    launch(lattice, field, box, true);
+    return NULL;
+}

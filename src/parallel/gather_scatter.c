@@ -1,0 +1,95 @@
+#include "lbm3d/parallel/gather_scatter.h"
+
+/* A message is a run of blocks, each [component][BLOCK_ITEMS], so that neighbouring threads touch
+ * neighbouring numbers. */
+enum { BLOCK_ITEMS = 32 };
+
+double gather_scatter_item_bytes(int components, Precision precision)
+{
+    return 2 * (GROUP_BYTES_PER_LINK + components * (double)precision_bytes(precision));
+}
+
+static int compare_ranks(const void *one, const void *other)
+{
+    return ((const RemoteItem *)one)->rank - ((const RemoteItem *)other)->rank;
+}
+
+/* Sorts the items into one message for each rank. Returns their links to or from the mailbox. */
+static GArray *lay_out(GArray *items, int components, bool outgoing, Mailbox *box)
+{
+    GArray *links = g_array_sized_new(FALSE, FALSE, sizeof(Link), items->len);
+    box->messages = g_array_new(FALSE, FALSE, sizeof(Message));
+    g_array_sort(items, compare_ranks);
+    Message message = {0};
+    for (unsigned i = 0; i < items->len; message.first_block += message.blocks) {
+        message.rank = g_array_index(items, RemoteItem, i).rank;
+        int count = 0;
+        for (; i < items->len && g_array_index(items, RemoteItem, i).rank == message.rank;
+             i++, count++) {
+            const int64_t block = message.first_block + count / BLOCK_ITEMS;
+            const int64_t slot = block * BLOCK_ITEMS * components + count % BLOCK_ITEMS;
+            const int64_t place = g_array_index(items, RemoteItem, i).place;
+            const Link link = {.source = outgoing ? place : slot,
+                               .destination = outgoing ? slot : place};
+            g_array_append_val(links, link);
+        }
+        message.blocks = pieces(count, BLOCK_ITEMS);
+        g_array_append_val(box->messages, message);
+    }
+    return links;
+}
+
+Error *gather_scatter_create(const GatherScatterOptions *options, GatherScatter *plan)
+{
+    const Device *device = options->device;
+    const int components = options->components;
+    const size_t block_bytes =
+        (size_t)components * BLOCK_ITEMS * precision_bytes(options->precision);
+    *plan = (GatherScatter){
+        .kernels = device->kernels[options->precision],
+        .components = components,
+        .transport = {.world = options->world, .device = device, .block_bytes = block_bytes},
+    };
+    g_autoptr(GArray) packed = lay_out(options->sends, components, true, &plan->transport.out);
+    g_autoptr(GArray) unpacked = lay_out(options->receives, components, false, &plan->transport.in);
+    TRY(transport_open(&plan->transport));
+    TRY(group_plan_create(device, options->local, &plan->local));
+    for (unsigned i = 0; i < unpacked->len; i++) {
+        Link *link = &g_array_index(unpacked, Link, i);
+        link->adds = g_array_binary_search(options->local, link, link_compare, NULL);
+    }
+    TRY(group_plan_create(device, packed, &plan->pack));
+    return group_plan_create(device, unpacked, &plan->unpack);
+}
+
+void gather_scatter_destroy(GatherScatter *plan)
+{
+    group_plan_destroy(&plan->local);
+    group_plan_destroy(&plan->pack);
+    group_plan_destroy(&plan->unpack);
+    transport_close(&plan->transport);
+}
+
+static void sum_groups(const GatherScatter *plan, const GroupPlan *part, Items from, Items to,
+                       Stream stream)
+{
+    const GroupArgs args = {part->groups, from, to, plan->components};
+    const int cells[3] = {GROUPS_PER_ROW, pieces(part->groups.count, GROUPS_PER_ROW), 1};
+    if (part->groups.count > 0)
+        plan->kernels->sum_groups(cells, &args, stream);
+}
+
+void gather_scatter_begin(GatherScatter *plan, Items from, Items to, Stream stream)
+{
+    sum_groups(plan, &plan->pack, from, (Items){plan->transport.out.on_device.data, BLOCK_ITEMS},
+               stream);
+    transport_begin(&plan->transport, stream);
+    sum_groups(plan, &plan->local, from, to, stream);
+}
+
+void gather_scatter_end(GatherScatter *plan, Items to, Stream stream)
+{
+    transport_end(&plan->transport, stream);
+    sum_groups(plan, &plan->unpack, (Items){plan->transport.in.on_device.data, BLOCK_ITEMS}, to,
+               stream);
+}

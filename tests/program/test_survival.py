@@ -1,0 +1,111 @@
+"""A run that is stopped, killed or starved of disk loses nothing."""
+
+import contextlib
+import os
+import random
+import shlex
+import signal
+import subprocess
+import time
+
+import pytest
+from harness import Result, assert_same_fields, contents, stirred
+
+ENDLESS = stirred((20, 18, 16), "fp32", steps=1e9) | {"monitor": {"every_steps": 20}}
+
+
+@contextlib.contextmanager
+def running(solver, case, *arguments, ranks=None):
+    command = solver.command(
+        solver.write(case), "--output", "out", "--resume", *arguments, ranks=ranks
+    )
+    with subprocess.Popen(command, cwd=solver.folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for_plan(process):
+    assert any(line.startswith(("  output", "out holds")) for line in process.stdout)
+
+
+def assert_resumes_as_if_unbroken(solver, case):
+    stopped = Result(4, "", "", solver.folder / "out")
+    step = stopped.summary["steps"]
+    assert stopped.summary["status"] == "stopped"
+    assert stopped.checkpoint_steps == [step]
+    case = case | {"time": {"steps": step + 30}}
+    resumed, unbroken = solver.run(case, "--resume", output="out"), solver.run(case)
+    assert_same_fields(resumed, unbroken)
+    assert resumed.monitor["step"].tolist() == unbroken.monitor["step"].tolist()
+    assert resumed.indexed_steps == unbroken.indexed_steps
+
+
+@pytest.mark.parametrize(
+    ("number", "ranks"),
+    [(signal.SIGUSR1, None), (signal.SIGTERM, None), (signal.SIGINT, None), (signal.SIGUSR1, 3)],
+)
+def test_a_signal_stops_the_run_with_a_checkpoint(solver, number, ranks):
+    with running(solver, ENDLESS, ranks=ranks) as process:
+        wait_for_plan(process)
+        process.send_signal(number)
+        assert process.wait(60) == 4
+    assert_resumes_as_if_unbroken(solver, ENDLESS)
+
+
+def test_the_wall_clock_limit_stops_the_run_with_a_checkpoint(cpu):
+    result = cpu.run(ENDLESS, "--set", "time.wall_minutes=0.03", output="out", ranks=2, status=4)
+    assert result.stderr.count("stopped by time.wall_minutes") == 1
+    assert_resumes_as_if_unbroken(cpu, ENDLESS)
+
+
+def test_fifty_kills_lose_nothing(cpu):
+    case = ENDLESS | {
+        "output": {"every_steps": 35},
+        "monitor": {"every_steps": 4},
+        "checkpoint": {"every_steps": 10},
+    }
+    chance, so_far = random.Random(1), Result(-9, "", "", cpu.folder / "out")
+    for _ in range(50):
+        with running(cpu, case) as process:
+            wait_for_plan(process)
+            time.sleep(chance.uniform(0, 0.08))
+            assert process.poll() is None
+        if (so_far.folder / "fields.xmf2").exists():
+            assert set(so_far.indexed_steps) <= set(so_far.snapshot_steps)
+
+    case |= {"time": {"steps": max(so_far.checkpoint_steps, default=0) + 50}}
+    resumed, unbroken = cpu.run(case, "--resume", output="out"), cpu.run(case)
+    assert contents(resumed.folder, "summary.json") == contents(unbroken.folder, "summary.json")
+
+
+def on_a_small_disk(solver, spare_bytes, *arguments, ranks):
+    """Runs with the folder `out` on a disk that has this much room left."""
+    used = sum(-(-path.stat().st_size // 4096) * 4096 for path in (solver.folder / "out").iterdir())
+    script = f"""mkdir disk && mount -t tmpfs -o size={used + spare_bytes} none disk || exit 77
+        cp out/* disk && {shlex.join(solver.command(*arguments, "--output", "disk", ranks=ranks))}
+        status=$?; rm out/*; cp disk/* out; exit $status"""
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script]
+    done = subprocess.run(command, cwd=solver.folder, capture_output=True, text=True, timeout=120)
+    if done.returncode == 77 or done.stderr.startswith("unshare:"):
+        pytest.skip("cannot mount a small disk here")
+    return done
+
+
+@pytest.mark.parametrize("ranks", [None, 4, 8])
+@pytest.mark.parametrize(
+    ("spare_bytes", "victim"),
+    [(100_000, "fields_000000020.h5"), (1_500_000, "checkpoint_000000020.h5")],
+)
+def test_a_full_disk_is_reported_and_the_older_checkpoint_is_sound(cpu, ranks, spare_bytes, victim):
+    case = stirred((40, 40, 40), "fp32", steps=20) | {"checkpoint": {"keep": 1}}
+    first = cpu.run(case, "--set", "time.steps=10", output="out")
+    done = on_a_small_disk(cpu, spare_bytes, "input.cfg", "--resume", ranks=ranks)
+    assert done.returncode == 1
+    assert (
+        done.stderr.count("No space left") == done.stderr.count(f"cannot write disk/{victim}") == 1
+    )
+    assert first.checkpoint_steps == [10]
+    assert not [name for name in os.listdir(first.folder) if "partial" in name]
+    assert_same_fields(cpu.run(case, "--resume", output="out"), cpu.run(case))
