@@ -11,6 +11,7 @@ typedef enum { STORED_MOMENTS, STORED_STEADY, STORED_ARRAYS } StoredArray;
 
 typedef struct {
     int64_t version, step;
+    uint64_t lineage; /* see restart_lineage */
     double time;
     Domain domain;
     KeptUnits units;
@@ -24,7 +25,7 @@ typedef struct {
     Precision precision;
 } CheckpointHeader;
 
-enum { CHECKPOINT_ATTRIBUTES = 17 };
+enum { CHECKPOINT_ATTRIBUTES = 18 };
 
 /* The first is the version, and the last the arrays' checksums. */
 void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_ATTRIBUTES]);
@@ -32,13 +33,17 @@ void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKP
 /* Returns how many arrays the file has. */
 int checkpoint_arrays(const CheckpointHeader *header, ArraySpec arrays[STORED_ARRAYS]);
 
+/* The first of the settings, other than the viscosity, that the plan has changed; NULL if none. */
+const char *checkpoint_changed_setting(const CheckpointHeader *header, const FlowPlan *plan);
+
 /* Whether the header's measure of steadiness holds for a run with this plan. */
 bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan);
 
 /* The rest is collective, and `steady` is NULL for a run without the steady stop. */
 
 /* The file gets its name only when it is on the disk and has been read back. */
-Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text);
+Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text,
+                        uint64_t lineage);
 
 /* Reads all of a file against its checksums. Damage gives STATUS_INPUT, and so does a later format,
  * which leaves its number in the header. The header has no case_text. */

@@ -19,6 +19,7 @@ void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKP
         {"wall_velocity", ATTRIBUTE_NUMBER, header->physics.wall_velocity, 3 * FACES},
         {"steady_step", ATTRIBUTE_INTEGER, &header->steady_step, 1},
         {"steady_change", ATTRIBUTE_NUMBER, &header->steady_change, 1},
+        {"lineage", ATTRIBUTE_CODE, &header->lineage, 1},
         {"case", ATTRIBUTE_TEXT, &header->case_text, 1},
         {"case_checksum", ATTRIBUTE_CODE, &header->case_checksum, 1},
         {"checksums", ATTRIBUTE_CODE, header->checksums, STORED_ARRAYS},
@@ -34,14 +35,25 @@ int checkpoint_arrays(const CheckpointHeader *header, ArraySpec arrays[STORED_AR
     return header->steady_step >= 0 ? STORED_ARRAYS : STORED_STEADY;
 }
 
-bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan)
+static bool same_vector(const double one[3], const double other[3])
+{
+    return one[0] == other[0] && one[1] == other[1] && one[2] == other[2];
+}
+
+const char *checkpoint_changed_setting(const CheckpointHeader *header, const FlowPlan *plan)
 {
     const StepPhysics *then = &header->physics, *now = &plan->lattice.physics;
-    bool same = then->tau == now->tau && header->wall_faces == now->wall_faces;
-    for (int axis = 0; axis < 3; axis++) {
-        same &= then->acceleration[axis] == now->acceleration[axis];
-        for (int face = 0; face < FACES; face++)
-            same &= then->wall_velocity[face][axis] == now->wall_velocity[face][axis];
-    }
-    return same && header->steady_step >= 0;
+    for (int face = 0; face < FACES; face++)
+        if (header->wall_faces != now->wall_faces ||
+            !same_vector(then->wall_velocity[face], now->wall_velocity[face]))
+            return "boundaries";
+    if (!same_vector(then->acceleration, now->acceleration))
+        return "fluid.acceleration";
+    return header->density == plan->options->fluid.density ? NULL : "fluid.density";
+}
+
+bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan)
+{
+    return header->steady_step >= 0 && header->physics.tau == plan->units.tau &&
+           !checkpoint_changed_setting(header, plan);
 }

@@ -51,10 +51,12 @@ static Error *read_back(const World *world, const char *path)
                  : NULL;
 }
 
-Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text)
+Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text,
+                        uint64_t lineage)
 {
     const World *world = flow_plan_world(flow->plan);
     CheckpointHeader header = describe(flow, steady, case_text);
+    header.lineage = lineage;
     Attribute attributes[CHECKPOINT_ATTRIBUTES];
     ArraySpec arrays[STORED_ARRAYS];
     checkpoint_attributes(&header, attributes);

@@ -6,11 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static gboolean same_file(const void *one_path, const void *other_path)
+bool folder_same_file(const char *one_path, const char *other_path)
 {
     struct stat one, other;
     return stat(one_path, &one) == 0 && stat(other_path, &other) == 0 &&
@@ -19,7 +20,10 @@ static gboolean same_file(const void *one_path, const void *other_path)
 
 bool folder_is_input(const Folder *folder, const char *path)
 {
-    return g_ptr_array_find_with_equal_func((GPtrArray *)folder->inputs, path, same_file, NULL);
+    for (unsigned i = 0; i < folder->inputs->len; i++)
+        if (folder_same_file(g_ptr_array_index(folder->inputs, i), path))
+            return true;
+    return false;
 }
 
 static bool stays(const Folder *folder, const ListedFile *file)
@@ -30,12 +34,24 @@ static bool stays(const Folder *folder, const ListedFile *file)
 }
 
 /* People call their own files case.cfg too. */
-static bool is_foreign_case(const ListedFile *file)
+static Error *check_case_file(const Folder *folder, const ListedFile *file)
 {
     g_autofree char *text = NULL;
-    return file->kind == FILE_CASE && !file->partial &&
-           g_file_get_contents(file->path, &text, NULL, NULL) &&
-           !g_str_has_prefix(text, CASE_FILE_HEADING);
+    if (!g_file_get_contents(file->path, &text, NULL, NULL) || !*text)
+        return NULL;
+    if (!stays(folder, file) && !g_str_has_prefix(text, CASE_FILE_HEADING))
+        return error_new(STATUS_INPUT,
+                         "%s was not written by lbm3d, and a run would replace it; "
+                         "rename it, or choose another --output",
+                         file->path);
+    const char *label = strstr(text, CASE_FILE_LINEAGE);
+    if (label && folder->kept_step >= 0 &&
+        g_ascii_strtoull(label + strlen(CASE_FILE_LINEAGE), NULL, 16) != folder->lineage)
+        return error_new(STATUS_INPUT,
+                         "%s holds the output of another run than the checkpoint's; "
+                         "choose another --output",
+                         folder->path);
+    return NULL;
 }
 
 static bool loses_results(const Folder *folder, const ListedFile *file)
@@ -55,18 +71,13 @@ Error *folder_check(const Folder *folder)
     for (unsigned i = 0; i < files->len; i++) {
         const ListedFile *file = listed(files, i);
         loses |= loses_results(folder, file);
-        if (stays(folder, file))
-            continue;
-        if (folder_is_input(folder, file->path))
+        if (!stays(folder, file) && folder_is_input(folder, file->path))
             return error_new(STATUS_INPUT,
                              "%s is an input of this run, and its output would replace "
                              "it; choose another --output",
                              file->path);
-        if (is_foreign_case(file))
-            return error_new(STATUS_INPUT,
-                             "%s was not written by lbm3d, and a run would replace it; "
-                             "rename it, or choose another --output",
-                             file->path);
+        if (file->kind == FILE_CASE && !file->partial)
+            TRY(check_case_file(folder, file));
     }
     if (!loses || folder->may_discard)
         return NULL;

@@ -3,7 +3,9 @@
 
 #include "listing.h"
 
+/* Comments in a recorded case.cfg. */
 #define CASE_FILE_HEADING "# The case as lbm3d "
+#define CASE_FILE_LINEAGE "#   lineage = "
 
 typedef struct {
     char *path;
@@ -11,6 +13,7 @@ typedef struct {
     bool continues;          /* the run goes on with an earlier one, and may use its case.cfg */
     int64_t kept_step;       /* output up to here stays; negative if none does */
     bool may_discard;        /* the rest */
+    uint64_t lineage;        /* which the output that stays must share */
 } Folder;
 
 /* Refuses a folder that a run could not use without destroying something. Changes nothing. */
@@ -26,4 +29,5 @@ Error *folder_claim(const Folder *folder);
 /* Removes the output that does not stay. */
 Error *folder_clean(const Folder *folder);
 
+bool folder_same_file(const char *one_path, const char *other_path);
 bool folder_is_input(const Folder *folder, const char *path);

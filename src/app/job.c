@@ -68,7 +68,8 @@ static bool covers_job(const EarlierRun *earlier, const Job *job)
     return checkpoint_steady_applies(header, &job->flow) && header->steady_change < tolerance;
 }
 
-/* --resume discards what came after its checkpoint, but does not start a finished run afresh. */
+/* --resume discards what came after its checkpoint, but starts afresh only if the run was cut
+ * off before its first. */
 static Error *plan_folder(Job *job)
 {
     const CommandLine *command = job->command;
@@ -78,9 +79,11 @@ static Error *plan_folder(Job *job)
     job->already_done = covers_job(&earlier, job);
     job->folder.inputs = job->source.files;
     job->folder.continues = command->resume || restart->path;
+    job->folder.lineage = restart_lineage(restart, &job->flow);
     job->folder.kept_step = restart->path ? restart->header.step : -1;
     job->folder.may_discard =
-        command->overwrite || (command->resume && (restart->path || !earlier.finished));
+        command->overwrite ||
+        (command->resume && (restart->path || !(earlier.finished || earlier.stopped)));
     if (restart->path)
         g_ptr_array_add(job->source.files, g_strdup(restart->path));
     if (!job->already_done && job->folder.kept_step > job->last_step)

@@ -34,3 +34,5 @@ double job_bytes_per_cell(const Job *job);
 
 /* Prints the plan. */
 void job_report(const Job *job, Log *log);
+
+void job_warn_of_restart(const Job *job, Log *log);

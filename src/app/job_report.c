@@ -87,3 +87,22 @@ void job_report(const Job *job, Log *log)
     report_machine(job, log);
     log_line(log, "  output     %s", job->folder.path);
 }
+
+void job_warn_of_restart(const Job *job, Log *log)
+{
+    const Restart *restart = &job->restart;
+    const char *changed =
+        restart->path ? checkpoint_changed_setting(&restart->header, &job->flow) : NULL;
+    if (changed)
+        log_warning(log,
+                    "%s is not as it was in %s; if that is a mistake, stop the run and use the "
+                    "checkpoint's case",
+                    changed, restart->path);
+    g_autofree char *recorded = listing_path(job->folder.path, FILE_CASE, 0);
+    if (job->folder.continues && *job->command->overrides &&
+        folder_is_input(&job->folder, recorded))
+        log_warning(log,
+                    "%s is an input, so it will not record --set; repeat that at each restart, or "
+                    "edit the file",
+                    recorded);
+}

@@ -4,6 +4,7 @@
 #include "lbm3d/base/error.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum {
     FILE_INDEX,

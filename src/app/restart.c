@@ -2,6 +2,7 @@
 #include "folder.h"
 
 #include "lbm3d/base/text.h"
+#include "lbm3d/io/checksum.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,4 +78,24 @@ Error *restart_check_grid(const Restart *restart, const Domain *domain)
                                     restart->path, kept->origin[0], kept->origin[1],
                                     kept->origin[2]);
     return NULL;
+}
+
+uint64_t restart_lineage(const Restart *restart, const FlowPlan *plan)
+{
+    if (restart->path)
+        return restart->header.lineage;
+    const StepPhysics *physics = &plan->lattice.physics;
+    const InitialOptions *initial = &plan->options->initial;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%a %a %a %a %u %s", plan->domain.spacing, plan->units.time_step,
+                    plan->options->fluid.density, physics->tau, physics->wall_faces,
+                    initial->pressure);
+    for (int axis = 0; axis < 3; axis++) {
+        g_string_append_printf(text, ";%d %a %a %s", plan->domain.cells[axis],
+                               plan->domain.origin[axis], physics->acceleration[axis],
+                               initial->velocity[axis]);
+        for (int face = 0; face < FACES; face++)
+            g_string_append_printf(text, ",%a", physics->wall_velocity[face][axis]);
+    }
+    return checksum_text(text->str);
 }

@@ -18,3 +18,7 @@ Error *restart_find(const CommandLine *command, const char *folder, const World 
 
 /* Refuses another grid than the checkpoint's. */
 Error *restart_check_grid(const Restart *restart, const Domain *domain);
+
+/* A hash of how the run began at time zero, which every restart inherits. It tells one run's
+ * output from another's. */
+uint64_t restart_lineage(const Restart *restart, const FlowPlan *plan);

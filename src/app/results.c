@@ -19,7 +19,8 @@ static Error *survey(Results *results, Log *log)
             continue;
         if (file->kind == FILE_MONITOR)
             results->last_row = csv_find_cut(file->path, folder->kept_step).last_step;
-        if (file->kind == FILE_CHECKPOINT)
+        if (file->kind == FILE_CHECKPOINT &&
+            folder_same_file(file->path, results->job->restart.path))
             results->last_checkpoint = file->step;
         if (file->kind == FILE_FIELDS || file->kind == FILE_PICTURE)
             results->last_snapshot = file->step;
@@ -81,14 +82,20 @@ static Error *sync_output_after(const char *folder, int64_t step)
     return NULL;
 }
 
-static Error *remove_old_checkpoints(const char *folder, int64_t keep)
+/* One that --restart named is an input, and stays. */
+static Error *remove_old_checkpoints(const Job *job)
 {
+    const char *named = job->command->restart;
+    int64_t keep = job->source.options.checkpoint.keep;
     g_autoptr(GArray) files = NULL;
-    TRY(file_sync(folder));
-    TRY(listing_read(folder, &files));
-    for (unsigned i = files->len; i-- > 0;)
-        if (listed(files, i)->kind == FILE_CHECKPOINT && !listed(files, i)->partial && keep-- <= 0)
-            TRY(file_remove(listed(files, i)->path));
+    TRY(file_sync(job->folder.path));
+    TRY(listing_read(job->folder.path, &files));
+    for (unsigned i = files->len; i-- > 0;) {
+        const ListedFile *file = listed(files, i);
+        if (file->kind == FILE_CHECKPOINT && !file->partial && keep-- <= 0 &&
+            !(named && folder_same_file(named, file->path)))
+            TRY(file_remove(file->path));
+    }
     return NULL;
 }
 
@@ -98,10 +105,9 @@ Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
     g_autofree char *path = listing_path(job->folder.path, FILE_CHECKPOINT, flow->step);
     g_autofree char *text = case_text(&job->source);
     TRY(ON_ROOT(job, sync_output_after(job->folder.path, results->last_checkpoint)));
-    TRY(checkpoint_write(path, flow, steady, text));
+    TRY(checkpoint_write(path, flow, steady, text, job->folder.lineage));
     results->last_checkpoint = flow->step;
-    return ON_ROOT(job,
-                   remove_old_checkpoints(job->folder.path, job->source.options.checkpoint.keep));
+    return ON_ROOT(job, remove_old_checkpoints(job));
 }
 
 void results_clear(Results *results)

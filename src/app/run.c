@@ -125,6 +125,14 @@ static Error *observe(Run *run)
     return NULL;
 }
 
+static Error *checkpoint(Run *run)
+{
+    TRY(results_add_checkpoint(&run->results, &run->flow, run->steady));
+    watch_checkpoint_done(&run->watch);
+    lap(run, &run->summary.output_seconds);
+    return NULL;
+}
+
 static Error *checkpoint_if_due(Run *run)
 {
     const int64_t step = run->flow.step;
@@ -132,11 +140,8 @@ static Error *checkpoint_if_due(Run *run)
     const bool wanted = request.checkpoint ||
                         (step > 0 && recurrence_due(run->checkpoints, step)) ||
                         (finished(run) && run->options->checkpoint.at_end);
-    if (wanted && run->results.last_checkpoint < step) {
-        TRY(results_add_checkpoint(&run->results, &run->flow, run->steady));
-        watch_checkpoint_done(&run->watch);
-        lap(run, &run->summary.output_seconds);
-    }
+    if (wanted && run->results.last_checkpoint < step)
+        TRY(checkpoint(run));
     if (request.stop_reason && !finished(run))
         return error_new(STATUS_STOPPED,
                          "stopped by %s at step %" PRId64 ", with a checkpoint; "
@@ -148,6 +153,9 @@ static Error *checkpoint_if_due(Run *run)
 /* Every run takes some steps before it can be stopped, so a chain of short jobs gets to the end. */
 static Error *step_to_end(Run *run)
 {
+    /* A checkpoint from elsewhere is copied here, so that --resume finds it. */
+    if (run->job->restart.path && run->results.last_checkpoint < run->flow.step)
+        TRY(checkpoint(run));
     TRY(observe(run));
     Progress progress = progress_start(run->log);
     if (finished(run))
@@ -191,6 +199,7 @@ Error *run_job(const Job *job, Log *log)
     }
     job_report(job, log);
     run.advice = advice_on_plan(&job->flow, &run.options->time, log);
+    job_warn_of_restart(job, log);
     TRY(job_check_memory(job));
     g_autoptr(Error) refusal = results_survey(job, log, &run.results);
     if (job->command->action == ACTION_CHECK) {

@@ -65,6 +65,7 @@ EarlierRun summary_read(const char *folder)
     return (EarlierRun){
         .finished = g_str_equal(status, "finished") || g_str_equal(status, "steady"),
         .steady = g_str_equal(status, "steady"),
+        .stopped = g_str_equal(status, "stopped"),
         .step = (int64_t)step,
         .cells = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "fluid_cells")),
         .time_step = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "time_step")),

@@ -29,7 +29,8 @@ Watch watch_start(const Job *job)
     const double bytes = flow_plan_cell_count(&job->flow) * MOMENTS *
                          (double)precision_bytes(job->flow.lattice.precision);
     const double now = clock_now();
-    return (Watch){job, now, now, .checkpoint_seconds = bytes / SLOW_DISK};
+    const double tenth_of_limit = 6 * job->source.options.time.wall_minutes;
+    return (Watch){job, now, now, .checkpoint_seconds = fmin(bytes / SLOW_DISK, tenth_of_limit)};
 }
 
 Request watch_look(Watch *watch)

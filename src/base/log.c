@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* mpirun gives its ranks a terminal even when its own output goes to a file. */
 Log log_open(bool silent)
 {
-    return (Log){.silent = silent, .on_terminal = isatty(STDOUT_FILENO)};
+    const bool under_mpirun = g_getenv("OMPI_COMM_WORLD_SIZE");
+    return (Log){.silent = silent, .on_terminal = isatty(STDOUT_FILENO) && !under_mpirun};
 }
 
 static void emit(Log *log, FILE *stream, const char *before, const char *text, const char *after)

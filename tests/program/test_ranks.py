@@ -64,6 +64,13 @@ def test_a_rank_that_exchanges_with_itself_around_an_interior(solver, monkeypatc
     assert_same_run(exchanged, wrapped)
 
 
+def test_a_log_of_mpirun_has_no_terminal_codes(cpu):
+    case = cavity(time={"steps": 1e9, "wall_minutes": 0.07})
+    result = cpu.run(case, ranks=1, status=4)
+    assert "MLUPS" in result.stdout
+    assert "\x1b" not in result.stdout
+
+
 def test_a_rank_holds_only_its_part(cpu):
     def megabytes(**options):
         plan = cpu.run(cavity(200), "--check", **options).stdout

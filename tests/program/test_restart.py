@@ -157,6 +157,37 @@ def test_resume_changes_nothing_in_a_finished_run(cpu, settings):
     assert {path: path.stat().st_mtime_ns for path in folder.iterdir()} == stamps
 
 
+def test_a_branch_in_a_new_folder_can_be_resumed_at_once(cpu):
+    start = checkpoint(cpu.run(SMALL), 30)
+    case = SMALL | {"checkpoint": {"at_end": False}}
+    branch = cpu.run(case, "--restart", start, output="out")
+    (branch.folder / "summary.json").unlink()
+    assert "at step 30" in cpu.run(case, "--resume", output="out").stdout
+    assert branch.snapshot_steps == [30, 40]
+
+
+def test_a_restart_does_not_splice_two_runs(cpu):
+    other = cpu.run(SMALL, "--set", "fluid.viscosity=0.1", "--set", "time.steps=20", output="out")
+    before = contents(other.folder)
+    restart = ["--restart", checkpoint(cpu.run(SMALL), 30), "--overwrite"]
+    assert "another run" in cpu.run(SMALL, *restart, output="out", status=2).stderr
+    assert contents(other.folder) == before
+
+
+def test_the_checkpoint_that_was_named_is_kept(cpu):
+    result = cpu.run(SMALL, output="out")
+    cpu.run(SMALL, "--restart", checkpoint(result, 40), "--set", "time.steps=90", output="out")
+    assert result.checkpoint_steps == [40, 75, 90]
+
+
+@pytest.mark.parametrize(
+    "setting", ["boundaries={}", "fluid.density=2", "fluid.acceleration=[0,0,0]"]
+)
+def test_a_restart_warns_of_other_physics(cpu, setting):
+    result = cpu.run(SMALL, "--restart", checkpoint(cpu.run(SMALL), 30), "--set", setting)
+    assert f"warning: {setting.split('=')[0]} is not as it was" in result.stderr
+
+
 def test_resume_does_not_start_a_finished_run_afresh(cpu):
     case = SMALL | {"checkpoint": {"at_end": False}}
     cpu.run(case, output="out")

@@ -60,6 +60,12 @@ def test_the_wall_clock_limit_stops_the_run_with_a_checkpoint(cpu):
     assert_resumes_as_if_unbroken(cpu, ENDLESS)
 
 
+def test_a_stopped_run_whose_checkpoint_is_gone_is_not_wiped(cpu):
+    result = cpu.run(ENDLESS, "--set", "time.wall_minutes=1e-6", output="out", status=4)
+    next(result.folder.glob("checkpoint_*")).unlink()
+    assert "--overwrite" in cpu.run(ENDLESS, "--resume", output="out", status=2).stderr
+
+
 def test_fifty_kills_lose_nothing(cpu):
     case = ENDLESS | {
         "output": {"every_steps": 35},
