@@ -98,9 +98,7 @@ Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, c
     g_auto(Handle) in_file = handle_select(dataset, array, box);
     TRY(check(file, H5Dwrite(dataset, handle_number_type(array), in_memory, in_file, H5P_DEFAULT,
                              values)));
-    const hid_t written = dataset;
-    dataset = H5I_INVALID_HID;
-    return check(file, H5Dclose(written)); /* which flushes small writes */
+    return check(file, H5Dclose(handle_steal(&dataset))); /* which flushes small writes */
 }
 
 static Error *update(GridFile *file, const Attribute *attribute)

@@ -16,6 +16,14 @@ static inline void handle_close(const Handle *handle)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Handle, handle_close)
 
+/* For a caller that closes the identifier itself, to learn the result. */
+static inline hid_t handle_steal(Handle *handle)
+{
+    const hid_t id = *handle;
+    *handle = H5I_INVALID_HID;
+    return id;
+}
+
 /* The innermost cause of the last HDF5 call's failure. */
 char *handle_failure(void);
 
