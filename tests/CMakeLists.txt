@@ -28,16 +28,17 @@ set_tests_properties(gather_scatter_gpu step_gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 set(pytest ${LBM3D_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/program
   --program=$<TARGET_FILE:lbm3d> -q -rsf --tb=short)
-if(LBM3D_SANITIZE) # these take many steps, and reach no code that the others do not
-  list(APPEND pytest --ignore=${CMAKE_CURRENT_SOURCE_DIR}/program/test_accuracy.py)
-endif()
-add_test(NAME program COMMAND ${pytest} -m "not gpu" --numprocesses=2)
+set(on_cpu "not gpu$<$<BOOL:${LBM3D_SANITIZE}>: and not long>")
+add_test(NAME program COMMAND ${pytest} -m ${on_cpu} --numprocesses=2)
 add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
 set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")
 
 if(LBM3D_SANITIZE)
-  # Open MPI's leaks can only be recognised from whole stacks, while its plug-ins stay loaded.
+  # Open MPI's leaks can only be recognised from whole stacks. GCC 12's leak check can crash on the
+  # thread-local storage of its plug-ins, if it tracks that.
+  set(address fast_unwind_on_malloc=0:malloc_context_size=16:intercept_tls_get_addr=0:exitcode=99)
+  set(leaks print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
   get_directory_property(all_tests TESTS)
   set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
-    "ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=16:exitcode=99;UBSAN_OPTIONS=exitcode=99;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp")
+    "ASAN_OPTIONS=${address};LSAN_OPTIONS=${leaks};UBSAN_OPTIONS=exitcode=99")
 endif()

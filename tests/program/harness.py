@@ -184,6 +184,16 @@ class Solver:
         output = output or f"run{self.runs}"
         return self.call(self.write(case), "--output", output, *arguments, output=output, **options)
 
+    @contextlib.contextmanager
+    def running(self, case, ranks=None):
+        """Starts or resumes a case in the folder `out`, and kills it afterwards."""
+        command = self.command(self.write(case), "--output", "out", "--resume", ranks=ranks)
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True) as run:
+            try:
+                yield run
+            finally:
+                run.kill()
+
 
 def assert_same_fields(result, other):
     one, two = result.snapshot(), other.snapshot()

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from harness import ROOT, WALL, assert_close, cavity, in_lattice_units, relative_error
 
+pytestmark = pytest.mark.long
+
 AXES = "xyz"
 # (along the flow, across it)
 ORIENTATIONS = [(0, 1), (1, 2), (2, 0)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 
 import pytest
 from harness import assert_close, assert_same_fields, cavity, stirred
@@ -65,10 +66,11 @@ def test_a_rank_that_exchanges_with_itself_around_an_interior(solver, monkeypatc
 
 
 def test_a_log_of_mpirun_has_no_terminal_codes(cpu):
-    case = cavity(time={"steps": 1e9, "wall_minutes": 0.07})
-    result = cpu.run(case, ranks=1, status=4)
-    assert "MLUPS" in result.stdout
-    assert "\x1b" not in result.stdout
+    with cpu.running(cavity(time={"steps": 1e9}), ranks=1) as process:
+        first_report = next(line for line in process.stdout if "MLUPS" in line)
+        process.send_signal(signal.SIGUSR1)
+        assert "\x1b" not in first_report + process.stdout.read()
+        assert process.wait(60) == 4
 
 
 def test_a_rank_holds_only_its_part(cpu):

@@ -26,6 +26,7 @@ def flip_bit(path, offset):
     path.write_bytes(data)
 
 
+@pytest.mark.long
 def test_1000_steps_equal_501_on_4_ranks_and_499_on_3(solver):
     case = stirred((67, 45, 31), "fp32", steps=1000) | {"output": {"every_steps": 400}}
     unbroken = solver.run(case)

@@ -173,6 +173,7 @@ def test_divergence_stops_the_run_at_its_step_and_place(solver):
     assert solver.run(case, "--set", f"time.steps={step - 1}").summary["status"] == "finished"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("precision", ["fp32", "fp64"])
 def test_the_steady_stop_keeps_its_promise_at_any_monitor_interval(solver, precision):
     case = cavity(12, time={"end": 100, "steady": 1e-4}, solver={"precision": precision})

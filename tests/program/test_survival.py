@@ -1,6 +1,5 @@
 """A run that is stopped, killed or starved of disk loses nothing."""
 
-import contextlib
 import os
 import random
 import shlex
@@ -12,18 +11,6 @@ import pytest
 from harness import Result, assert_same_fields, contents, stirred
 
 ENDLESS = stirred((20, 18, 16), "fp32", steps=1e9) | {"monitor": {"every_steps": 20}}
-
-
-@contextlib.contextmanager
-def running(solver, case, *arguments, ranks=None):
-    command = solver.command(
-        solver.write(case), "--output", "out", "--resume", *arguments, ranks=ranks
-    )
-    with subprocess.Popen(command, cwd=solver.folder, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def wait_for_plan(process):
@@ -47,7 +34,7 @@ def assert_resumes_as_if_unbroken(solver, case):
     [(signal.SIGUSR1, None), (signal.SIGTERM, None), (signal.SIGINT, None), (signal.SIGUSR1, 3)],
 )
 def test_a_signal_stops_the_run_with_a_checkpoint(solver, number, ranks):
-    with running(solver, ENDLESS, ranks=ranks) as process:
+    with solver.running(ENDLESS, ranks=ranks) as process:
         wait_for_plan(process)
         process.send_signal(number)
         assert process.wait(60) == 4
@@ -74,7 +61,7 @@ def test_fifty_kills_lose_nothing(cpu):
     }
     chance, so_far = random.Random(1), Result(-9, "", "", cpu.folder / "out")
     for _ in range(50):
-        with running(cpu, case) as process:
+        with cpu.running(case) as process:
             wait_for_plan(process)
             time.sleep(chance.uniform(0, 0.08))
             assert process.poll() is None
