@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <muParserDLL.h>
+#include <omp.h>
 
 /* muparser keeps the address of `position`, so a Parser must not move. */
 typedef struct {
@@ -10,6 +11,12 @@ typedef struct {
     double position[3];
     unsigned axes;
 } Parser;
+
+struct Formula {
+    const char *text;
+    int threads;
+    Parser *parsers[]; /* one for each thread, which makes it in its own memory on first use */
+};
 
 static void parser_close(Parser *parser)
 {
@@ -45,12 +52,40 @@ Error *formula_check(const char *text)
                  : NULL;
 }
 
-unsigned formula_axes(const char *text)
+static Parser *own_parser(Formula *formula)
 {
-    g_autoptr(GString) clean = g_string_new(NULL);
-    unsigned axes = 0;
-    error_free(formula_screen(text, clean, &axes));
-    return axes;
+    Parser **parser = &formula->parsers[omp_get_thread_num()];
+    if (!*parser) {
+        *parser = g_new0(Parser, 1);
+#pragma omp critical
+        error_free(parser_open(formula->text, *parser));
+    }
+    return *parser;
+}
+
+Formula *formula_new(const char *text)
+{
+    const int threads = omp_get_max_threads();
+    Formula *formula = g_malloc0(sizeof *formula + (size_t)threads * sizeof *formula->parsers);
+    formula->text = text;
+    formula->threads = threads;
+    own_parser(formula);
+    return formula;
+}
+
+void formula_free(Formula *formula)
+{
+    for (int thread = 0; thread < formula->threads; thread++) {
+        if (formula->parsers[thread])
+            parser_close(formula->parsers[thread]);
+        g_free(formula->parsers[thread]);
+    }
+    g_free(formula);
+}
+
+unsigned formula_axes(const Formula *formula)
+{
+    return formula->parsers[0]->axes;
 }
 
 Box formula_collapse(const Box *box, unsigned axes)
@@ -62,21 +97,19 @@ Box formula_collapse(const Box *box, unsigned axes)
     return collapsed;
 }
 
-static void evaluate(const char *text, const Domain *domain, const Box *box, double *values)
+static void evaluate(Formula *formula, const Domain *domain, const Box *box, double *values)
 {
     const int64_t count = (int64_t)box_volume(box);
 #pragma omp parallel if (count > 4096)
     {
-        g_auto(Parser) parser = {0};
-#pragma omp critical
-        error_free(parser_open(text, &parser));
+        Parser *parser = own_parser(formula);
 #pragma omp for
         for (int64_t rank = 0; rank < count; rank++) {
             int cell[3];
             box_cell(box, rank, cell);
             for (int axis = 0; axis < 3; axis++)
-                parser.position[axis] = domain_centre(domain, axis, cell[axis]);
-            values[rank] = mupEval(parser.handle);
+                parser->position[axis] = domain_centre(domain, axis, cell[axis]);
+            values[rank] = mupEval(parser->handle);
         }
     }
 }
@@ -95,12 +128,12 @@ static void spread(const Box *collapsed, const double *distinct, const Box *box,
                 *values++ = distinct[x * stride[0] + y * stride[1] + z * stride[2]];
 }
 
-Error *formula_sample(const char *text, const Domain *domain, const Box *box, double *values)
+Error *formula_sample(Formula *formula, const Domain *domain, const Box *box, double *values)
 {
-    const Box collapsed = formula_collapse(box, formula_axes(text));
+    const Box collapsed = formula_collapse(box, formula_axes(formula));
     const int64_t count = (int64_t)box_volume(&collapsed);
     g_autofree double *distinct = g_new0(double, count);
-    evaluate(text, domain, &collapsed, distinct);
+    evaluate(formula, domain, &collapsed, distinct);
     for (int64_t rank = 0; rank < count; rank++) {
         if (isfinite(distinct[rank]))
             continue;
@@ -110,7 +143,7 @@ Error *formula_sample(const char *text, const Domain *domain, const Box *box, do
         return error_new(STATUS_INPUT,
                          "the formula \"%.200s\" is not finite in %s; look for a division by zero, "
                          "or a root or logarithm of a negative number",
-                         text, place);
+                         formula->text, place);
     }
     spread(&collapsed, distinct, box, values);
     return NULL;
