@@ -9,8 +9,7 @@
 #include "kernels/cpu/tile.h"
 
 /* Only the populations that leave through all of `faces` are worked out. */
-KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned faces, SentRow *sent,
-                             int x)
+KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned faces, real *sent)
 {
     real state[MOMENTS], f[POPULATIONS];
     state_load(cell, component_stride, state);
@@ -18,7 +17,7 @@ KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned fa
     UNROLL
     for (int link = 0; link < POPULATIONS; link++)
         if ((link_faces(link) & faces) == faces)
-            sent->f[link][LINE_REALS + x] = f[link];
+            sent[link * SENT_PITCH] = f[link];
 }
 
 /* A walk over the cache lines of a row, in the order of their addresses. */
@@ -45,27 +44,38 @@ KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
     for (int k = 0; k < MOMENTS; k++, ahead += stride)
         line_prefetch(ahead);
     send_cell(tile_source(tile, x, row.at[1], row.at[2]), stride, 1U << (side ^ 1),
-              tile_sent(tile, row.at[1]), x);
+              tile_sent(tile, x, row.at[1]));
 }
 
-/* Moves a cell's column up a plane, and leaves the new state of the cell below in `next`. `sent` is
- * the row before the cell's, its own, and the one after. Returns false if the state is unsound. */
-KERNEL_INLINE bool receive_cell(const Collision *collision, SentRow *const sent[3],
-                                ColumnRow *columns, real *next, int x)
+KERNEL_INLINE void send_line(const real *cells, int component_stride, real *sent)
 {
-    real f[POPULATIONS], sums[MOMENTS], state[MOMENTS];
-    UNROLL
-    for (int link = 0; link < POPULATIONS; link++)
-        f[link] =
-            sent[1 - link_velocity(link, 1)]->f[link][LINE_REALS + x - link_velocity(link, 0)];
-    Column column;
-    column_load(columns, x, &column);
-    column_close(&column, f, sums);
-    column_advance(&column, f);
-    column_store(columns, x, &column);
-    cumulant_collide(collision, sums, state);
-    state_store(next + x, TILE_PITCH, state);
-    return state_is_sound(state);
+    INDEPENDENT_ITERATIONS
+    for (int x = 0; x < LINE_REALS; x++)
+        send_cell(cells + x, component_stride, 0, sent + x);
+}
+
+/* Moves the columns of a cache line of cells up a plane, and leaves the new states of the cells
+ * below in `next`. `sent` is the row before the cells', their own, and the one after. Counts the
+ * unsound states in each lane. */
+KERNEL_INLINE void receive_line(const Collision *collision, real *const sent[3], real *columns,
+                                real *next, real unsound[LINE_REALS])
+{
+    INDEPENDENT_ITERATIONS
+    for (int x = 0; x < LINE_REALS; x++) {
+        real f[POPULATIONS], sums[MOMENTS], state[MOMENTS];
+        UNROLL
+        for (int link = 0; link < POPULATIONS; link++)
+            f[link] =
+                sent[1 - link_velocity(link, 1)][link * SENT_PITCH + x - link_velocity(link, 0)];
+        Column column;
+        column_load(columns + x, &column);
+        column_close(&column, f, sums);
+        column_advance(&column, f);
+        column_store(columns + x, &column);
+        cumulant_collide(collision, sums, state);
+        state_store(next + x, TILE_PITCH, state);
+        unsound[x] += state_is_sound(state) ? 0 : REAL(1);
+    }
 }
 
 /* The row after `row` sends while `row` receives, one cache line behind, and the row after that is
@@ -77,8 +87,8 @@ KERNEL_INLINE bool sweep_row(Tile *tile, int row, int plane)
     const int stride = tile->step->from.component_stride, width = tile->cells[0];
     const Cell sender = {{0, row + 1, plane}}, after = tile_row_after(tile, sender);
     const real *source = tile_source(tile, 0, row + 1, plane);
-    SentRow *const sent[3] = {tile_sent(tile, row - 1), tile_sent(tile, row),
-                              tile_sent(tile, row + 1)};
+    real *const sent[3] = {tile_sent(tile, 0, row - 1), tile_sent(tile, 0, row),
+                           tile_sent(tile, 0, row + 1)};
     RowWalk ahead = {tile_source(tile, 0, after.at[1], after.at[2]), 0};
     real unsound[LINE_REALS] = {0};
 
@@ -86,20 +96,16 @@ KERNEL_INLINE bool sweep_row(Tile *tile, int row, int plane)
     for (int line = 0; line < width + LINE_REALS; line += LINE_REALS) {
         if (line < width) {
             prefetch_lines(&ahead, width, stride);
-            INDEPENDENT_ITERATIONS
-            for (int lane = 0; lane < LINE_REALS; lane++)
-                send_cell(source + line + lane, stride, 0, sent[2], line + lane);
+            send_line(OPAQUE(source + line), stride, OPAQUE(sent[2] + line));
         } else {
             send_side(tile, X_MAX, sender, after);
         }
         if (row < 0 || line == 0)
             continue;
-        INDEPENDENT_ITERATIONS
-        for (int lane = 0; lane < LINE_REALS; lane++)
-            unsound[lane] += receive_cell(&collision, sent, &tile->columns[row], tile->next,
-                                          line - LINE_REALS + lane)
-                                 ? 0
-                                 : REAL(1);
+        const int x = line - LINE_REALS;
+        real *const around[3] = {OPAQUE(sent[0] + x), OPAQUE(sent[1] + x), OPAQUE(sent[2] + x)};
+        receive_line(&collision, around, OPAQUE(tile->columns[row] + x), OPAQUE(tile->next + x),
+                     unsound);
     }
     bool sound = true;
     for (int lane = 0; lane < LINE_REALS; lane++)
@@ -110,8 +116,8 @@ KERNEL_INLINE bool sweep_row(Tile *tile, int row, int plane)
 /* Reflects at the cells from `begin` to `end` of a row, which all touch the same walls. */
 KERNEL_INLINE void reflect_span(Tile *tile, int row, int begin, int end, unsigned touched)
 {
-    const SentRow *sent = tile_sent(tile, row);
-    real *open = tile->columns[row].open;
+    const real *sent = tile_sent(tile, 0, row);
+    real *open = tile->columns[row];
     UNROLL
     for (int face = 0; face < FACES; face++) {
         if (!(touched & 1U << face))
@@ -122,7 +128,7 @@ KERNEL_INLINE void reflect_span(Tile *tile, int row, int begin, int end, unsigne
             real f[POPULATIONS], sums[MOMENTS];
             UNROLL
             for (int link = 0; link < POPULATIONS; link++)
-                f[link] = sent->f[link][LINE_REALS + x];
+                f[link] = sent[link * SENT_PITCH + x];
             state_load(open + x, TILE_PITCH, sums);
             wall_reflect(&reflection, face, f, sums);
             state_store(open + x, TILE_PITCH, sums);

@@ -19,6 +19,16 @@ KERNEL_INLINE void line_prefetch(const real *line)
     __builtin_prefetch(line, 0, 2);
 }
 
+/* The same pointer, with its origin hidden from the compiler, which then reaches every array behind
+ * it by a constant offset. Otherwise it keeps a pointer for each, and they overflow the registers.
+ */
+#define OPAQUE(pointer)                                                                            \
+    __extension__({                                                                                \
+        __auto_type hidden = (pointer);                                                            \
+        __asm__("" : "+r"(hidden));                                                                \
+        hidden;                                                                                    \
+    })
+
 #ifdef __x86_64__
 
 #include <pmmintrin.h>

@@ -10,31 +10,24 @@ enum {
     TILE_HEIGHT = 32,
     /* An odd number of cache lines, so that successive rows fall into different cache sets. */
     TILE_PITCH = TILE_WIDTH + LINE_REALS,
+    SENT_PITCH = TILE_PITCH + 2 * LINE_REALS,
 };
 
-/* The populations that a row sends. Its cell x, from -1 to the width, is at LINE_REALS + x. */
+/* Each row holds one quantity after another, a pitch apart. */
 typedef struct {
-    _Alignas(CACHE_LINE) real f[POPULATIONS][TILE_PITCH + 2 * LINE_REALS];
-} SentRow;
-
-typedef struct {
-    _Alignas(CACHE_LINE) real open[MOMENTS * TILE_PITCH];
-    real rising[CROSS_SUMS][TILE_PITCH];
-} ColumnRow;
-
-typedef struct {
-    SentRow sent[3];
-    ColumnRow columns[TILE_HEIGHT];
+    _Alignas(CACHE_LINE) real sent[3][POPULATIONS * SENT_PITCH];
+    _Alignas(CACHE_LINE) real columns[TILE_HEIGHT][(MOMENTS + CROSS_SUMS) * TILE_PITCH];
     _Alignas(CACHE_LINE) real next[MOMENTS * TILE_PITCH]; /* the new states of one row */
     const Step *step;
     Cell corner;
     int cells[3];
 } Tile;
 
-/* Rows and planes count from the tile's corner; the ring around it is at -1 and at `cells`. */
-KERNEL_INLINE SentRow *tile_sent(Tile *tile, int row)
+/* The populations that a cell sends. Cells, rows and planes count from the tile's corner; the ring
+ * around it is at -1 and at `cells`. */
+KERNEL_INLINE real *tile_sent(Tile *tile, int x, int row)
 {
-    return &tile->sent[(row + 3) % 3];
+    return tile->sent[(row + 3) % 3] + LINE_REALS + x;
 }
 
 /* The row that is read next. */
@@ -53,18 +46,18 @@ KERNEL_INLINE const real *tile_source(const Tile *tile, int x, int row, int plan
            step_source_plane(step, corner[2] + plane);
 }
 
-KERNEL_INLINE void column_load(const ColumnRow *columns, int x, Column *column)
+KERNEL_INLINE void column_load(const real *cell, Column *column)
 {
-    state_load(columns->open + x, TILE_PITCH, column->open);
+    state_load(cell, TILE_PITCH, column->open);
     UNROLL
     for (int k = 0; k < CROSS_SUMS; k++)
-        column->rising[k] = columns->rising[k][x];
+        column->rising[k] = cell[(MOMENTS + k) * TILE_PITCH];
 }
 
-KERNEL_INLINE void column_store(ColumnRow *columns, int x, const Column *column)
+KERNEL_INLINE void column_store(real *cell, const Column *column)
 {
-    state_store(columns->open + x, TILE_PITCH, column->open);
+    state_store(cell, TILE_PITCH, column->open);
     UNROLL
     for (int k = 0; k < CROSS_SUMS; k++)
-        columns->rising[k][x] = column->rising[k];
+        cell[(MOMENTS + k) * TILE_PITCH] = column->rising[k];
 }
