@@ -9,6 +9,7 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 
+export HWLOC_COMPONENTS=-opencl # or an OpenCL library can take SIGUSR1 from mpirun
 mpirun --bind-to none ./lbm3d "$@" --resume &
 run=$!
 trap 'kill -USR1 "$run"' USR1

@@ -4,13 +4,13 @@
 #include "lbm3d/base/clock.h"
 #include "lbm3d/io/grid_file.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 static Error *run_case(Job *job, Log *log)
 {
     log->quiet = job->command->quiet;
     Error *error = job_plan(job, log);
+    watch_signals(); /* again, since the libraries that MPI and the GPU load may set handlers */
     if (!error && !job->idle)
         error = run_job(job, log);
     /* After a failed write, HDF5 can hang or crash while MPI shuts down. */
@@ -42,8 +42,6 @@ int main(int argc, char **argv)
 {
     g_auto(CommandLine) command = {0};
     g_auto(Job) job = {.command = &command, .started = clock_now()};
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not end a run */
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is reported like a full disk */
     watch_signals();
     job.world = world_start();
     Log log = log_open(!world_is_root(&job.world));

@@ -17,6 +17,8 @@ static void note_signal(G_GNUC_UNUSED int number)
 
 void watch_signals(void)
 {
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe must not end a run */
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is reported like a full disk */
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGUSR1, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -12,6 +12,8 @@ static void prepare_environment(void)
 {
     /* This MPI-IO component overflows a buffer on paths of 245 characters or more. */
     g_setenv("OMPI_MCA_sharedfp", "^lockedfile", FALSE);
+    /* hwloc's search for OpenCL devices can load LLVM, whose handler swallows SIGUSR1. */
+    g_setenv("HWLOC_COMPONENTS", "-opencl", FALSE);
     /* Without a launcher there is no need for a helper daemon or a search for networks. */
     if (!g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK") && !g_getenv("OMPI_COMM_WORLD_SIZE")) {
         g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);

@@ -14,7 +14,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 WALL = {"type": "wall"}
 FACES = [f"{axis}_{end}" for axis in "xyz" for end in ("min", "max")]
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n"]
+MPIRUN = "env HWLOC_COMPONENTS=-opencl mpirun --allow-run-as-root --oversubscribe --bind-to none -n"
 
 
 def render(settings):
@@ -153,7 +153,7 @@ class Solver:
     runs: int = 0
 
     def command(self, *arguments, ranks=None):
-        launcher = [*MPIRUN, str(ranks)] if ranks else []
+        launcher = [*MPIRUN.split(), str(ranks)] if ranks else []
         return [*launcher, str(self.program), "--device", self.device, *map(str, arguments)]
 
     def call(self, *arguments, status=0, output=".", ranks=None, threads=None, **options):

@@ -41,6 +41,14 @@ def test_a_signal_stops_the_run_with_a_checkpoint(solver, number, ranks):
     assert_resumes_as_if_unbroken(solver, ENDLESS)
 
 
+def test_a_library_that_mpi_loads_does_not_keep_the_signal(cpu, monkeypatch):
+    monkeypatch.setenv("HWLOC_COMPONENTS", "")  # lets PoCL load, where it is installed
+    with cpu.running(ENDLESS) as process:
+        wait_for_plan(process)
+        process.send_signal(signal.SIGUSR1)
+        assert process.wait(60) == 4
+
+
 def test_the_wall_clock_limit_stops_the_run_with_a_checkpoint(cpu):
     result = cpu.run(ENDLESS, "--set", "time.wall_minutes=0.03", output="out", ranks=2, status=4)
     assert result.stderr.count("stopped by time.wall_minutes") == 1
