@@ -15,7 +15,8 @@ typedef struct {
     bool checkpoint;
 } Request;
 
-/* From now on SIGUSR1, SIGTERM and SIGINT ask for a stop. A second SIGINT ends the program. */
+/* From now on SIGUSR1, SIGTERM and SIGINT ask for a stop. A second SIGINT ends the program.
+ * SIGPIPE and SIGXFSZ are ignored. */
 void watch_signals(void);
 
 Watch watch_start(const Job *job);
