@@ -22,7 +22,7 @@ endfunction()
 # The shared folder is laid out as the checkout is, so the tools find the program and the cases.
 install_link(${shared} lbm3d ${CMAKE_INSTALL_BINDIR}/lbm3d)
 install(PROGRAMS tools/ahmed_body tools/benchmark tools/resume.sbatch DESTINATION ${shared}/tools)
-foreach(tool plot render validate)
+foreach(tool plot render roofline validate)
   install(PROGRAMS tools/${tool} DESTINATION ${shared}/tools)
   install_link(${CMAKE_INSTALL_BINDIR} lbm3d-${tool} ${shared}/tools/${tool})
   install_link(${CMAKE_INSTALL_MANDIR}/man1 lbm3d-${tool}.1 ${CMAKE_INSTALL_MANDIR}/man1/lbm3d.1)

@@ -22,7 +22,11 @@ function(add_backend backend extension runtime)
         REAL_BITS=${bits})
     endforeach()
   endforeach()
+  add_kernel_table(moments_${backend}_q16 ${backend}/moments.${extension} ${runtime}
+    REAL_BITS=32 STORE_Q16)
   add_kernel_table(poisson_kernels_${backend} ${backend}/poisson.${extension} ${runtime})
+  add_kernel_table(bandwidth_kernels_${backend} ${backend}/bandwidth.${extension} ${runtime}
+    REAL_BITS=32)
   target_link_libraries(kernels PRIVATE ${runtime})
 endfunction()
 

@@ -15,6 +15,8 @@ target_include_directories(test_host_memory PRIVATE ${PROJECT_SOURCE_DIR}/src/de
 add_unit_test(physics base)
 target_compile_definitions(test_physics PRIVATE REAL_BITS=64)
 add_unit_test(placement geometry OpenMP::OpenMP_C)
+add_unit_test(q16 base)
+target_compile_definitions(test_q16 PRIVATE REAL_BITS=32 STORE_Q16)
 add_unit_test(schedule flow)
 add_unit_test(step lbm)
 add_unit_test(stl geometry)

@@ -9,10 +9,11 @@
 #include "kernels/cpu/tile.h"
 
 /* Only the populations that leave through all of `faces` are worked out. */
-KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned faces, real *sent)
+KERNEL_INLINE void send_cell(const Coding *coding, const Word *cell, int component_stride,
+                             unsigned faces, real *sent)
 {
     real state[MOMENTS], f[POPULATIONS];
-    moments_load(cell, component_stride, state);
+    state_load(coding, cell, component_stride, state);
     moments_populations(state, f);
     UNROLL
     for (int link = 0; link < POPULATIONS; link++)
@@ -22,13 +23,13 @@ KERNEL_INLINE void send_cell(const real *cell, int component_stride, unsigned fa
 
 /* A walk over the cache lines of a row, in the order of their addresses. */
 typedef struct {
-    const real *component;
+    const Word *component;
     int x;
 } RowWalk;
 
 KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride)
 {
-    for (int count = 0; count < MOMENTS; count++) {
+    for (int count = 0; count < STATE_WORDS; count++) {
         line_prefetch(walk->component + walk->x);
         walk->x += LINE_REALS;
         if (walk->x >= width)
@@ -40,25 +41,27 @@ KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride
 KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
 {
     const int stride = tile->step->from.component_stride, x = side == X_MIN ? -1 : tile->cells[0];
-    const real *ahead = tile_source(tile, x, next_row.at[1], next_row.at[2]);
-    for (int k = 0; k < MOMENTS; k++, ahead += stride)
+    const Word *ahead = tile_source(tile, x, next_row.at[1], next_row.at[2]);
+    for (int k = 0; k < STATE_WORDS; k++, ahead += stride)
         line_prefetch(ahead);
-    send_cell(tile_source(tile, x, row.at[1], row.at[2]), stride, 1U << (side ^ 1),
-              tile_sent(tile, x, row.at[1]));
+    send_cell(&tile->step->coding, tile_source(tile, x, row.at[1], row.at[2]), stride,
+              1U << (side ^ 1), tile_sent(tile, x, row.at[1]));
 }
 
-KERNEL_INLINE void send_line(const real *cells, int component_stride, real *sent)
+KERNEL_INLINE void send_line(const Coding *coding, const Word *cells, int component_stride,
+                             real *sent)
 {
     INDEPENDENT_ITERATIONS
     for (int x = 0; x < LINE_REALS; x++)
-        send_cell(cells + x, component_stride, 0, sent + x);
+        send_cell(coding, cells + x, component_stride, 0, sent + x);
 }
 
 /* Moves the columns of a cache line of cells up a plane, and leaves the new states of the cells
  * below in `next`. `sent` is the row before the cells', their own, and the one after. Counts the
- * unsound states in each lane. */
-KERNEL_INLINE void receive_line(const Collision *collision, bool with_eddies, real *const sent[3],
-                                real *columns, real *next, real unsound[LINE_REALS])
+ * faulty states in each lane. */
+KERNEL_INLINE void receive_line(const Collision *collision, const Coding *coding, bool with_eddies,
+                                real *const sent[3], real *columns, real *next,
+                                real faulty[LINE_REALS])
 {
     INDEPENDENT_ITERATIONS
     for (int x = 0; x < LINE_REALS; x++) {
@@ -74,29 +77,30 @@ KERNEL_INLINE void receive_line(const Collision *collision, bool with_eddies, re
         column_store(columns + x, &column);
         cumulant_collide(collision, with_eddies, sums, state);
         moments_store(next + x, TILE_PITCH, state);
-        unsound[x] += moments_are_unsound(state) ? REAL(1) : 0;
+        faulty[x] += state_is_faulty(coding, state) ? REAL(1) : 0;
     }
 }
 
 /* The row after `row` sends while `row` receives, one cache line behind, and the row after that is
  * fetched: the processor does not foresee ten short streams. Returns false if a new state, or a
- * surplus one, is unsound. */
+ * surplus one, is faulty. */
 KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
 {
     const Collision collision = tile->step->collision;
+    const Coding coding = tile->step->coding;
     const int stride = tile->step->from.component_stride, width = tile->cells[0];
     const Cell sender = {{0, row + 1, plane}}, after = tile_row_after(tile, sender);
-    const real *source = tile_source(tile, 0, row + 1, plane);
+    const Word *source = tile_source(tile, 0, row + 1, plane);
     real *const sent[3] = {tile_sent(tile, 0, row - 1), tile_sent(tile, 0, row),
                            tile_sent(tile, 0, row + 1)};
     RowWalk ahead = {tile_source(tile, 0, after.at[1], after.at[2]), 0};
-    real unsound[LINE_REALS] = {0};
+    real faulty[LINE_REALS] = {0};
 
     send_side(tile, X_MIN, sender, after);
     for (int line = 0; line < width + LINE_REALS; line += LINE_REALS) {
         if (line < width) {
             prefetch_lines(&ahead, width, stride);
-            send_line(OPAQUE(source + line), stride, OPAQUE(sent[2] + line));
+            send_line(&coding, OPAQUE(source + line), stride, OPAQUE(sent[2] + line));
         } else {
             send_side(tile, X_MAX, sender, after);
         }
@@ -104,12 +108,12 @@ KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
             continue;
         const int x = line - LINE_REALS;
         real *const around[3] = {OPAQUE(sent[0] + x), OPAQUE(sent[1] + x), OPAQUE(sent[2] + x)};
-        receive_line(&collision, with_eddies, around, OPAQUE(tile->columns[row] + x),
-                     OPAQUE(tile->next + x), unsound);
+        receive_line(&collision, &coding, with_eddies, around, OPAQUE(tile->columns[row] + x),
+                     OPAQUE(tile->next + x), faulty);
     }
     bool sound = true;
     for (int lane = 0; lane < LINE_REALS; lane++)
-        sound &= unsound[lane] == 0;
+        sound &= faulty[lane] == 0;
     return sound;
 }
 
@@ -148,13 +152,34 @@ KERNEL_INLINE void reflect_row(Tile *tile, int row, int plane)
         reflect_span(tile, row, begin, end, along | step_walls_at(step, 0, corner[0] + begin));
 }
 
-KERNEL_INLINE void store_row(const Tile *tile, Cell start)
+/* The words of the row's new states, a pitch apart. */
+KERNEL_INLINE const Word *pack_row(Tile *tile, Cell start)
+{
+#ifdef STORE_Q16
+    const Coding coding = tile->step->coding;
+    const uint32_t seed = dither_seed(tile->step->seed, start);
+    const int width = pieces(tile->cells[0], LINE_REALS) * LINE_REALS;
+    INDEPENDENT_ITERATIONS
+    for (int x = 0; x < width; x++) {
+        real state[MOMENTS];
+        moments_load(tile->next + x, TILE_PITCH, state);
+        state_store_dithered(&coding, dither_seed(seed, (Cell){{x, 0, 0}}), tile->packed + x,
+                             TILE_PITCH, state);
+    }
+    return tile->packed;
+#else
+    (void)start;
+    return tile->next;
+#endif
+}
+
+KERNEL_INLINE void store_row(Tile *tile, Cell start)
 {
     const FieldView *layout = &tile->step->from;
     const int width = tile->cells[0], whole = width - width % LINE_REALS;
-    real *target = tile->step->to + view_offset(layout, start);
-    const real *next = tile->next;
-    for (int k = 0; k < MOMENTS; k++, target += layout->component_stride, next += TILE_PITCH) {
+    Word *target = tile->step->to + view_offset(layout, start);
+    const Word *next = pack_row(tile, start);
+    for (int k = 0; k < STATE_WORDS; k++, target += layout->component_stride, next += TILE_PITCH) {
         for (int x = 0; x < whole; x += LINE_REALS)
             line_stream(target + x, next + x);
         for (int x = whole; x < width; x++)
@@ -162,12 +187,12 @@ KERNEL_INLINE void store_row(const Tile *tile, Cell start)
     }
 }
 
-static void report_unsound(const Tile *tile, Cell start)
+static void report_faulty(const Tile *tile, Cell start)
 {
     for (int x = 0; x < tile->cells[0]; x++) {
         real state[MOMENTS];
         moments_load(tile->next + x, TILE_PITCH, state);
-        if (moments_are_unsound(state))
+        if (state_is_faulty(&tile->step->coding, state))
             fault_report(tile->step->fault, step_fault_code(tile->step, start) + (uint64_t)x);
     }
 }
@@ -187,7 +212,7 @@ VECTOR_CLONES static void march_tile(Tile *tile)
             const Cell finished = {{corner[0], corner[1] + row, corner[2] + plane - 1}};
             store_row(tile, finished);
             if (!sound)
-                report_unsound(tile, finished);
+                report_faulty(tile, finished);
         }
 }
 

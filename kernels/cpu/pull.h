@@ -92,9 +92,9 @@ KERNEL_INLINE void line_collide(const Step *step, bool with_eddies, Line *line)
     real unsound[LINE_REALS];
     FOR_LINE (x) {
         real f[POPULATIONS], fluid[FLUID_MOMENTS];
-        state_load(&line->f[0][x], LINE_REALS, f);
+        words_copy(&line->f[0][x], LINE_REALS, f, 1, POPULATIONS);
         trt_collide(&collision, with_eddies, f, fluid);
-        state_store(&line->f[0][x], LINE_REALS, f);
+        words_copy(f, 1, &line->f[0][x], LINE_REALS, POPULATIONS);
         unsound[x] = moments_are_unsound(fluid) ? REAL(1) : 0;
     }
     int any = 0;

@@ -20,7 +20,7 @@ enum { CACHE_LINE = 64, LINE_REALS = CACHE_LINE / sizeof(real) };
     _Pragma("GCC unroll 1") for (int(x) = 0; (x) < LINE_REALS; (x)++)
 
 /* Starts a cache line on its way into the first-level cache. */
-KERNEL_INLINE void line_prefetch(const real *line)
+KERNEL_INLINE void line_prefetch(const Word *line)
 {
     __builtin_prefetch(line, 0, 3);
 }
@@ -67,9 +67,9 @@ static inline void simd_end(unsigned mode)
  * the processor's queue for them. A clone cannot choose an intrinsic, so the wide ones are
  * assembly.
  */
-KERNEL_INLINE void line_stream(real *to, const real *from)
+KERNEL_INLINE void line_stream(Word *to, const Word *from)
 {
-    typedef real Line[LINE_REALS];
+    typedef Word Line[LINE_REALS];
     if (__builtin_cpu_supports("avx2")) {
         __asm__("vmovaps (%2), %%ymm15; vmovntps %%ymm15, (%1);"
                 "vmovaps 32(%2), %%ymm15; vmovntps %%ymm15, 32(%1)"
@@ -97,7 +97,7 @@ static inline void simd_end(unsigned mode)
     (void)mode;
 }
 
-KERNEL_INLINE void line_stream(real *to, const real *from)
+KERNEL_INLINE void line_stream(Word *to, const Word *from)
 {
     memcpy(to, from, CACHE_LINE);
 }

@@ -18,6 +18,9 @@ typedef struct {
     _Alignas(CACHE_LINE) real sent[3][POPULATIONS * SENT_PITCH];
     _Alignas(CACHE_LINE) real columns[TILE_HEIGHT][(MOMENTS + CROSS_SUMS) * TILE_PITCH];
     _Alignas(CACHE_LINE) real next[MOMENTS * TILE_PITCH]; /* the new states of one row */
+#ifdef STORE_Q16
+    _Alignas(CACHE_LINE) Word packed[STATE_WORDS * TILE_PITCH];
+#endif
     const Step *step;
     Cell corner;
     int cells[3];
@@ -38,7 +41,7 @@ KERNEL_INLINE Cell tile_row_after(const Tile *tile, Cell row)
     return (Cell){{0, -1, int_min(row.at[2] + 1, tile->cells[2])}};
 }
 
-KERNEL_INLINE const real *tile_source(const Tile *tile, int x, int row, int plane)
+KERNEL_INLINE const Word *tile_source(const Tile *tile, int x, int row, int plane)
 {
     const Step *step = tile->step;
     const int *corner = tile->corner.at;

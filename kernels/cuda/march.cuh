@@ -1,10 +1,12 @@
 /* The marching step on a GPU.
  *
  * A block owns a tile and marches along z. Each thread rebuilds its cell's populations; they cross
- * the plane through shared memory, and pass between planes in the thread's Column.
+ * the plane through shared memory, and pass between planes in the thread's Column. The warps of
+ * the ring round the tile only send, and work out only the populations that enter it.
  *
  * The fastest tiles leave a thread 64 registers and the kernel needs them all. One spill costs
- * over a tenth of the speed, so check `nvcc -Xptxas -v` after any change. */
+ * over a tenth of the speed, so check `nvcc -Xptxas -v` after any change. In q16, unrolling the
+ * march or loading the next plane before the populations are rebuilt costs a twentieth. */
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
@@ -12,6 +14,54 @@
 #include "kernels/lbm/step.h"
 
 #include <limits.h>
+
+/* A thread's column of cells, and the planes that its block updates. */
+struct Post {
+    int2 seat;
+    int x, y, first, end;
+};
+
+template <class T>
+static __device__ __forceinline__ Post post_of(const Step &step, int thread)
+{
+    const int *begin = step.part.begin;
+    const int2 seat = T::seat(thread);
+    const int left = begin[0] + blockIdx.x * T::WIDTH, front = begin[1] + blockIdx.y * T::HEIGHT;
+    const int first = begin[2] + blockIdx.z * step.depth;
+    return {seat, left + seat.x, front + seat.y, first,
+            int_min(first + step.depth, step.part.end[2])};
+}
+
+/* Takes a thread through its block's planes, and one more at each end. In each it sends the
+ * populations that leave through the faces in SENT, waits for the block, and calls `receive`. */
+template <class T, unsigned SENT, class Receive>
+static __device__ __forceinline__ void march_planes(const Step &step, const Post &post,
+                                                    Receive receive)
+{
+    extern __shared__ real shared[];
+    const FieldView *from = &step.from;
+    /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
+    const Word *source =
+        step_source_column(&step, int_min(post.x, from->cells[0]), int_min(post.y, from->cells[1]));
+    Word words[STATE_WORDS];
+    words_copy(source + step_source_plane(&step, post.first - 1), from->component_stride, words, 1,
+               STATE_WORDS);
+    source += (post.first - 1) * from->stride[2];
+#pragma unroll 1
+    for (int z = post.first - 1; z <= post.end; z++, source += from->stride[2]) {
+        real *own = T::own_slots(shared, post.seat, z - post.first + 1);
+        real state[MOMENTS], f[POPULATIONS];
+        state_unpack(&step.coding, words, state);
+        moments_populations(state, f);
+        if (z < post.end) /* in flight while this plane is worked on */
+            words_copy(source + (z == step.last_plane ? step.beyond_last : from->stride[2]),
+                       from->component_stride, words, 1, STATE_WORDS);
+        T::send(own, faces_links(SENT), f);
+        /* __syncthreads, but for warps that are in different copies of this loop. */
+        asm volatile("bar.sync 0;" ::: "memory");
+        receive(z, (Word *)((char *)source + step.to_below), own, f);
+    }
+}
 
 template <class T>
 static __device__ __forceinline__ void march_reflect(const Step &step, unsigned touched,
@@ -25,10 +75,50 @@ static __device__ __forceinline__ void march_reflect(const Step &step, unsigned 
     UNROLL
     for (int face = 0; face < FACES; face++)
         if (touched & 1U << face) {
-            T::fetch(own, 0, f);
+            T::fetch(own, faces_links(1U << face), 0, f);
             const Reflection reflection = wall_reflection(&step.walls, face, touched);
             wall_reflect(&reflection, face, f, column->open);
         }
+}
+
+/* The thread's number is read anew, so that its post keeps no registers during the march. */
+template <class T>
+static __device__ __forceinline__ void march_report(const Step &step, int z)
+{
+    int thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    const Post post = post_of<T>(step, thread);
+    fault_report(step.fault, step_fault_code(&step, Cell{{post.x, post.y, z}}));
+}
+
+/* The work of a thread inside the tile. */
+template <class T, bool EDDIES>
+static __device__ __forceinline__ void march_cells(const Step &step, const Post &post)
+{
+    const unsigned side_walls = step_walls_at(&step, 0, post.x) | step_walls_at(&step, 1, post.y);
+    const unsigned falling = faces_links(1U << Z_MIN);
+    const uint32_t seed = dither_seed(step.seed, Cell{{post.x, post.y, 0}});
+    const bool inside = post.x < step.part.end[0] && post.y < step.part.end[1];
+    Column column = {};
+    int first_faulty = INT_MAX;
+    march_planes<T, ALL_FACES>(step, post, [&](int z, Word *below, const real *own, real *f) {
+        if (inside && z > post.first) {
+            real sums[MOMENTS], next[MOMENTS];
+            T::fetch(own, falling, 1, f);
+            column_close(&column, f, sums);
+            cumulant_collide(&step.collision, EDDIES, sums, next);
+            state_store_dithered(&step.coding, dither_seed(seed, Cell{{0, 0, z - 1}}), below,
+                                 step.from.component_stride, next);
+            if (state_is_faulty(&step.coding, next))
+                first_faulty = int_min(first_faulty, z - 1);
+        }
+        T::fetch(own, ~falling, 1, f);
+        column_advance(&column, f);
+        if (side_walls || z == 0 || z == step.last_plane)
+            march_reflect<T>(step, side_walls | step_walls_at(&step, 2, z), own, f, &column);
+    });
+    if (first_faulty != INT_MAX)
+        march_report<T>(step, first_faulty);
 }
 
 template <int WIDTH, int HEIGHT, int BLOCKS, bool EDDIES>
@@ -36,59 +126,16 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     march_kernel(const Step step)
 {
     using T = Tile<WIDTH, HEIGHT>;
-    extern __shared__ real shared[];
-    const FieldView *from = &step.from;
-    const int2 seat = T::seat(threadIdx.x);
-    const Part *part = &step.part;
-    const int left = part->begin[0] + blockIdx.x * WIDTH,
-              front = part->begin[1] + blockIdx.y * HEIGHT;
-    const int first = part->begin[2] + blockIdx.z * step.depth;
-    const int x = left + seat.x, y = front + seat.y,
-              end = int_min(first + step.depth, part->end[2]);
-    const bool owner = threadIdx.x < WIDTH * HEIGHT && x < part->end[0] && y < part->end[1];
-    const unsigned side_walls = step_walls_at(&step, 0, x) | step_walls_at(&step, 1, y);
-    /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
-    const real *source =
-        step_source_column(&step, int_min(x, from->cells[0]), int_min(y, from->cells[1]));
-    const auto load = [&](int z, real state[MOMENTS]) {
-        moments_load(source + step_source_plane(&step, z), from->component_stride, state);
-    };
-
-    real state[MOMENTS];
-    Column column = {};
-    int first_unsound = INT_MAX;
-    load(first - 1, state);
-#pragma unroll 1
-    for (int z = first - 1; z <= end; z++) {
-        real *own = T::own_slots(shared, seat, z);
-        real f[POPULATIONS];
-        moments_populations(state, f);
-        if (z < end)
-            load(z + 1, state); /* in flight while this plane is worked on */
-        T::send(own, f);
-        __syncthreads();
-        if (!owner)
-            continue;
-
-        T::fetch(own, 1, f);
-        if (z > first) {
-            real sums[MOMENTS], next[MOMENTS];
-            column_close(&column, f, sums);
-            cumulant_collide(&step.collision, EDDIES, sums, next);
-            moments_store(step_target(&step, source) + (z - 1) * from->stride[2],
-                          from->component_stride, next);
-            if (moments_are_unsound(next))
-                first_unsound = int_min(first_unsound, z - 1);
-        }
-        column_advance(&column, f);
-        march_reflect<T>(step, side_walls | step_walls_at(&step, 2, z), own, f, &column);
-    }
-
-    if (first_unsound < end) { /* x and y are worked out anew, which frees their registers */
-        const Cell cell = {
-            {left + (int)threadIdx.x % WIDTH, front + (int)threadIdx.x / WIDTH, first_unsound}};
-        fault_report(step.fault, step_fault_code(&step, cell));
-    }
+    const Post post = post_of<T>(step, threadIdx.x);
+    const auto ignore = [](int, Word *, const real *, real *) {};
+    /* The shuffle tells the compiler that a warp stays together, which saves registers. */
+    const int row = __shfl_sync(~0U, threadIdx.x / WIDTH, 0);
+    if (row < HEIGHT)
+        march_cells<T, EDDIES>(step, post);
+    else if (row < HEIGHT + 2)
+        march_planes<T, 1U << Y_MIN | 1U << Y_MAX>(step, post, ignore);
+    else
+        march_planes<T, 1U << X_MIN | 1U << X_MAX>(step, post, ignore);
 }
 
 template <int WIDTH, int HEIGHT, int BLOCKS>

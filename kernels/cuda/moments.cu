@@ -5,7 +5,12 @@
 /* Wide tiles for large boxes, narrower ones for small boxes and for GPUs with little shared memory,
  * and a single row for boxes one cell thick. */
 static const StepKernel steps[] = {
-#if REAL_BITS == 32
+#ifdef STORE_Q16 /* bound by arithmetic, so it gains by a short ring and a deep march */
+    march_with_tile<64, 13, 1, 128>,
+    march_with_tile<128, 5, 1, 64>,
+    march_with_tile<32, 7, 3, 16>,
+    march_with_tile<128, 1, 2, 32>,
+#elif REAL_BITS == 32
     march_with_tile<128, 5, 1, 32>,
     march_with_tile<64, 5, 2, 32>,
     march_with_tile<32, 7, 3, 16>,

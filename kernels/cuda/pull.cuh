@@ -32,7 +32,7 @@ static __device__ __forceinline__ void pull_cell(const Step &step, Cell cell, un
     if (touched & step.walls.sliding)
         pull_push(&step.walls, touched, cuts, f, 1);
     trt_collide(&step.collision, EDDIES, f, fluid);
-    state_store(step_target(&step, own), stride, f);
+    words_copy(f, 1, step_target(&step, own), stride, POPULATIONS);
     if (moments_are_unsound(fluid))
         fault_report(step.fault, step_fault_code(&step, cell));
 }

@@ -5,8 +5,10 @@
 #include "kernels/lbm/d3q19.h"
 #include "kernels/primitives/real.h"
 
-template <int WIDTH, int HEIGHT>
+template <int CELLS_X, int CELLS_Y>
 struct Tile {
+    static constexpr int WIDTH = CELLS_X, HEIGHT = CELLS_Y;
+    static_assert(WIDTH % 32 == 0, "a warp lies in one row");
     static constexpr int ROW = WIDTH + 2, THREADS = ROW * (HEIGHT + 2);
     /* The sixteen populations that leave their column. Planes alternate between two such buffers,
      * so that one barrier a plane is enough. */
@@ -28,22 +30,27 @@ struct Tile {
         return shared + (plane & 1) * BUFFER + (seat.y + 1) * ROW + seat.x + 1;
     }
 
-    static __device__ __forceinline__ void send(real *own, const real f[POPULATIONS])
+    /* Shares the populations in the mask `links`. */
+    static __device__ __forceinline__ void send(real *own, unsigned links,
+                                                const real f[POPULATIONS])
     {
         UNROLL
         for (int link = 0; link < LINKS; link++)
-            if (link != ZP && link != ZM)
+            if (links & 1U << link && link != ZP && link != ZM)
                 own[slot(link)] = f[link];
     }
 
-    /* Replaces the shared populations by those sent from `distance` links upstream: 1 for what
-     * arrives, 0 for the thread's own again. */
-    static __device__ __forceinline__ void fetch(const real *own, int distance, real f[POPULATIONS])
+    /* Replaces the shared populations in the mask `links` by those sent from `distance` links
+     * upstream: 1 for what arrives, 0 for the thread's own again. They are volatile so that the
+     * compiler does not gather all reads behind the barrier, where every warp would wait for them.
+     */
+    static __device__ __forceinline__ void fetch(const volatile real *own, unsigned links,
+                                                 int distance, real f[POPULATIONS])
     {
         UNROLL
         for (int link = 0; link < LINKS; link++) {
             const int hop = link_velocity(link, 1) * ROW + link_velocity(link, 0);
-            if (link != ZP && link != ZM)
+            if (links & 1U << link && link != ZP && link != ZM)
                 f[link] = own[slot(link) - distance * hop];
         }
     }

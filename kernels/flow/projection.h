@@ -31,7 +31,7 @@ KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume
     volume->state = (real *)step->from.data + view_offset(&step->from, cell);
     volume->open = args->openings[view_rank(&step->from, cell)];
     volume->inner = volume->open & ~(volume->site.faces & step->physics.pressure_faces);
-    return !state_is_solid(volume->state);
+    return !cell_is_solid(volume->state);
 }
 
 KERNEL_INLINE real *volume_own(const Volume *volume, int component)

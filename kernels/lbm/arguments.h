@@ -2,6 +2,7 @@
  * storage axes unless it says otherwise, and every pointer is to the device's memory. */
 #pragma once
 
+#include "kernels/lbm/coding.h"
 #include "kernels/lbm/d3q19.h"
 #include "kernels/primitives/arguments.h"
 
@@ -24,6 +25,8 @@ typedef struct {
     double magic; /* TRT's parameter; zero for another collision */
     double acceleration[3];
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
+    unsigned uniform_faces; /* the velocity faces that have one velocity, which a step gets as their
+                               `wall_velocity` */
     unsigned guarded_faces; /* the pressure faces that resist backflow; see ghosts.h */
     unsigned driven_faces;  /* the slip faces that the flow passes through; see ghosts.h */
     unsigned calmed_faces;  /* the walls whose cells damp their stress; see gather_step.h */
@@ -73,8 +76,10 @@ typedef struct {
     FieldView cuts; /* those masks, as uint32_t; it has no data if there are none */
     Part part; /* that a step updates; along x it begins and ends at a tile's edge, or the box's */
     int depth; /* planes that a tile is taken through */
-    /* A cell that becomes unsound lowers *fault to fault_base + its rank in the view. */
+    /* A cell that becomes faulty lowers *fault to fault_base + its rank in the view. */
     uint64_t *fault, fault_base;
+    Coding coding;
+    uint32_t seed; /* see dither_seed */
 } StepArgs;
 
 /* A fluid cell beside a body. */
@@ -93,8 +98,9 @@ typedef struct {
 } FaceFactors;
 
 typedef struct {
-    StepArgs step; /* a launch over a box of cells begins where `part` does */
-    int face;      /* of such a launch */
+    StepArgs step;   /* a launch over a box of cells begins where `part` does */
+    int face;        /* of such a launch */
+    bool edges_only; /* gather_step_cell leaves out a cell that touches no second reflecting face */
     FaceValues values[FACES];
     FaceFactors factors;
     const WallCell *wall_cells; /* by their rank in the view */
@@ -129,6 +135,8 @@ typedef struct {
     double depth, depth_step; /* of the first cell's centre in the layer; 1 or -1 for each next */
     double strength;          /* the damping rate at full depth */
     double forgetting;        /* the rate at which the memory follows the flow */
+    Coding coding;
+    uint32_t seed; /* see dither_seed */
 } SpongeArgs;
 
 /* Cells of a lattice, with the velocity seen along the user's axes. */
@@ -136,6 +144,7 @@ typedef struct {
     FieldView field;
     int storage_axis[3];
     double half_acceleration[3]; /* by which the stored velocity leads the fluid's */
+    Coding coding;
 } FluidView;
 
 typedef struct {
@@ -151,12 +160,20 @@ typedef struct {
 typedef struct {
     FieldView field;
     const uint16_t *solid; /* dense; not zero for a solid cell */
+    Coding coding;
 } SolidArgs;
 
-/* Cells that store one scheme and cells that store moments. They may be in the same place. */
+/* Cells that store states and cells that store plain moments. They may be in the same place. */
 typedef struct {
     FieldView states, moments;
+    Coding coding;
 } ConvertArgs;
+
+typedef struct {
+    TransferArgs transfer;          /* of the state's numbers, unpacked */
+    int stored_number[POPULATIONS]; /* of each dense one */
+    Coding coding;
+} StateTransferArgs;
 
 /* The doubles of an average, along the user's axes. The last six are sums of products of the
  * velocity's departures from its mean: xx, xy, xz, yy, yz, zz. */

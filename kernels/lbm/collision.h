@@ -38,6 +38,7 @@ KERNEL_INLINE real eddy_keep(const Collision *collision, const real stress[6])
 {
     const real normal = stress[0] * stress[0] + stress[1] * stress[1] + stress[2] * stress[2];
     const real shear = stress[3] * stress[3] + stress[4] * stress[4] + stress[5] * stress[5];
-    const real tau = collision->tau, size = REAL_SQRT(normal + 2 * shear);
-    return 1 - 2 * (1 / (tau + REAL_SQRT(tau * tau + collision->eddy * size)));
+    const real tau = collision->tau, size = real_root(real_mad(2, shear, normal));
+    return real_mad(-2, real_inverse(tau + real_root(real_mad(collision->eddy, size, tau * tau))),
+                    1);
 }

@@ -2,6 +2,7 @@
  * DEFINE_MAP, DEFINE_REDUCTION and the array `steps`. */
 #pragma once
 
+#include "kernels/lbm/convert.h"
 #include "kernels/lbm/gather_step.h"
 #include "kernels/lbm/ghosts.h"
 #include "kernels/lbm/kernel_table.h"
@@ -9,7 +10,6 @@
 #include "kernels/lbm/sample.h"
 #include "kernels/lbm/sponge.h"
 #include "kernels/primitives/gather_scatter.h"
-#include "kernels/primitives/transfer.h"
 
 DEFINE_MAP(fill_ghosts, BoundaryArgs, fill_ghost_cell)
 DEFINE_MAP(gather_step, BoundaryArgs, gather_step_cell)
@@ -20,7 +20,7 @@ DEFINE_MAP(set, SetArgs, set_cell)
 DEFINE_MAP(solidify, SolidArgs, solidify_cell)
 DEFINE_MAP(average, AverageArgs, average_cell)
 DEFINE_MAP(sample, SampleArgs, sample_cell)
-DEFINE_MAP(transfer, TransferArgs, transfer_cell)
+DEFINE_MAP(transfer_states, StateTransferArgs, transfer_state_cell)
 DEFINE_MAP(sum_groups, GroupArgs, sum_group)
 DEFINE_MAP(to_moments, ConvertArgs, to_moments_cell)
 DEFINE_MAP(from_moments, ConvertArgs, from_moments_cell)
@@ -28,9 +28,12 @@ DEFINE_REDUCTION(totals, FluidView, totals_cell)
 DEFINE_REDUCTION(change, ChangeArgs, change_cell)
 DEFINE_REDUCTION(face_totals, BoundaryArgs, face_totals_cell)
 
-#ifndef STORE_POPULATIONS
+#if !defined(STORE_POPULATIONS) && !defined(STORE_Q16)
+#define STORE_PLAIN_MOMENTS
 #include "kernels/flow/momentum.h"
+#include "kernels/primitives/transfer.h"
 
+DEFINE_MAP(transfer, TransferArgs, transfer_cell)
 DEFINE_MAP(load_mass_flux, PressureArgs, load_mass_flux_cell)
 DEFINE_MAP(convergence, PressureArgs, convergence_cell)
 DEFINE_MAP(project, PressureArgs, project_cell)
@@ -53,11 +56,12 @@ const KernelTable *KERNEL_TABLE(void)
         .solidify = solidify,
         .average = average,
         .sample = sample,
-        .transfer = transfer,
+        .transfer_states = transfer_states,
         .sum_groups = sum_groups,
         .to_moments = to_moments,
         .from_moments = from_moments,
-#ifndef STORE_POPULATIONS
+#ifdef STORE_PLAIN_MOMENTS
+        .transfer = transfer,
         .load_mass_flux = load_mass_flux,
         .convergence = convergence,
         .project = project,

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "kernels/lbm/links.h"
-#include "kernels/primitives/fault.h"
 
 /* Fluid that leaves through a velocity face meets it within a layer of thickness viscosity / speed.
  * One thinner than a cell is unstable, so the cells there get the viscosity that fills them. */
@@ -50,10 +49,11 @@ KERNEL_INLINE void gather_site(const Site *site)
     state_collide(&collision, f, state);
     if ((site->fraction && step->physics.calmed_bodies) || site->faces & step->physics.calmed_faces)
         calm_stress(site, state);
-    state_store((real *)step->to + view_offset(&step->from, site->cell),
-                step->from.component_stride, state);
+    state_store_dithered(&step->coding, dither_seed(step->seed, site->cell),
+                         (Word *)step->to + view_offset(&step->from, site->cell),
+                         step->from.component_stride, state);
     state_moments(state, moments);
-    if (moments_are_unsound(moments))
+    if (state_is_faulty(&step->coding, moments))
         fault_report(step->fault, step->fault_base + (uint64_t)view_rank(&step->from, site->cell));
 }
 
@@ -61,7 +61,9 @@ KERNEL_INLINE void gather_site(const Site *site)
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
     const Site site = site_at(args, part_cell(&args->step.part, place), NULL);
-    gather_site(&site);
+    const unsigned reflectors = site.faces & physics_reflecting_faces(&args->step.physics);
+    if (!args->edges_only || reflectors != 1U << args->face)
+        gather_site(&site);
 }
 
 KERNEL_INLINE void gather_wall_cell(const BoundaryArgs *args, Cell place)

@@ -51,12 +51,13 @@ KERNEL_INLINE void fill_ghost_cell(const BoundaryArgs *args, Cell place)
     const FieldView *field = &args->step.from;
     const Cell cell = part_cell(&args->step.part, place);
     const int face = args->face;
-    real *inside = (real *)field->data + view_offset(field, cell), state[STATE_NUMBERS];
-    state_load(inside, field->component_stride, state);
+    Word *inside = cell_at(field, cell);
+    real state[STATE_NUMBERS];
+    state_load(&args->step.coding, inside, field->component_stride, state);
     if (args->step.physics.slip_faces & 1U << face)
         ghost_of_slip(args, state);
     else
         ghost_of_pressure(args, cell, state);
-    state_store(inside + (face % 2 ? 1 : -1) * field->stride[face / 2], field->component_stride,
-                state);
+    state_store(&args->step.coding, inside + face_sign(face) * field->stride[face / 2],
+                field->component_stride, state);
 }

@@ -32,10 +32,11 @@ typedef struct {
     void (*solidify)(const int cells[3], const SolidArgs *args, Stream stream);
     void (*average)(const int cells[3], const AverageArgs *args, Stream stream);
     void (*sample)(const int cells[3], const SampleArgs *args, Stream stream);
-    void (*transfer)(const int cells[3], const TransferArgs *args, Stream stream);
+    void (*transfer_states)(const int cells[3], const StateTransferArgs *args, Stream stream);
     void (*sum_groups)(const int cells[3], const GroupArgs *args, Stream stream);
     ConvertKernel *to_moments, *from_moments;
-    /* Only the moment scheme has these. */
+    /* Only the moment scheme in floating point has these two lines. */
+    void (*transfer)(const int cells[3], const TransferArgs *args, Stream stream);
     PressureKernel *load_mass_flux, *convergence, *project, *viscous, *load_acceleration, *settle;
     int (*totals)(const int cells[3], const FluidView *fluid, Tally *parts);
     int (*change)(const int cells[3], const ChangeArgs *args, Tally *parts);
@@ -47,10 +48,12 @@ extern "C" {
 #endif
 const KernelTable *moments_cpu_fp32(void);
 const KernelTable *moments_cpu_fp64(void);
+const KernelTable *moments_cpu_q16(void);
 const KernelTable *populations_cpu_fp32(void);
 const KernelTable *populations_cpu_fp64(void);
 const KernelTable *moments_cuda_fp32(void);
 const KernelTable *moments_cuda_fp64(void);
+const KernelTable *moments_cuda_q16(void);
 const KernelTable *populations_cuda_fp32(void);
 const KernelTable *populations_cuda_fp64(void);
 #ifdef __cplusplus

@@ -77,7 +77,7 @@ KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
 KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIONS])
 {
     real state[STATE_NUMBERS];
-    state_load(site_neighbour(site, link), site->args->step.from.component_stride, state);
+    site_state(site, link, state);
     state_populations(state, f);
 }
 

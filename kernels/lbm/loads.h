@@ -124,7 +124,7 @@ KERNEL_INLINE double face_density_excess(const Site *site)
 KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally *tally)
 {
     const Site site = site_find(args, part_cell(&args->step.part, place));
-    if (state_is_solid(site_neighbour(&site, REST)))
+    if (cell_is_solid(site_neighbour(&site, REST)))
         return;
     Traffic traffic;
     site_traffic(&site, &traffic);

@@ -3,16 +3,16 @@
 
 #include "kernels/lbm/state.h"
 
-KERNEL_INLINE real *fluid_cell(const FluidView *fluid, Cell cell)
+KERNEL_INLINE Word *fluid_cell(const FluidView *fluid, Cell cell)
 {
-    return (real *)fluid->field.data + view_offset(&fluid->field, cell);
+    return cell_at(&fluid->field, cell);
 }
 
 /* The velocity is rounded to `real`, so that moments set at rest read back as exactly zero. */
 KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
 {
     real moments[MOMENTS];
-    cell_moments(fluid_cell(fluid, cell), fluid->field.component_stride, moments);
+    cell_moments(&fluid->coding, fluid_cell(fluid, cell), fluid->field.component_stride, moments);
     FluidCell value = {moments[M_RHO], {0}};
     UNROLL
     for (int axis = 0; axis < 3; axis++)
@@ -30,33 +30,16 @@ KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
     for (int axis = 0; axis < 3; axis++)
         moments[M_X + fluid->storage_axis[axis]] =
             REAL(value->velocity[axis] + fluid->half_acceleration[axis]);
-    cell_set_moments(fluid_cell(fluid, cell), fluid->field.component_stride, moments);
+    cell_set_moments(&fluid->coding, fluid_cell(fluid, cell), fluid->field.component_stride,
+                     moments);
 }
 
 KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
 {
     const real solid[MOMENTS] = {NAN};
     if (args->solid[view_rank(&args->field, cell)])
-        cell_set_moments((real *)args->field.data + view_offset(&args->field, cell),
-                         args->field.component_stride, solid);
-}
-
-KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
-{
-    real moments[MOMENTS];
-    cell_moments((const real *)args->states.data + view_offset(&args->states, cell),
-                 args->states.component_stride, moments);
-    moments_store((real *)args->moments.data + view_offset(&args->moments, cell),
-                  args->moments.component_stride, moments);
-}
-
-KERNEL_INLINE void from_moments_cell(const ConvertArgs *args, Cell cell)
-{
-    real moments[MOMENTS];
-    moments_load((const real *)args->moments.data + view_offset(&args->moments, cell),
-                 args->moments.component_stride, moments);
-    cell_set_moments((real *)args->states.data + view_offset(&args->states, cell),
-                     args->states.component_stride, moments);
+        cell_set_moments(&args->coding, cell_at(&args->field, cell), args->field.component_stride,
+                         solid);
 }
 
 KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int component)
@@ -68,7 +51,7 @@ KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int compone
 /* Welford's update, which never subtracts two large sums. */
 KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
 {
-    if (state_is_solid(fluid_cell(&args->fluid, cell)))
+    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
         return;
     const FluidCell value = fluid_read(&args->fluid, cell);
     const double share = 1 / args->samples;
@@ -93,7 +76,7 @@ KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
 
 KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
 {
-    if (state_is_solid(fluid_cell(fluid, cell)))
+    if (cell_is_solid(fluid_cell(fluid, cell)))
         return;
     const FluidCell value = fluid_read(fluid, cell);
     double speed_squared = 0;
@@ -112,7 +95,7 @@ KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
 /* Compares the velocity with the remembered one, and then remembers it instead. */
 KERNEL_INLINE void change_cell(const ChangeArgs *args, Cell cell, Tally *tally)
 {
-    if (state_is_solid(fluid_cell(&args->fluid, cell)))
+    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
         return;
     const FluidCell value = fluid_read(&args->fluid, cell);
     real *memory = (real *)args->remembered.data + view_offset(&args->remembered, cell);

@@ -3,7 +3,7 @@
 
 #include "kernels/lbm/cumulant.h"
 
-enum { STATE_NUMBERS = MOMENTS };
+enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS };
 
 KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
 {
@@ -40,11 +40,4 @@ KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULA
     real sums[MOMENTS];
     sums_of(f, sums);
     cumulant_collide(collision, collision->eddy > 0, sums, state);
-}
-
-KERNEL_INLINE void cell_set_fluid(real *cell, int component_stride, const real fluid[FLUID_MOMENTS])
-{
-    UNROLL
-    for (int k = 0; k < FLUID_MOMENTS; k++)
-        cell[k * component_stride] = fluid[k];
 }

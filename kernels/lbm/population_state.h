@@ -4,7 +4,7 @@
 
 #include "kernels/lbm/trt.h"
 
-enum { STATE_NUMBERS = POPULATIONS };
+enum { STATE_NUMBERS = POPULATIONS, STATE_FLUID_NUMBERS = POPULATIONS };
 
 KERNEL_INLINE void state_populations(const real state[POPULATIONS], real f[POPULATIONS])
 {
@@ -79,20 +79,4 @@ KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULA
     real fluid[FLUID_MOMENTS];
     state_populations(f, state);
     trt_collide(collision, collision->eddy > 0, state, fluid);
-}
-
-KERNEL_INLINE void cell_set_fluid(real *cell, int component_stride, const real fluid[FLUID_MOMENTS])
-{
-    real state[POPULATIONS], moments[MOMENTS];
-    UNROLL
-    for (int link = 0; link < POPULATIONS; link++)
-        state[link] = cell[link * component_stride];
-    state_moments(state, moments);
-    UNROLL
-    for (int k = 0; k < FLUID_MOMENTS; k++)
-        moments[k] = fluid[k];
-    state_amend(state, moments);
-    UNROLL
-    for (int link = 0; link < POPULATIONS; link++)
-        cell[link * component_stride] = state[link];
 }

@@ -54,7 +54,7 @@ KERNEL_INLINE void sample_cell(const SampleArgs *args, Cell place)
     for (int axis = 0; axis < 3; axis++)
         cell.at[args->state.fluid.storage_axis[axis]] =
             args->first[axis] + place.at[axis] * args->stride[axis];
-    const bool solid = state_is_solid(fluid_cell(&args->state.fluid, cell));
+    const bool solid = cell_is_solid(fluid_cell(&args->state.fluid, cell));
     if (args->quantity == QUANTITY_SOLID) {
         ((uint8_t *)args->values)[rank] = solid;
         return;

@@ -54,7 +54,7 @@ KERNEL_INLINE unsigned site_reflectors(const Site *site, int link)
 }
 
 /* The state of the cell at a link's far end, which may be a ghost. REST gives the site's own. */
-KERNEL_INLINE const real *site_neighbour(const Site *site, int link)
+KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;
     Cell cell = site->cell;
@@ -62,12 +62,20 @@ KERNEL_INLINE const real *site_neighbour(const Site *site, int link)
     for (int axis = 0; axis < 3; axis++)
         if (link_velocity(link, axis))
             cell.at[axis] = view_layer(from, axis, cell.at[axis] + link_velocity(link, axis));
-    return (const real *)from->data + view_offset(from, cell);
+    return cell_at(from, cell);
+}
+
+KERNEL_INLINE void site_state(const Site *site, int link, real state[STATE_NUMBERS])
+{
+    const StepArgs *step = &site->args->step;
+    state_load(&step->coding, site_neighbour(site, link), step->from.component_stride, state);
 }
 
 KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS])
 {
-    cell_moments(site_neighbour(site, link), site->args->step.from.component_stride, moments);
+    real state[STATE_NUMBERS];
+    site_state(site, link, state);
+    state_moments(state, moments);
 }
 
 KERNEL_INLINE double face_value(const FaceValues *values, Cell cell, int component)

@@ -10,13 +10,14 @@
 
 KERNEL_INLINE void sponge_cell(const SpongeArgs *args, Cell cell)
 {
-    real *state = (real *)args->field.data + view_offset(&args->field, cell);
+    Word *stored = cell_at(&args->field, cell), words[STATE_WORDS];
     double *means = (double *)args->memory.data + view_offset(&args->memory, cell);
     const int layer = args->axis == 0 ? cell.at[0] : args->axis == 1 ? cell.at[1] : cell.at[2];
     const double depth = (args->depth + args->depth_step * layer) / args->thickness;
     const double rate = args->strength * depth * depth, damping = rate / (1 + rate);
-    real moments[MOMENTS];
-    cell_moments(state, args->field.component_stride, moments);
+    real state[STATE_NUMBERS], moments[MOMENTS];
+    state_load(&args->coding, stored, args->field.component_stride, state);
+    state_moments(state, moments);
     UNROLL
     for (int k = 0; k < FLUID_MOMENTS; k++) {
         double *mean =
@@ -25,5 +26,11 @@ KERNEL_INLINE void sponge_cell(const SpongeArgs *args, Cell cell)
         moments[k] = REAL(moments[k] - damping * departure);
         *mean += args->forgetting * departure;
     }
-    cell_set_fluid(state, args->field.component_stride, moments);
+    if (args->strength == 0)
+        return;
+    state_amend(state, moments);
+    state_pack(&args->coding, dither_seed(args->seed, cell), state, words);
+    words_copy(words, 1, stored, args->field.component_stride, FLUID_WORDS);
+    if (state_overflows(&args->coding, state))
+        fault_report(args->coding.overflow, 0);
 }

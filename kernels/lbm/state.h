@@ -1,17 +1,29 @@
-/* A cell's state after collision, in the scheme that the including source is compiled for. All else
- * but the tuned steps reaches it through these, which each scheme defines:
+/* A cell's state after collision, in the scheme and the storage that the including source is
+ * compiled for. A scheme defines:
  *
- *   STATE_NUMBERS                           how many it has
+ *   STATE_NUMBERS, STATE_FLUID_NUMBERS      how many it has, and of those the first that change
+ *                                           with the density and the velocity
  *   state_populations(state, f)             what it sends along each link
  *   state_moments(state, moments)           its moments, as moments.h defines them
  *   state_from_moments(moments, state)      the state that has those, and nothing beyond them
  *   state_amend(state, moments)             gives it those, and keeps what it has beyond them
  *   state_mirror(state, axis)               its image in a plane across the axis
  *   state_collide(collision, f, state)      the next state, from the populations that arrive
- *   cell_set_fluid(cell, stride, fluid)     amends the density and velocity of one in a field */
+ *
+ * A storage defines:
+ *
+ *   STATE_WORDS, FLUID_WORDS                the components of a field that hold those numbers
+ *   state_unpack(coding, words, state)
+ *   state_pack(coding, seed, state, words)  see dither_seed
+ *   state_overflows(coding, state)          whether packing would lose it
+ *   state_is_faulty(coding, moments)        whether a step that reaches those must stop the run
+ *   cell_is_solid(cell)
+ *
+ * A solid cell has the state of a density of NaN, which every collision hands on. So it stays solid
+ * with no test in the step. */
 #pragma once
 
-#include "kernels/lbm/moments.h"
+#include "kernels/primitives/fault.h"
 
 #ifdef STORE_POPULATIONS
 #include "kernels/lbm/population_state.h"
@@ -19,40 +31,65 @@
 #include "kernels/lbm/moment_state.h"
 #endif
 
-KERNEL_INLINE void state_load(const real *cell, int component_stride, real state[STATE_NUMBERS])
+#ifdef STORE_Q16
+#include "kernels/lbm/q16_storage.h"
+#else
+#include "kernels/lbm/float_storage.h"
+#endif
+
+KERNEL_INLINE Word *cell_at(const FieldView *field, Cell cell)
 {
-    UNROLL
-    for (int k = 0; k < STATE_NUMBERS; k++)
-        state[k] = cell[k * component_stride];
+    return (Word *)field->data + view_offset(field, cell);
 }
 
-KERNEL_INLINE void state_store(real *cell, int component_stride, const real state[STATE_NUMBERS])
+KERNEL_INLINE void words_copy(const Word *from, int from_stride, Word *to, int to_stride, int count)
 {
     UNROLL
-    for (int k = 0; k < STATE_NUMBERS; k++)
-        cell[k * component_stride] = state[k];
-}
-
-/* A solid cell has the state of a density of NaN, which every collision hands on. So it stays solid
- * with no test in the step. */
-KERNEL_INLINE bool state_is_solid(const real *state)
-{
-    return isnan(state[0]);
+    for (int k = 0; k < count; k++)
+        to[k * to_stride] = from[k * from_stride];
 }
 
 /* Only what the caller uses is read. */
-KERNEL_INLINE void cell_moments(const real *cell, int component_stride, real moments[MOMENTS])
+KERNEL_INLINE void state_load(const Coding *coding, const Word *cell, int component_stride,
+                              real state[STATE_NUMBERS])
+{
+    Word words[STATE_WORDS];
+    words_copy(cell, component_stride, words, 1, STATE_WORDS);
+    state_unpack(coding, words, state);
+}
+
+/* For a step, which looks for faults itself. */
+KERNEL_INLINE void state_store_dithered(const Coding *coding, uint32_t seed, Word *cell,
+                                        int component_stride, const real state[STATE_NUMBERS])
+{
+    Word words[STATE_WORDS];
+    state_pack(coding, seed, state, words);
+    words_copy(words, 1, cell, component_stride, STATE_WORDS);
+}
+
+/* Rounds to the nearest, so a state that was loaded is stored as it was. */
+KERNEL_INLINE void state_store(const Coding *coding, Word *cell, int component_stride,
+                               const real state[STATE_NUMBERS])
+{
+    state_store_dithered(coding, NO_DITHER, cell, component_stride, state);
+    if (state_overflows(coding, state))
+        fault_report(coding->overflow, 0);
+}
+
+KERNEL_INLINE void cell_moments(const Coding *coding, const Word *cell, int component_stride,
+                                real moments[MOMENTS])
 {
     real state[STATE_NUMBERS];
-    state_load(cell, component_stride, state);
+    state_load(coding, cell, component_stride, state);
     state_moments(state, moments);
 }
 
-KERNEL_INLINE void cell_set_moments(real *cell, int component_stride, const real moments[MOMENTS])
+KERNEL_INLINE void cell_set_moments(const Coding *coding, Word *cell, int component_stride,
+                                    const real moments[MOMENTS])
 {
     real state[STATE_NUMBERS];
     state_from_moments(moments, state);
-    state_store(cell, component_stride, state);
+    state_store(coding, cell, component_stride, state);
 }
 
 /* Picks without an index, which on a GPU would move the array out of the registers. */

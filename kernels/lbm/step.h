@@ -3,25 +3,30 @@
 
 #include "kernels/lbm/cumulant.h"
 #include "kernels/lbm/kernel_table.h"
+#include "kernels/lbm/state.h"
 #include "kernels/lbm/walls.h"
-#include "kernels/primitives/fault.h"
 
 typedef struct {
     FieldView from;
-    real *to; /* laid out like `from` */
+    Word *to; /* laid out like `from` */
     Collision collision;
     Walls walls;
     Part part;
     int depth;
     uint64_t *fault, fault_base;
     FieldView cuts;
+    Coding coding;
+    uint32_t seed;
+    int last_plane;
+    ptrdiff_t beyond_last; /* from that plane to the next, in words */
+    ptrdiff_t to_below;    /* from a cell in `from` to the one below it in `to`, in bytes */
 } Step;
 
 KERNEL_INLINE Step step_from(const StepArgs *args)
 {
     Step step;
     step.from = args->from;
-    step.to = (real *)args->to;
+    step.to = (Word *)args->to;
     step.collision = collision_from(&args->physics, args->physics.tau);
     step.walls = walls_from(&args->physics);
     step.part = args->part;
@@ -29,17 +34,24 @@ KERNEL_INLINE Step step_from(const StepArgs *args)
     step.fault = args->fault;
     step.fault_base = args->fault_base;
     step.cuts = args->cuts;
+    step.coding = args->coding;
+    step.seed = args->seed;
+    step.last_plane = step.from.cells[2] - 1;
+    const Cell last = {{0, 0, step.last_plane}};
+    step.beyond_last = view_step(&step.from, last, Z_MAX);
+    step.to_below = (ptrdiff_t)((uintptr_t)step.to - (uintptr_t)step.from.data) -
+                    step.from.stride[2] * (ptrdiff_t)sizeof(Word);
     return step;
 }
 
 /* Where the column (x, y) is read in the plane z = 0; either may be one beyond the box. The ghost
  * cells behind a wall are all alike, and on x each costs a cache line, so one column serves all. */
-KERNEL_INLINE const real *step_source_column(const Step *step, int x, int y)
+KERNEL_INLINE const Word *step_source_column(const Step *step, int x, int y)
 {
     const FieldView *from = &step->from;
     if (step->walls.faces & (x < 0 ? 1U << X_MIN : x == from->cells[0] ? 1U << X_MAX : 0))
         y = 0;
-    return (const real *)from->data +
+    return (const Word *)from->data +
            (view_layer(from, 0, x) + view_layer(from, 1, y) * from->stride[1]);
 }
 
@@ -50,9 +62,9 @@ KERNEL_INLINE ptrdiff_t step_source_plane(const Step *step, int z)
 }
 
 /* The place in `to` that matches a place in `from`. */
-KERNEL_INLINE real *step_target(const Step *step, const real *source)
+KERNEL_INLINE Word *step_target(const Step *step, const Word *source)
 {
-    return (real *)((char *)step->to + ((const char *)source - (const char *)step->from.data));
+    return (Word *)((char *)step->to + ((const char *)source - (const char *)step->from.data));
 }
 
 /* The walls that the layer `index` of an axis touches. */

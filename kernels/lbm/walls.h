@@ -14,7 +14,7 @@ KERNEL_INLINE real link_wall_push(int link, const double wall_velocity[3])
 }
 
 typedef struct {
-    unsigned faces; /* mask of the faces that reflect; gather_step.h redoes velocity faces */
+    unsigned faces; /* mask of the faces that reflect; see boundary_mend for velocity faces */
     unsigned sliding;
     real push[FACES][LINKS];
 } Walls;
@@ -23,7 +23,7 @@ KERNEL_INLINE Walls walls_from(const StepPhysics *physics)
 {
     Walls walls;
     walls.faces = physics_reflecting_faces(physics);
-    walls.sliding = physics_sliding_faces(physics);
+    walls.sliding = physics_sliding_faces(physics) | physics->uniform_faces;
     for (int face = 0; face < FACES; face++)
         for (int link = 0; link < LINKS; link++)
             walls.push[face][link] = link_wall_push(link, physics->wall_velocity[face]);

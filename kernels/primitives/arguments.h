@@ -36,13 +36,10 @@ typedef struct {
     int components;
 } GroupArgs;
 
-enum { TRANSFER_MAX_COMPONENTS = 19 };
-
 /* Between the cells of a view and a dense array [z][y][x][component]. */
 typedef struct {
     FieldView field;
     void *dense;
     bool into_field;
     int components;
-    int field_component[TRANSFER_MAX_COMPONENTS]; /* of each dense one */
 } TransferArgs;

@@ -14,10 +14,10 @@ KERNEL_INLINE void sum_group(const GroupArgs *args, Cell place)
     const int first = groups->start[group], end = groups->start[group + 1];
     const int64_t first_source = groups->source[first];
     const bool adds = groups->adds[group];
-    const real *from = (const real *)args->from.data;
-    real *to = (real *)args->to.data + groups->destination[group];
+    const Word *from = (const Word *)args->from.data;
+    Word *to = (Word *)args->to.data + groups->destination[group];
     for (int k = 0; k < args->components; k++) {
-        real sum = from[first_source];
+        Word sum = from[first_source];
         for (int member = first + 1; member < end; member++)
             sum += from[groups->source[member]];
         *to = adds ? *to + sum : sum;

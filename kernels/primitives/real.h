@@ -1,4 +1,4 @@
-/* The arithmetic type. The build compiles the kernels once for each value of REAL_BITS. */
+/* The arithmetic type. The build compiles the kernels for each value of REAL_BITS, and for q16. */
 #pragma once
 
 #include "kernels/primitives/portable.h"
@@ -18,3 +18,25 @@ typedef float real;
 #endif
 
 #define REAL(value) ((real)(value))
+
+/* A component of a field. */
+#ifdef STORE_Q16
+typedef uint32_t Word;
+#else
+typedef real Word;
+#endif
+
+/* Only q16 on a GPU is short of arithmetic. There a b + c is fused, and an inverse or a root may be
+ * wrong in its last bits. The compilers fuse nothing of their own accord, since they might do so in
+ * one kernel and not in another. */
+#if defined(STORE_Q16) && defined(__CUDA_ARCH__)
+#define real_mad(a, b, c) fmaf(a, b, c)
+#define real_inverse(value) __fdividef(1, value)
+#define real_larger(a, b) fmaxf(a, b)
+#define real_root(value) real_inverse(rsqrtf(value))
+#else
+#define real_mad(a, b, c) ((a) * (b) + (c))
+#define real_inverse(value) (1 / (value))
+#define real_larger(a, b) ((a) > (b) ? (a) : (b))
+#define real_root(value) REAL_SQRT(value)
+#endif

@@ -2,6 +2,7 @@
 
 #include "lbm3d/flow/averages.h"
 #include "lbm3d/flow/permeability.h"
+#include "lbm3d/flow/ranges.h"
 #include "lbm3d/io/checksum.h"
 #include "lbm3d/io/grid_reader.h"
 #include "lbm3d/lbm/transfer.h"
@@ -147,10 +148,10 @@ static Error *load_own_cells(const Loading *loading, StoredArray stored)
     Box box;
     checkpoint_array(loading->header, stored, &array, &box);
     const Box own = box_clip(&box, &lattice->options.partition.own);
-    array.precision = field->shape.precision;
+    array.precision = precision_unpacked(field->shape.precision);
     g_autofree void *values = g_malloc_n(FLUID_CHUNK_CELLS, array_cell_bytes(&array));
     g_autofree void *converted =
-        array.components == field->shape.components
+        array.components == transfer_components(lattice, field)
             ? NULL
             : g_malloc_n(FLUID_CHUNK_CELLS, POPULATIONS * precision_bytes(array.precision));
     for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
@@ -201,6 +202,7 @@ Error *checkpoint_load(const char *path, const CheckpointHeader *header, Flow *f
 {
     if (header->permeability_sides >= 0)
         TRY(permeability_resume(flow, &header->measurement, header->precision));
-    return world_agree(flow_plan_world(flow->plan),
-                       as_damage(path, load(path, header, flow, steady)));
+    TRY(world_agree(flow_plan_world(flow->plan),
+                    as_damage(path, load(path, header, flow, steady))));
+    return ranges_check_start(flow, path);
 }

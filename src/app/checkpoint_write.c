@@ -33,7 +33,7 @@ static CheckpointHeader describe(const Flow *flow, const Steady *steady, const c
         .measurement = flow->measurement,
         .case_checksum = checksum_text(case_text),
         .case_text = (char *)case_text,
-        .precision = plan->lattice.precision,
+        .precision = precision_unpacked(plan->lattice.precision),
     };
     for (int face = 0; face < FACES; face++)
         header.sponge_cells[face] = sponge_box(&plan->lattice, face).cells[face / 2];

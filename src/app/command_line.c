@@ -6,6 +6,7 @@
 const char *command_line_help(void)
 {
     return "Usage: [mpirun -n RANKS] lbm3d CASE.cfg [options]\n"
+           "       [mpirun -n RANKS] lbm3d --bench [--size N] [--json FILE] [--device ...]\n"
            "\n"
            "Simulates the flow that a case file describes, on a GPU or on the CPU.\n"
            "\n"
@@ -18,6 +19,9 @@ const char *command_line_help(void)
            "  --resume               continue from the newest sound checkpoint in the output "
            "folder\n"
            "  --quiet                print only warnings and errors\n"
+           "  --bench                measure this machine's memory, and each scheme's speed on it\n"
+           "  --size N               cells along each side of the benchmark's box\n"
+           "  --json FILE            also write the benchmark's results there\n"
            "  --settings             list the settings of a case file\n"
            "  --help, --version\n"
            "\n"
@@ -36,10 +40,15 @@ enum {
     QUIET,
     RESTART,
     RESUME,
+    BENCH,
+    SIZE,
+    JSON,
     SETTINGS,
     VERSION,
     HELP = 'h'
 };
+
+enum { MIN_SIZE = 16, MAX_SIZE = 100000 };
 
 static const struct option OPTIONS[] = {
     {"set", required_argument, NULL, SET},
@@ -50,6 +59,9 @@ static const struct option OPTIONS[] = {
     {"quiet", no_argument, NULL, QUIET},
     {"restart", required_argument, NULL, RESTART},
     {"resume", no_argument, NULL, RESUME},
+    {"bench", no_argument, NULL, BENCH},
+    {"size", required_argument, NULL, SIZE},
+    {"json", required_argument, NULL, JSON},
     {"settings", no_argument, NULL, SETTINGS},
     {"version", no_argument, NULL, VERSION},
     {"help", no_argument, NULL, HELP},
@@ -64,6 +76,16 @@ static Error *choose_device(const char *name, DeviceChoice *choice)
         if (g_ascii_strcasecmp(name, names[*choice]) == 0)
             return NULL;
     return error_new(STATUS_INPUT, "--device takes auto, gpu or cpu, not \"%s\"", name);
+}
+
+static Error *take_size(const char *text, int *size)
+{
+    gint64 value = 0;
+    if (!g_ascii_string_to_signed(text, 10, MIN_SIZE, MAX_SIZE, &value, NULL))
+        return error_new(STATUS_INPUT, "--size takes a whole number from %d to %d, not \"%s\"",
+                         MIN_SIZE, MAX_SIZE, text);
+    *size = (int)value;
+    return NULL;
 }
 
 static Error *take_case_path(const char *path, CommandLine *command)
@@ -84,6 +106,14 @@ static Error *take_option(int option, const char *value, CommandLine *command)
         return take_case_path(value, command);
     case DEVICE:
         return choose_device(value, &command->device);
+    case SIZE:
+        return take_size(value, &command->size);
+    case JSON:
+        command->json = value;
+        break;
+    case BENCH:
+        command->action = MAX(command->action, ACTION_BENCH);
+        break;
     case SET:
         command->overrides[g_strv_length((char **)command->overrides)] = value;
         break;
@@ -128,9 +158,24 @@ static Error *check_option(int option, int index, const char *typed, const char 
     return NULL;
 }
 
+static Error *check_bench(const CommandLine *command, bool checks)
+{
+    if (command->action < ACTION_BENCH && (command->size || command->json))
+        return error_new(STATUS_INPUT, "%s belongs to --bench; see lbm3d --help",
+                         command->size ? "--size" : "--json");
+    if (command->action == ACTION_BENCH &&
+        (checks || command->case_path || *command->overrides || command->output ||
+         command->restart || command->resume || command->overwrite))
+        return error_new(
+            STATUS_INPUT,
+            "--bench runs cases of its own, and takes only --size, --json, --device and --quiet");
+    return NULL;
+}
+
 Error *command_line_parse(int argc, char **argv, CommandLine *command)
 {
     *command = (CommandLine){.overrides = g_new0(const char *, argc + 1)};
+    bool checks = false;
     for (;;) {
         const char *typed = argv[optind];
         int index = -1;
@@ -139,9 +184,11 @@ Error *command_line_parse(int argc, char **argv, CommandLine *command)
             break;
         TRY(check_option(option, index, typed, optarg));
         TRY(take_option(option, optarg, command));
+        checks |= option == CHECK;
     }
     for (int i = optind; i < argc; i++) /* after "--" */
         TRY(take_case_path(argv[i], command));
+    TRY(check_bench(command, checks));
     if (command->restart && command->resume)
         return error_new(STATUS_INPUT,
                          "--restart and --resume each choose the checkpoint; give one of them");

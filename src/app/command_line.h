@@ -2,7 +2,14 @@
 
 #include "lbm3d/device/device.h"
 
-typedef enum { ACTION_RUN, ACTION_CHECK, ACTION_HELP, ACTION_SETTINGS, ACTION_VERSION } Action;
+typedef enum {
+    ACTION_RUN,
+    ACTION_CHECK,
+    ACTION_BENCH,
+    ACTION_HELP,
+    ACTION_SETTINGS,
+    ACTION_VERSION
+} Action;
 
 typedef struct {
     Action action;
@@ -10,6 +17,8 @@ typedef struct {
     const char **overrides; /* ends with NULL */
     const char *output;     /* NULL if not given */
     const char *restart;    /* likewise */
+    const char *json;       /* likewise */
+    int size;               /* of the benchmark's box; zero if not given */
     DeviceChoice device;
     bool resume, overwrite, quiet;
 } CommandLine;

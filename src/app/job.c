@@ -20,18 +20,6 @@ static char *choose_folder(const CommandLine *command, const OutputOptions *outp
     return g_strconcat(stem, ".out", NULL);
 }
 
-/* If one rank finds no GPU, none takes one. */
-static Error *open_device(Job *job)
-{
-    const World *world = &job->world;
-    TRY(world_agree(world, device_open(job->command->device, world->seat, &job->device)));
-    if (!world_any(world, !job->device.is_gpu) || !job->device.is_gpu)
-        return NULL;
-    Error *error = device_open(DEVICE_CPU, world->seat, &job->device);
-    g_strlcpy(job->device.why_no_gpu, "another rank has none", sizeof job->device.why_no_gpu);
-    return error;
-}
-
 static void dismiss_idle_ranks(Job *job, Log *log)
 {
     const int *ranks = job->flow.split.ranks, needed = ranks[0] * ranks[1] * ranks[2];
@@ -160,7 +148,7 @@ static Error *plan(Job *job, Log *log)
         TRY(restart_check_kind(&job->restart, &options->flow));
         TRY(restart_check_grid(&job->restart, &job->flow.domain));
     }
-    TRY(open_device(job));
+    TRY(world_open_device(&job->world, job->command->device, &job->device));
     flow_plan_place(&job->flow, &job->world, &job->device);
     TRY(plan_boundaries(job));
     TRY(plan_time(job));
@@ -183,6 +171,14 @@ void job_clear(Job *job)
     g_clear_pointer(&job->folder.histories, g_hash_table_unref);
 }
 
+static const char *smaller_precision(const LatticeOptions *lattice)
+{
+    if (lattice->precision == PRECISION_FP64)
+        return ", or fp32";
+    return lattice->precision == PRECISION_FP32 && lattice->scheme == SCHEME_MOMENTS ? ", or q16"
+                                                                                     : "";
+}
+
 static Error *check_own_memory(const Job *job)
 {
     const Device *device = &job->device;
@@ -194,8 +190,7 @@ static Error *check_own_memory(const Job *job)
                      job->world.size > 1 ? "a rank" : "the case", text_bytes(job->bytes).text,
                      job->bytes, device->is_gpu ? "GPU" : "CPU",
                      text_bytes(device->free_bytes).text, device->free_bytes,
-                     device->sharers > 1 ? " for it" : "",
-                     job->flow.lattice.precision == PRECISION_FP64 ? ", or fp32" : "");
+                     device->sharers > 1 ? " for it" : "", smaller_precision(&job->flow.lattice));
 }
 
 Error *job_check_memory(const Job *job)

@@ -5,6 +5,7 @@
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/averages.h"
 #include "lbm3d/flow/pressure_step.h"
+#include "lbm3d/flow/ranges.h"
 #include "lbm3d/flow/shadow.h"
 
 #include <inttypes.h>
@@ -125,8 +126,8 @@ static void report_machine(const Job *job, Log *log)
     const Device *device = &job->device;
     const bool fell_back = *device->why_no_gpu;
     log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
-             job->flow.lattice.precision == PRECISION_FP64 ? "fp64" : "fp32",
-             fell_back ? " (no GPU: " : "", device->why_no_gpu, fell_back ? ")" : "");
+             precision_name(job->flow.lattice.precision), fell_back ? " (no GPU: " : "",
+             device->why_no_gpu, fell_back ? ")" : "");
     log_line(log, "  memory     %s of %s free%s, %.1f bytes a cell", text_bytes(job->bytes).text,
              text_bytes(device->free_bytes).text, job->world.size > 1 ? " for each rank" : "",
              job_bytes_per_cell(job));
@@ -137,6 +138,10 @@ static void report_simulation(const Job *job, Log *log)
     report_faces(&job->flow, log);
     report_bodies(&job->flow, log);
     report_units(&job->flow, log);
+    if (job->flow.lattice.precision == PRECISION_Q16) {
+        g_autofree char *ranges = ranges_describe(&job->flow);
+        log_line(log, "  q16        holds %s", ranges);
+    }
     log_line(log, "  steps      %" PRId64 ", to time %.6g%s", job->last_step,
              flow_plan_time(&job->flow, job->last_step),
              job->source.options.time.steady > 0 ? ", or until steady" : "");

@@ -1,3 +1,4 @@
+#include "bench.h"
 #include "run.h"
 #include "watch.h"
 
@@ -32,6 +33,8 @@ static Error *obey(Job *job, Log *log)
     } else if (action == ACTION_SETTINGS) {
         g_autofree char *table = case_reference();
         log_line(log, "%s", g_strchomp(table));
+    } else if (action == ACTION_BENCH) {
+        return bench_run(job->command, &job->world, log);
     } else {
         return run_case(job, log);
     }

@@ -108,6 +108,7 @@ Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
     const Job *job = results->job;
     g_autofree char *path = listing_path(job->folder.path, FILE_CHECKPOINT, flow->step);
     g_autofree char *text = case_text(&job->source);
+    TRY(series_finish(&results->series));
     TRY(ON_ROOT(job, sync_output_after(job->folder.path, results->last_checkpoint)));
     TRY(checkpoint_write(path, flow, steady, text, job->folder.lineage));
     results->last_checkpoint = flow->step;

@@ -153,6 +153,7 @@ static Error *observe(Run *run)
     lap(run, &run->summary.stepping_seconds);
     if (snapshot_due(run))
         TRY(results_add_snapshot(&run->results, &run->flow));
+    TRY(series_poll(&run->results.series));
     lap(run, &run->summary.output_seconds);
     return NULL;
 }
@@ -242,6 +243,8 @@ static Error *conclude(Run *run, Error *outcome)
     run->summary.pressure_report = run->flow.pressure_report;
     if (!run->summary.status)
         return g_steal_pointer(&owned);
+    TRY(series_finish(&run->results.series));
+    lap(run, &run->summary.output_seconds);
     for (int axis = 0; axis < 3; axis++)
         run->summary.axes[axis] = permeability_result(&run->flow, axis);
     TRY(summary_write(job, &run->summary,

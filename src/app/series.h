@@ -1,9 +1,10 @@
 /* The time series of field files, and its index for ParaView. */
 #pragma once
 
+#include "snapshot.h"
+
 #include "lbm3d/base/log.h"
 #include "lbm3d/case/case.h"
-#include "lbm3d/flow/flow.h"
 #include "lbm3d/io/xdmf.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     unsigned fields; /* a mask of Quantity; a series of none writes nothing */
     Box region;
     XdmfIndex index; /* on the root rank */
+    SnapshotWriter writer;
 } Series;
 
 /* The cells that snapshots hold. */
@@ -26,5 +28,8 @@ Error *series_recover(Series *series, const Domain *domain, const char *path, Lo
 /* An empty index is removed. */
 Error *series_write_index(Series *series);
 
-/* Collective. The solid cells and the averages come with the fields, where the flow has them. */
+/* The rest is collective. A snapshot may still be on its way to the disk after it is added. It
+ * joins the series at a poll that finds it written, or else at the finish, which waits. */
 Error *series_add(Series *series, Flow *flow);
+Error *series_poll(Series *series);
+Error *series_finish(Series *series);

@@ -1,16 +1,12 @@
 #include "summary.h"
+#include "json.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/flow/gauges.h"
 #include "lbm3d/flow/pressure_step.h"
-#include "lbm3d/io/files.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 double summary_mlups(const Summary *summary, const Job *job)
 {
@@ -18,12 +14,6 @@ double summary_mlups(const Summary *summary, const Job *job)
         return NAN;
     return flow_plan_cell_count(&job->flow) * (double)summary->steps_taken /
            summary->stepping_seconds / 1e6;
-}
-
-/* cJSON's own numbers can be off in the last digit. */
-static void add_number(cJSON *object, const char *name, double value)
-{
-    cJSON_AddRawToObject(object, name, isfinite(value) ? text_exact(value).text : "null");
 }
 
 static void add_vector(cJSON *object, const char *name, const double vector[3], double scale)
@@ -45,7 +35,7 @@ static Error *describe_bodies(const FlowPlan *plan, Flow *flow, cJSON *bodies)
     for (int i = 0; i < plan->solids.scene.count; i++) {
         const double *now = loads[i].of, *mean = flow ? flow->averages.loads[i].of : now;
         cJSON *body = cJSON_AddObjectToObject(bodies, plan->options->geometry.bodies[i].name);
-        add_number(body, "solid_cells", plan->solids.solid_cells[i]);
+        json_add_number(body, "solid_cells", plan->solids.solid_cells[i]);
         add_vector(body, "force", now + LOAD_FORCE, scale);
         add_vector(body, "torque", now + LOAD_TORQUE, scale);
         add_vector(body, "coefficients", now + LOAD_FORCE, scale * to_coefficient);
@@ -67,8 +57,8 @@ static Error *describe_faces(const FlowPlan *plan, Flow *flow, cJSON *faces)
         if (flow)
             TRY(gauge_face(flow, index, &reading));
         cJSON *face = cJSON_AddObjectToObject(faces, face_name(index));
-        add_number(face, "flow_rate", reading.flow_rate);
-        add_number(face, "mean_pressure", reading.mean_pressure);
+        json_add_number(face, "flow_rate", reading.flow_rate);
+        json_add_number(face, "mean_pressure", reading.mean_pressure);
         if (plan->options->faces[index].type == FACE_WALL)
             add_vector(face, "force", reading.force, 1);
     }
@@ -78,15 +68,15 @@ static Error *describe_faces(const FlowPlan *plan, Flow *flow, cJSON *faces)
 static void describe_pressure_step(const PressureReport *report, cJSON *json)
 {
     const double known = report->solves ? 1 : NAN;
-    add_number(json, "solves", (double)report->solves);
+    json_add_number(json, "solves", (double)report->solves);
     cJSON_AddItemToObject(json, "reason",
                           report->solves ? cJSON_CreateString(poisson_reason_name(report->reason))
                                          : cJSON_CreateNull());
-    add_number(json, "iterations", known * report->iterations);
-    add_number(json, "residual", known * report->residual);
-    add_number(json, "divergence_before", known * report->divergence_before);
-    add_number(json, "divergence_after", known * report->divergence_after);
-    add_number(json, "seconds", known * report->seconds);
+    json_add_number(json, "iterations", known * report->iterations);
+    json_add_number(json, "residual", known * report->residual);
+    json_add_number(json, "divergence_before", known * report->divergence_before);
+    json_add_number(json, "divergence_after", known * report->divergence_after);
+    json_add_number(json, "seconds", known * report->seconds);
 }
 
 static const char *const AXIS_KEYS[3] = {"x", "y", "z"};
@@ -95,12 +85,12 @@ static const char *const AXIS_KEYS[3] = {"x", "y", "z"};
 static void add_along(cJSON *json, const char *name, int axis, double value)
 {
     cJSON *axes = cJSON_GetObjectItem(json, name);
-    add_number(axes ? axes : cJSON_AddObjectToObject(json, name), AXIS_KEYS[axis], value);
+    json_add_number(axes ? axes : cJSON_AddObjectToObject(json, name), AXIS_KEYS[axis], value);
 }
 
 static void describe_measurement(const FlowPlan *plan, const AxisResult results[3], cJSON *json)
 {
-    add_number(json, "porosity", flow_plan_porosity(plan));
+    json_add_number(json, "porosity", flow_plan_porosity(plan));
     g_autofree char *checksum = g_strdup_printf("%016" PRIx64, permeability_sample_checksum(plan));
     cJSON_AddStringToObject(json, "sample_checksum", checksum);
     cJSON *flows = cJSON_CreateObject();
@@ -114,12 +104,12 @@ static void describe_measurement(const FlowPlan *plan, const AxisResult results[
         add_along(json, "formation_factor", axis, result->formation_factor);
         add_along(json, "tortuosity", axis, result->tortuosity);
         cJSON *flow = cJSON_AddObjectToObject(flows, AXIS_KEYS[axis]);
-        add_number(flow, "estimate", result->estimate);
-        add_number(flow, "error", result->error);
-        add_number(flow, "reynolds", result->reynolds);
-        add_number(flow, "acceleration", result->acceleration);
-        add_number(flow, "steps", result->steps);
-        add_number(flow, "last_step", result->last_step);
+        json_add_number(flow, "estimate", result->estimate);
+        json_add_number(flow, "error", result->error);
+        json_add_number(flow, "reynolds", result->reynolds);
+        json_add_number(flow, "acceleration", result->acceleration);
+        json_add_number(flow, "steps", result->steps);
+        json_add_number(flow, "last_step", result->last_step);
     }
     cJSON_AddItemToObject(json, "permeability_flow", flows);
 }
@@ -128,24 +118,24 @@ static void describe_run(const Job *job, const Summary *summary, cJSON *json)
 {
     const FlowPlan *plan = &job->flow;
     cJSON_AddStringToObject(json, "status", summary->status);
-    add_number(json, "steps", (double)summary->step);
-    add_number(json, "time", flow_plan_time(plan, summary->step));
+    json_add_number(json, "steps", (double)summary->step);
+    json_add_number(json, "time", flow_plan_time(plan, summary->step));
     cJSON_AddItemToObject(json, "cells", cJSON_CreateIntArray(plan->domain.cells, 3));
-    add_number(json, "fluid_cells", plan->solids.fluid_cells);
-    add_number(json, "spacing", plan->domain.spacing);
-    add_number(json, "time_step", plan->units.time_step);
-    add_number(json, "tau", plan->units.tau);
-    add_number(json, "mach", plan->units.speed > 0 ? units_mach(&plan->units) : NAN);
-    add_number(json, "reynolds", flow_plan_reynolds(plan));
+    json_add_number(json, "fluid_cells", plan->solids.fluid_cells);
+    json_add_number(json, "spacing", plan->domain.spacing);
+    json_add_number(json, "time_step", plan->units.time_step);
+    json_add_number(json, "tau", plan->units.tau);
+    json_add_number(json, "mach", plan->units.speed > 0 ? units_mach(&plan->units) : NAN);
+    json_add_number(json, "reynolds", flow_plan_reynolds(plan));
     cJSON_AddStringToObject(json, "device", job->device.is_gpu ? "gpu" : "cpu");
     cJSON_AddStringToObject(json, "device_name", job->device.name);
-    add_number(json, "ranks", job->world.size);
-    add_number(json, "bytes_per_cell", job_bytes_per_cell(job));
+    json_add_number(json, "ranks", job->world.size);
+    json_add_number(json, "bytes_per_cell", job_bytes_per_cell(job));
     cJSON *seconds = cJSON_AddObjectToObject(json, "seconds");
-    add_number(seconds, "setup", summary->setup_seconds);
-    add_number(seconds, "stepping", summary->stepping_seconds);
-    add_number(seconds, "output", summary->output_seconds);
-    add_number(json, "mlups", summary_mlups(summary, job));
+    json_add_number(seconds, "setup", summary->setup_seconds);
+    json_add_number(seconds, "stepping", summary->stepping_seconds);
+    json_add_number(seconds, "output", summary->output_seconds);
+    json_add_number(json, "mlups", summary_mlups(summary, job));
 }
 
 static Error *describe_simulation(const FlowPlan *plan, const Summary *summary, Flow *flow,
@@ -153,7 +143,7 @@ static Error *describe_simulation(const FlowPlan *plan, const Summary *summary, 
 {
     const bool *periodic = plan->split.periodic;
     if (plan->options->averages.given)
-        add_number(json, "average_samples", flow ? (double)flow->averages.means.samples : NAN);
+        json_add_number(json, "average_samples", flow ? (double)flow->averages.means.samples : NAN);
     if (pressure_step_at_start(plan->options) || plan->options->pressure_step.every_steps)
         describe_pressure_step(&summary->pressure_report,
                                cJSON_AddObjectToObject(json, "pressure_step"));
@@ -173,10 +163,8 @@ Error *summary_write(const Job *job, const Summary *summary, Flow *flow)
     else
         TRY(describe_simulation(&job->flow, summary, flow, json));
 
-    g_autofree char *printed = cJSON_Print(json);
-    g_autofree char *text = g_strconcat(printed, "\n", NULL);
     g_autofree char *path = listing_path(job->folder.path, FILE_SUMMARY, 0);
-    return ON_ROOT(job, file_write(path, text, strlen(text)));
+    return ON_ROOT(job, json_write(path, json));
 }
 
 EarlierRun summary_read(const char *folder)

@@ -150,7 +150,10 @@ static Error *read_group(Node *group, const Setting *table, const char *group_ke
 Error *case_read(const char *path, const char *const *overrides, Case *the_case)
 {
     *the_case = (Case){.files = g_ptr_array_new_with_free_func(g_free)};
-    TRY(parse_file(path, the_case->files, &the_case->tree));
+    if (path)
+        TRY(parse_file(path, the_case->files, &the_case->tree));
+    else
+        the_case->tree = node_new(NODE_GROUP, FROM_FILE, COMMAND_LINE_LABEL);
     for (; overrides && *overrides; overrides++)
         TRY(case_locate(the_case, override_apply(the_case->tree, *overrides)));
     TRY(check_names(the_case->tree, settings_root(), ""));

@@ -30,6 +30,8 @@ static Error *cpu_copy(void *to, const void *from, size_t bytes)
 
 const KernelTable *device_host_kernels(Scheme scheme, Precision precision)
 {
+    if (precision == PRECISION_Q16)
+        return scheme == SCHEME_MOMENTS ? moments_cpu_q16() : NULL;
     if (scheme == SCHEME_MOMENTS)
         return precision == PRECISION_FP32 ? moments_cpu_fp32() : moments_cpu_fp64();
     return precision == PRECISION_FP32 ? populations_cpu_fp32() : populations_cpu_fp64();
@@ -37,7 +39,11 @@ const KernelTable *device_host_kernels(Scheme scheme, Precision precision)
 
 void cpu_open(Seat seat, Device *device)
 {
-    static const Backend backend = {.allocate = cpu_allocate, .release = free, .copy = cpu_copy};
+    static const Backend backend = {.allocate = cpu_allocate,
+                                    .release = free,
+                                    .copy = cpu_copy,
+                                    .allocate_pinned = cpu_allocate,
+                                    .release_pinned = free};
     if (seat.ranks > 1 && !g_getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(seat.cores);
     device->backend = &backend;
@@ -45,6 +51,7 @@ void cpu_open(Seat seat, Device *device)
         for (Precision precision = 0; precision < PRECISIONS; precision++)
             device->kernels[scheme][precision] = device_host_kernels(scheme, precision);
     device->poisson_kernels = poisson_kernels_cpu();
+    device->bandwidth_kernels = bandwidth_kernels_cpu();
     device->processors = omp_get_max_threads();
     device->free_bytes = host_free_bytes("/", seat.ranks);
     device->sharers = seat.ranks;

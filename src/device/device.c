@@ -1,4 +1,5 @@
 #include "backend.h"
+#include "host_memory.h"
 
 #include "lbm3d/base/text.h"
 
@@ -16,6 +17,11 @@ Error *device_open(DeviceChoice choice, Seat seat, Device *device)
     }
     cpu_open(seat, device);
     return NULL;
+}
+
+double device_host_free_bytes(void)
+{
+    return host_free_bytes("/", 1);
 }
 
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer)
@@ -84,4 +90,25 @@ void stream_wait(const Device *device, Stream stream)
 void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes)
 {
     device->backend->stream_copy(stream, to, from, bytes);
+}
+
+void graph_begin(const Device *device, Stream stream)
+{
+    device->backend->graph_begin(stream);
+}
+
+Graph graph_end(const Device *device, Stream stream)
+{
+    return device->backend->graph_end(stream);
+}
+
+void graph_launch(const Device *device, Graph graph, Stream stream)
+{
+    device->backend->graph_launch(graph, stream);
+}
+
+void graph_destroy(const Device *device, Graph graph)
+{
+    if (graph)
+        device->backend->graph_destroy(graph);
 }

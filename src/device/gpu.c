@@ -72,6 +72,42 @@ static void gpu_stream_copy(Stream stream, void *to, const void *from, size_t by
     cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, (cudaStream_t)stream);
 }
 
+static void gpu_graph_begin(Stream stream)
+{
+    cudaStreamBeginCapture((cudaStream_t)stream, cudaStreamCaptureModeThreadLocal);
+}
+
+static Graph gpu_graph_end(Stream stream)
+{
+    cudaGraph_t captured = NULL;
+    cudaGraphExec_t graph = NULL;
+    cudaStreamEndCapture((cudaStream_t)stream, &captured);
+    cudaGraphInstantiateWithFlags(&graph, captured, 0);
+    cudaGraphDestroy(captured);
+    return (Graph)graph;
+}
+
+static void gpu_graph_launch(Graph graph, Stream stream)
+{
+    cudaGraphLaunch((cudaGraphExec_t)graph, (cudaStream_t)stream);
+}
+
+static void gpu_graph_destroy(Graph graph)
+{
+    cudaGraphExecDestroy((cudaGraphExec_t)graph);
+}
+
+/* Data moves on both edges of the clock. */
+static Error *find_peak_rate(double *rate)
+{
+    int index = 0, kilohertz = 0, bus_bits = 0;
+    TRY(check(cudaGetDevice(&index)));
+    TRY(check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, index)));
+    TRY(check(cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, index)));
+    *rate = 2e3 * kilohertz * bus_bits / 8;
+    return NULL;
+}
+
 static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties, int *sharers)
 {
     int driver = 0, count = 0;
@@ -93,17 +129,21 @@ Error *gpu_open(Seat seat, Device *device)
     static const Backend backend = {gpu_allocate,        gpu_release,        gpu_copy,
                                     gpu_allocate_pinned, gpu_release_pinned, gpu_stream_create,
                                     gpu_stream_destroy,  gpu_stream_follow,  gpu_stream_wait,
-                                    gpu_stream_copy};
+                                    gpu_stream_copy,     gpu_graph_begin,    gpu_graph_end,
+                                    gpu_graph_launch,    gpu_graph_destroy};
     struct cudaDeviceProp properties = {0};
     size_t free_bytes = 0, total_bytes = 0;
     TRY(find_gpu(seat, &properties, &device->sharers));
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes)));
+    TRY(find_peak_rate(&device->peak_rate));
     device->backend = &backend;
     device->kernels[SCHEME_MOMENTS][PRECISION_FP32] = moments_cuda_fp32();
     device->kernels[SCHEME_MOMENTS][PRECISION_FP64] = moments_cuda_fp64();
+    device->kernels[SCHEME_MOMENTS][PRECISION_Q16] = moments_cuda_q16();
     device->kernels[SCHEME_POPULATIONS][PRECISION_FP32] = populations_cuda_fp32();
     device->kernels[SCHEME_POPULATIONS][PRECISION_FP64] = populations_cuda_fp64();
     device->poisson_kernels = poisson_kernels_cuda();
+    device->bandwidth_kernels = bandwidth_kernels_cuda();
     device->is_gpu = true;
     device->processors = properties.multiProcessorCount;
     device->shared_bytes = properties.sharedMemPerBlockOptin;

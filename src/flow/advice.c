@@ -1,21 +1,20 @@
 #include "lbm3d/flow/advice.h"
+#include "rounding_advice.h"
+
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/averages.h"
 #include "lbm3d/flow/creep.h"
 #include "lbm3d/flow/drive.h"
-#include "lbm3d/flow/steady.h"
 
-#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 #define SHORTER_STEP "take a shorter time step by solver.lattice_velocity, .tau or .time_step"
 #define SEALED_INLET                                                                               \
     "the geometry may seal an inlet from its outlet; look at the preview that --check writes"
-#define USE_FP64 "set solver.precision = \"fp64\""
 
 static const double MAX_MACH = 0.3, MAX_DENSITY_VARIATION = 0.05, MAX_TAU = 2;
 static const double MAX_MASS_CHANGE = 0.2; /* more than a sudden start packs in */
-static const double MAX_ROUNDING = 0.01;   /* as a share of the quantity that matters */
 
 static const double MAX_DIVERGENCE_LEFT = 1e-3; /* by the pressure step, as a share */
 static const double MIN_SMAGORINSKY = 0.1;      /* that holds a flow at any Reynolds number */
@@ -58,50 +57,6 @@ static char *resolution_cure(const FlowPlan *plan)
                            plan->lattice.scheme == SCHEME_POPULATIONS
                                ? "take the more stable solver.collision = \"cumulant\""
                                : "model the small eddies (LES) with solver.smagorinsky = 0.12");
-}
-
-static void advise_on_force(Advice *given, const FlowPlan *plan, double lattice_speed, Log *log)
-{
-    const double force = vector_length(plan->lattice.physics.acceleration);
-    if (given->force || plan->lattice.precision != PRECISION_FP32 || force == 0 ||
-        FLT_EPSILON * lattice_speed <= MAX_ROUNDING * force)
-        return;
-    given->force = true;
-    log_warning(log,
-                "fluid.acceleration adds only %.2g of the speed each step, which fp32 rounds "
-                "badly; " USE_FP64,
-                force / lattice_speed);
-}
-
-/* A velocity stops changing once a step would alter it by less than half of its last digit. */
-static void advise_on_settling(const FlowPlan *plan, const TimeOptions *time, Log *log)
-{
-    const double least_change = FLT_EPSILON / 2, viscous_time = steady_viscous_time(plan);
-    const double steps = fmax(time->end / plan->units.time_step, (double)time->steps);
-    const double flow_time = time->steady > 0 ? steady_flow_time(plan) : 0;
-    const bool gets_there =
-        time->steady > 0 ? time->steady < least_change * flow_time : steps > viscous_time;
-    if (gets_there && least_change * viscous_time > MAX_ROUNDING)
-        log_warning(log,
-                    "in fp32, a flow that viscosity settles this slowly can stall up to %.2g%% "
-                    "short of its steady state; " USE_FP64,
-                    fmin(100 * least_change * viscous_time, 100));
-    if (time->steady < 4 * FLT_EPSILON * flow_time / (double)steady_interval(plan))
-        log_warning(log,
-                    "time.steady = %g is below fp32's rounding, and may never be reached; "
-                    "raise it, or " USE_FP64,
-                    time->steady);
-}
-
-static void advise_on_pressure(const FlowPlan *plan, Log *log)
-{
-    const Units *units = &plan->units;
-    const double dynamic = plan->options->fluid.density * units->speed * units->speed;
-    if (dynamic > 0 && FLT_EPSILON * fabs(units->scale.pressure_offset) > MAX_ROUNDING * dynamic)
-        log_warning(log,
-                    "the flow's pressure differences, of order %.2g, are lost beside %g in fp32 "
-                    "output; give pressures as gauge pressures, or " USE_FP64,
-                    dynamic, units->scale.pressure_offset);
 }
 
 static void advise_on_mesh(const char *name, const MeshFlaws *flaws, Log *log)
@@ -241,11 +196,7 @@ Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
     advise_on_bodies(&plan->solids, log);
     advise_on_pores(plan, log);
     advise_on_sponges(plan->faces, log);
-    advise_on_force(&given, plan, units->lattice_speed, log);
-    if (plan->lattice.precision == PRECISION_FP32) {
-        advise_on_settling(plan, time, log);
-        advise_on_pressure(plan, log);
-    }
+    advise_on_rounding(&given, plan, time, log);
     return given;
 }
 

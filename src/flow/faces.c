@@ -75,6 +75,17 @@ unsigned faces_of_type(const FaceOptions faces[FACES], FaceType type)
     return mask;
 }
 
+unsigned faces_uniform(const FaceOptions faces[FACES])
+{
+    unsigned uniform = faces_of_type(faces, FACE_VELOCITY);
+    for (int face = 0; face < FACES; face++)
+        for (int axis = 0; axis < 3 && uniform & 1U << face; axis++) {
+            g_autoptr(Formula) formula = formula_new(faces[face].velocity[axis]);
+            uniform &= formula_axes(formula) ? ~(1U << face) : ~0U;
+        }
+    return uniform;
+}
+
 double faces_fastest_wall(const Face faces[FACES])
 {
     double fastest = 0;

@@ -5,6 +5,7 @@
 #include "lbm3d/flow/initial.h"
 #include "lbm3d/flow/permeability.h"
 #include "lbm3d/flow/pressure_step.h"
+#include "lbm3d/flow/ranges.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -42,8 +43,10 @@ static Error *start(Flow *flow)
 Error *flow_start(Flow *flow)
 {
     TRY(world_agree(flow_plan_world(flow->plan), start(flow)));
-    return flow->plan->options->permeability.given ? permeability_start(flow)
-                                                   : pressure_step_start(flow);
+    if (flow->plan->options->permeability.given)
+        return permeability_start(flow);
+    TRY(pressure_step_start(flow));
+    return ranges_check_start(flow, "the starting state");
 }
 
 Error *flow_rebuild(Flow *flow, const StepPhysics *physics)
@@ -94,11 +97,13 @@ Error *flow_advance(Flow *flow, int steps)
     for (int i = 0; i < steps; i++)
         TRY(factors_of_step(flow->plan, flow->step + i, &factors[i]));
     Fault fault;
-    TRY(lattice_advance(&flow->lattice, steps, factors, &fault));
+    TRY(lattice_advance(&flow->lattice, &(Steps){flow->step, steps, factors}, &fault));
     flow->step += fault.steps ? fault.steps : steps;
     if (!fault.steps)
-        return NULL;
+        return ranges_check(flow);
     g_autofree char *place = domain_describe_cell(&flow->plan->domain, fault.cell);
+    if (flow->plan->lattice.precision == PRECISION_Q16)
+        return ranges_exceeded(flow, place);
     g_autofree char *remedy = advice_on_divergence(flow->plan);
     return error_new(STATUS_DIVERGED, "the flow diverged at step %" PRId64 " (time %.6g) in %s; %s",
                      flow->step, flow_plan_time(flow->plan, flow->step), place, remedy);
@@ -135,6 +140,20 @@ Error *flow_visit(Flow *flow, Quantity quantity, const Box *box, FlowVisitor *vi
         const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
         TRY(fluid_sample(&flow->lattice, &chunk, &request, values));
         TRY(visitor(context, &chunk, values));
+    }
+    return NULL;
+}
+
+Error *flow_copy(Flow *flow, Quantity quantity, const Box *box, void *values)
+{
+    const FlowPlan *plan = flow->plan;
+    const Box own = box_clip(box, &plan->lattice.partition.own);
+    const SampleRequest request = {quantity, &plan->units.scale, &flow->averages.means};
+    char *rest = values;
+    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
+        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
+        TRY(fluid_sample(&flow->lattice, &chunk, &request, rest));
+        rest += (size_t)box_volume(&chunk) * quantity_bytes(quantity, plan->lattice.precision);
     }
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "lbm3d/flow/creep.h"
 #include "lbm3d/flow/drive.h"
 #include "lbm3d/flow/initial.h"
+#include "lbm3d/flow/ranges.h"
 
 #include <string.h>
 
@@ -35,6 +36,12 @@ Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan)
     if (options->reference.area > 0 && options->reference.velocity == 0)
         return error_in_setting("reference.velocity",
                                 "missing; force coefficients need it as well as reference.area");
+    if (options->solver.precision == PRECISION_Q16 &&
+        options->solver.collision != COLLISION_CUMULANT)
+        return error_in_setting("solver.precision",
+                                "q16 works only with the cumulant collision, and %s; use \"fp32\"",
+                                options->permeability.given ? "a permeability is measured with TRT"
+                                                            : "solver.collision is another");
     if (options->permeability.given)
         TRY(creep_check(options));
     PartitionOptions *split = &plan->split;
@@ -71,6 +78,7 @@ void flow_plan_place(FlowPlan *plan, const World *world, const Device *device)
                     .wall_faces = faces_of_type(faces, FACE_WALL),
                     .slip_faces = faces_of_type(faces, FACE_SLIP),
                     .velocity_faces = faces_of_type(faces, FACE_VELOCITY),
+                    .uniform_faces = faces_uniform(faces),
                     .pressure_faces = faces_of_type(faces, FACE_PRESSURE)},
     };
     for (int face = 0; face < FACES; face++)
@@ -185,6 +193,7 @@ Error *flow_plan_units(FlowPlan *plan, const TimeOptions *time, const KeptUnits 
         time->steps > 0 ? span_of_steps(plan, survey, time->steps, kept) : time->end;
     TRY(choose_units(plan, survey, span, kept));
     convert_physics(plan);
+    TRY(ranges_choose(plan));
     const double end = fmax(time->end, flow_plan_time(plan, MAX(time->steps, 1)));
     return plan->coarse ? NULL : drive_check_balance(plan->faces, end);
 }

@@ -2,6 +2,8 @@
 #include "lbm3d/base/clock.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/drive.h"
+#include "lbm3d/flow/ranges.h"
+#include "lbm3d/lbm/recast.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,18 +20,22 @@ double pressure_step_bytes(const FlowPlan *plan)
 {
     const PoissonOptions options = solver_options(plan);
     const FieldShape spare = lattice_field_shape(&plan->lattice);
+    const double bytes = poisson_bytes(&options) + recast_bytes(&plan->lattice);
     if (plan->options->pressure_step.every_steps)
-        return poisson_bytes(&options);
-    return pressure_step_at_start(plan->options)
-               ? fmax(poisson_bytes(&options) - field_bytes(&spare), 0)
-               : 0;
+        return bytes;
+    return pressure_step_at_start(plan->options) ? fmax(bytes - field_bytes(&spare), 0) : 0;
+}
+
+static Error *reserve(Flow *flow)
+{
+    const PoissonOptions options = solver_options(flow->plan);
+    TRY(world_agree(flow_plan_world(flow->plan), recast_reserve(&flow->lattice)));
+    return poisson_create(&options, &flow->poisson);
 }
 
 Error *pressure_step_create(Flow *flow)
 {
-    const PoissonOptions options = solver_options(flow->plan);
-    return flow->plan->options->pressure_step.every_steps ? poisson_create(&options, &flow->poisson)
-                                                          : NULL;
+    return flow->plan->options->pressure_step.every_steps ? reserve(flow) : NULL;
 }
 
 typedef struct {
@@ -186,19 +192,19 @@ static Error *take_on_moments(Flow *flow, bool with_pressure)
 
 static Error *take(Flow *flow, bool with_pressure)
 {
-    lattice_recast(&flow->lattice, SCHEME_MOMENTS);
+    recast_to_moments(&flow->lattice);
     Error *failure = take_on_moments(flow, with_pressure);
-    lattice_recast(&flow->lattice, flow->lattice.options.scheme);
+    recast_back(&flow->lattice);
     return failure;
 }
 
 static Error *take_in_spare_memory(Flow *flow)
 {
-    const PoissonOptions options = solver_options(flow->plan);
     lattice_release_spare(&flow->lattice);
-    TRY(poisson_create(&options, &flow->poisson));
+    TRY(reserve(flow));
     g_autoptr(Error) failure = take(flow, flow->plan->options->pressure_step.start);
     poisson_destroy(&flow->poisson);
+    recast_release(&flow->lattice);
     TRY(world_agree(flow_plan_world(flow->plan), lattice_restore_spare(&flow->lattice)));
     return g_steal_pointer(&failure);
 }
@@ -220,5 +226,5 @@ Error *pressure_step_repeat(Flow *flow)
     Error *failure = take(flow, true);
     if (failure)
         lattice_revert(&flow->lattice);
-    return failure;
+    return failure ? failure : ranges_check(flow);
 }

@@ -10,7 +10,7 @@ static double longest_side(const FlowPlan *plan)
 static FieldShape remembered_shape(const FlowPlan *plan)
 {
     return lattice_patch_shape(&plan->lattice, &plan->lattice.partition.own, 3,
-                               plan->lattice.precision);
+                               precision_unpacked(plan->lattice.precision));
 }
 
 double steady_bytes(const FlowPlan *plan)

@@ -1,5 +1,8 @@
 /* Stepping a lattice, with the exchange of its halo hidden behind the interior's update. */
+#include "lbm3d/base/hash.h"
 #include "lbm3d/lbm/lattice.h"
+
+enum { MAX_REPLAYED_CELLS = 1 << 25 };
 
 StepArgs lattice_step_args(const Lattice *lattice)
 {
@@ -12,6 +15,7 @@ StepArgs lattice_step_args(const Lattice *lattice)
         .part = {.end = {cells[0], cells[1], cells[2]}},
         .depth = lattice->tiling.depth,
         .fault = lattice->fault.data,
+        .coding = lattice->coding,
     };
 }
 
@@ -31,10 +35,8 @@ void lattice_swap(Lattice *lattice)
 
 static void take_factors(Lattice *lattice, const FaceFactors *factors)
 {
-    lattice->boundary.args.factors.suction = factors->suction;
-    for (int face = 0; face < FACES; face++)
-        lattice->boundary.args.factors.of[orientation_face(&lattice->orientation, face)] =
-            factors->of[face];
+    boundary_take_factors(&lattice->boundary, &lattice->orientation, factors,
+                          &lattice->stored_physics);
 }
 
 void lattice_prepare(Lattice *lattice, const FaceFactors *factors)
@@ -63,8 +65,7 @@ static void update_with_halo(Lattice *lattice, const StepArgs *args)
         tiling_shell(&lattice->tiling, args->from.cells,
                      lattice->boundary.exchanged | physics_ghost_faces(&args->physics));
     const Items now = field_items(&lattice->now);
-    GatherScatter *halo =
-        lattice->options.scheme == SCHEME_POPULATIONS ? &lattice->crossing : &lattice->halo;
+    GatherScatter *halo = lattice_step_halo(lattice);
     stream_follow(device, lattice->halo_stream, lattice->interior_stream);
     gather_scatter_begin(halo, now, now, lattice->halo_stream);
     update(lattice, *args, &shell.interior, lattice->interior_stream);
@@ -75,11 +76,25 @@ static void update_with_halo(Lattice *lattice, const StepArgs *args)
     stream_follow(device, lattice->interior_stream, lattice->halo_stream);
 }
 
-static void step(Lattice *lattice, uint64_t fault_base)
+/* Of the cell (0, 0, 0) of the whole box, for one of a step's passes: each face's sponge, or FACES
+ * for the collision. */
+static uint32_t pass_seed(int64_t step, int pass)
+{
+    return (uint32_t)hash_pair((uint64_t)step, (uint64_t)pass);
+}
+
+uint32_t lattice_step_seed(const Lattice *lattice, int64_t before)
+{
+    return field_seed(&lattice->now, pass_seed(before, FACES));
+}
+
+static void step(Lattice *lattice, const Steps *steps, int index)
 {
     Stream stream = lattice->interior_stream;
+    take_factors(lattice, &steps->factors[index]);
     StepArgs args = lattice_step_args(lattice);
-    args.fault_base = fault_base;
+    args.fault_base = (uint64_t)index * (uint64_t)box_volume(&lattice->options.partition.own);
+    args.seed = lattice_step_seed(lattice, steps->first + index);
     if (lattice->boundary.exchanged) {
         update_with_halo(lattice, &args);
     } else {
@@ -88,8 +103,57 @@ static void step(Lattice *lattice, uint64_t fault_base)
     }
     boundary_mend(&lattice->boundary, &args, stream);
     for (int face = 0; face < FACES; face++)
-        sponge_apply(&lattice->sponges[face], &lattice->next, stream);
+        sponge_apply(&lattice->sponges[face], &lattice->next, &lattice->coding,
+                     pass_seed(steps->first + index, face), stream);
     lattice_swap(lattice);
+}
+
+typedef struct {
+    Lattice *lattice;
+    const Steps *steps;
+} Queueing;
+
+/* Leaves the two fields in their places, as a replay does. */
+static void queue_steps(void *context)
+{
+    const Queueing *queueing = context;
+    for (int index = 0; index < queueing->steps->count; index++)
+        step(queueing->lattice, queueing->steps, index);
+    if (queueing->steps->count % 2)
+        lattice_swap(queueing->lattice);
+}
+
+static bool same_factors(const FaceFactors *one, const FaceFactors *other)
+{
+    bool same = one->suction == other->suction;
+    for (int face = 0; face < FACES; face++)
+        same &= one->of[face] == other->of[face];
+    return same;
+}
+
+/* A graph cannot hold MPI's calls, nor arguments that change, as q16's seeds do. */
+static bool is_worth_replaying(const Lattice *lattice, const Steps *steps)
+{
+    const LatticeOptions *options = &lattice->options;
+    bool worth = options->device->is_gpu && !lattice->boundary.exchanged &&
+                 options->precision != PRECISION_Q16 &&
+                 box_volume(&options->partition.own) <= MAX_REPLAYED_CELLS;
+    for (int index = 1; index < steps->count; index++)
+        worth &= same_factors(&steps->factors[index], steps->factors);
+    return worth;
+}
+
+static void queue(Lattice *lattice, const Steps *steps)
+{
+    Queueing queueing = {lattice, steps};
+    const Batch batch = {lattice->now.view.data, lattice->next.view.data, steps->count,
+                         steps->factors[0]};
+    if (is_worth_replaying(lattice, steps))
+        replay_queue(&lattice->replay, &batch, lattice->interior_stream, queue_steps, &queueing);
+    else
+        queue_steps(&queueing);
+    if (steps->count % 2)
+        lattice_swap(lattice);
 }
 
 /* The box of all ranks, along the storage axes, and where this rank's cells begin in it. */
@@ -128,14 +192,24 @@ static Error *read_fault(const Lattice *lattice, Fault *fault)
     return NULL;
 }
 
-Error *lattice_advance(Lattice *lattice, int steps, const FaceFactors *factors, Fault *fault)
+Error *lattice_advance(Lattice *lattice, const Steps *steps, Fault *fault)
 {
     const Device *device = lattice->options.device;
     stream_follow(device, lattice->interior_stream, NULL);
-    for (int count = 0; count < steps; count++) {
-        take_factors(lattice, &factors[count]);
-        step(lattice, (uint64_t)count * (uint64_t)box_volume(&lattice->options.partition.own));
-    }
+    queue(lattice, steps);
     stream_follow(device, NULL, lattice->interior_stream);
     return read_fault(lattice, fault);
+}
+
+Error *lattice_find_overflow(const Lattice *lattice, bool *found)
+{
+    const World *world = lattice->options.partition.world;
+    uint64_t code = NO_FAULT;
+    *found = false;
+    if (lattice->options.precision != PRECISION_Q16)
+        return NULL;
+    TRY(world_agree(
+        world, device_copy(lattice->options.device, &code, lattice->coding.overflow, sizeof code)));
+    *found = world_any(world, code != NO_FAULT);
+    return NULL;
 }

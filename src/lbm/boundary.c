@@ -33,6 +33,8 @@ static Error *upload_face(const LatticeOptions *options, int face, Boundary *bou
             turned[i + (components == 3 ? (size_t)orientation.storage_axis[k] : 0)] =
                 options->face_values[face][i + k];
     TRY(buffer_upload(options->device, turned, count * sizeof *turned, &boundary->values[face]));
+    for (size_t k = 0; k < components; k++)
+        boundary->uniform_velocity[orientation_face(&orientation, face)][k] = turned[k];
 
     const Box box = lattice_face_box(&options->partition, face);
     FaceValues *view = &boundary->args.values[orientation_face(&orientation, face)];
@@ -114,6 +116,19 @@ void boundary_destroy(Boundary *boundary)
         buffer_destroy(&boundary->values[face]);
 }
 
+void boundary_take_factors(Boundary *boundary, const Orientation *orientation,
+                           const FaceFactors *factors, StepPhysics *stored)
+{
+    boundary->args.factors.suction = factors->suction;
+    for (int user_face = 0; user_face < FACES; user_face++) {
+        const int face = orientation_face(orientation, user_face);
+        boundary->args.factors.of[face] = factors->of[user_face];
+        for (int axis = 0; axis < 3 && stored->uniform_faces & 1U << face; axis++)
+            stored->wall_velocity[face][axis] =
+                factors->of[user_face] * boundary->uniform_velocity[face][axis];
+    }
+}
+
 BoundaryArgs boundary_face_args(const Boundary *boundary, const StepArgs *step, int face,
                                 int cells[3])
 {
@@ -147,13 +162,22 @@ void boundary_fill_ghosts(const Boundary *boundary, const StepArgs *step, Stream
     }
 }
 
+/* To the tuned step that is a moving wall, which is right but for its edges with other walls. */
+static bool is_uniform_inlet(const StepPhysics *physics, int face)
+{
+    return physics->uniform_faces & 1U << face &&
+           face_sign(face) * physics->wall_velocity[face][face / 2] <= 0;
+}
+
 void boundary_mend(const Boundary *boundary, const StepArgs *step, Stream stream)
 {
     for (int face = 0; face < FACES; face++)
         if ((step->physics.velocity_faces | step->physics.calmed_faces) & 1U << face) {
             int cells[3];
-            const BoundaryArgs args = boundary_face_args(boundary, step, face, cells);
-            boundary->kernels->gather_step(cells, &args, stream);
+            BoundaryArgs args = boundary_face_args(boundary, step, face, cells);
+            args.edges_only = is_uniform_inlet(&step->physics, face);
+            if (!args.edges_only || physics_reflecting_faces(&step->physics) != 1U << face)
+                boundary->kernels->gather_step(cells, &args, stream);
         }
     BoundaryArgs args = boundary->args;
     args.step = *step;

@@ -2,7 +2,7 @@
 
 static FluidView fluid_view(const Lattice *lattice, FieldView field)
 {
-    FluidView fluid = {.field = field};
+    FluidView fluid = {.field = field, .coding = lattice->coding};
     for (int axis = 0; axis < 3; axis++) {
         fluid.storage_axis[axis] = lattice->orientation.storage_axis[axis];
         fluid.half_acceleration[axis] = lattice->options.physics.acceleration[axis] / 2;
@@ -30,7 +30,7 @@ Error *fluid_finish_start(Lattice *lattice)
                         voxels->body + box_rank(&voxels->box, chunk.first),
                         (size_t)box_volume(&chunk) * sizeof *voxels->body));
         const SolidArgs args = {lattice_box_view(lattice, &lattice->now, &chunk),
-                                lattice->staging.data};
+                                lattice->staging.data, lattice->coding};
         lattice->kernels->solidify(chunk.cells, &args, NULL);
     }
     fluid_start_sponges(lattice);
@@ -40,7 +40,7 @@ Error *fluid_finish_start(Lattice *lattice)
 void fluid_start_sponges(const Lattice *lattice)
 {
     for (int face = 0; face < FACES; face++)
-        sponge_start(&lattice->sponges[face], &lattice->now);
+        sponge_start(&lattice->sponges[face], &lattice->now, &lattice->coding);
 }
 
 static AverageArgs average_args(const Lattice *lattice, const Means *means)

@@ -1,10 +1,14 @@
 #include "lbm3d/lbm/lattice.h"
 #include "lbm3d/lbm/fluid.h"
+#include "lbm3d/lbm/recast.h"
 #include "lbm3d/parallel/reduction.h"
+
+static const uint64_t NO_FAULTS[2] = {NO_FAULT, NO_FAULT};
 
 FieldShape lattice_field_shape(const LatticeOptions *options)
 {
-    return halo_field_shape(&options->partition, scheme_components(options->scheme),
+    const int packing = options->precision == PRECISION_Q16 ? 2 : 1;
+    return halo_field_shape(&options->partition, scheme_components(options->scheme) / packing,
                             options->precision);
 }
 
@@ -30,7 +34,7 @@ double lattice_bytes(const LatticeOptions *options)
 {
     const FieldShape shape = lattice_field_shape(options);
     double bytes = 2 * field_bytes(&shape) + halo_bytes(&options->partition, &shape) +
-                   boundary_bytes(options) + (double)(staging_bytes(options) + sizeof NO_FAULT);
+                   boundary_bytes(options) + (double)(staging_bytes(options) + sizeof NO_FAULTS);
     for (int face = 0; face < FACES; face++)
         bytes += sponge_bytes(options, face);
     const HaloChoice crossing = crossing_populations(0);
@@ -53,6 +57,7 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
         .wall_faces = orientation_faces(orientation, own & user->wall_faces),
         .slip_faces = orientation_faces(orientation, own & user->slip_faces),
         .velocity_faces = orientation_faces(orientation, own & user->velocity_faces),
+        .uniform_faces = orientation_faces(orientation, own & user->uniform_faces),
         .guarded_faces = orientation_faces(orientation, own & user->guarded_faces),
         .pressure_faces = orientation_faces(orientation, own & user->pressure_faces),
         .driven_faces = orientation_faces(orientation, own & user->driven_faces),
@@ -74,7 +79,8 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
 {
     const Device *device = options->device;
     const FieldShape shape = lattice_field_shape(options);
-    *lattice = (Lattice){.options = *options, .kernels = lattice_kernels(options)};
+    *lattice =
+        (Lattice){.options = *options, .kernels = lattice_kernels(options), .replay = {device}};
     lattice->orientation = orientation_choose(options->partition.whole.cells);
     lattice->stored_physics = turn_physics(options, &lattice->orientation);
     lattice->tiling = tiling_choose(device, lattice->kernels, shape.cells);
@@ -90,7 +96,9 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     lattice->interior_stream = stream_create(device, false);
     lattice->halo_stream = stream_create(device, true);
     TRY(buffer_create(device, staging_bytes(options), &lattice->staging));
-    return buffer_upload(device, &(uint64_t){NO_FAULT}, sizeof NO_FAULT, &lattice->fault);
+    TRY(buffer_upload(device, NO_FAULTS, sizeof NO_FAULTS, &lattice->fault));
+    lattice->coding = coding_for(options->ranges, (uint64_t *)lattice->fault.data + 1);
+    return NULL;
 }
 
 void lattice_destroy(Lattice *lattice)
@@ -99,6 +107,8 @@ void lattice_destroy(Lattice *lattice)
     field_destroy(&lattice->next);
     gather_scatter_destroy(&lattice->halo);
     gather_scatter_destroy(&lattice->crossing);
+    recast_release(lattice);
+    replay_clear(&lattice->replay);
     boundary_destroy(&lattice->boundary);
     for (int face = 0; face < FACES; face++)
         sponge_destroy(&lattice->sponges[face]);
@@ -135,18 +145,6 @@ void lattice_revert(Lattice *lattice)
 Error *lattice_spread_solids(Lattice *lattice)
 {
     return lattice->boundary.masks.view.data ? lattice_save(lattice) : NULL;
-}
-
-void lattice_recast(Lattice *lattice, Scheme scheme)
-{
-    const LatticeOptions *options = &lattice->options;
-    const KernelTable *own = lattice_kernels(options),
-                      *wanted = options->device->kernels[scheme][options->precision];
-    const ConvertArgs in_place = {lattice->now.view, lattice->now.view};
-    if (wanted == lattice->kernels)
-        return;
-    (wanted == own ? own->from_moments : own->to_moments)(in_place.states.cells, &in_place, NULL);
-    lattice->kernels = lattice->boundary.kernels = wanted;
 }
 
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box)

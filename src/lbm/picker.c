@@ -1,5 +1,4 @@
 #include "lbm3d/lbm/picker.h"
-#include "lbm3d/lbm/transfer.h"
 
 static size_t picked_bytes(const Picker *picker)
 {
@@ -44,15 +43,18 @@ Error *picker_read(Picker *picker, FluidCell *values)
     g_autofree void *own = g_malloc(picked_bytes(picker));
     TRY(world_agree(options->partition.world,
                     device_copy(options->device, own, picker->picked.data, picked_bytes(picker))));
-    g_autofree void *converted = NULL;
-    if (options->scheme != SCHEME_MOMENTS) {
-        converted = g_malloc(picked_bytes(picker));
-        transfer_convert(options->precision, picker->count, options->scheme, own, converted);
-    }
+    g_autofree void *moments =
+        g_malloc_n((size_t)picker->count, MOMENTS * precision_bytes(options->precision));
+    const ConvertArgs args = {
+        {own, .stride = {0, lattice->now.shape.components}, .component_stride = 1},
+        {moments, .stride = {0, MOMENTS}, .component_stride = 1},
+        lattice->coding};
+    device_host_kernels(options->scheme, options->precision)
+        ->to_moments((int[3]){1, picker->count, 1}, &args, NULL);
     const int numbers = picker->count * FLUID_MOMENTS;
     g_autofree double *states = g_new0(double, numbers);
     for (int i = 0; i < numbers; i++)
-        states[i] = precision_read(options->precision, converted ? converted : own,
+        states[i] = precision_read(options->precision, moments,
                                    (int64_t)(i / FLUID_MOMENTS) * MOMENTS + i % FLUID_MOMENTS);
     world_sum(options->partition.world, states, numbers);
 

@@ -75,15 +75,20 @@ static void launch(const Sponge *sponge, SpongeArgs args, const Field *lattice, 
     sponge->kernels->sponge(args.memory.cells, &args, stream);
 }
 
-void sponge_start(const Sponge *sponge, const Field *lattice)
+void sponge_start(const Sponge *sponge, const Field *lattice, const Coding *coding)
 {
     SpongeArgs args = sponge->args;
+    args.coding = *coding;
     args.strength = 0;
     args.forgetting = 1;
     launch(sponge, args, lattice, NULL);
 }
 
-void sponge_apply(const Sponge *sponge, const Field *lattice, Stream stream)
+void sponge_apply(const Sponge *sponge, const Field *lattice, const Coding *coding, uint32_t seed,
+                  Stream stream)
 {
-    launch(sponge, sponge->args, lattice, stream);
+    SpongeArgs args = sponge->args;
+    args.coding = *coding;
+    args.seed = field_seed(&sponge->memory, seed);
+    launch(sponge, args, lattice, stream);
 }

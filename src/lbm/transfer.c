@@ -16,25 +16,33 @@ static void turn_populations(const Orientation *orientation, int stored[POPULATI
         stored[link] = orientation_link(orientation, link);
 }
 
-static void launch(Lattice *lattice, const Field *field, const Box *box, bool into_field)
+int transfer_components(const Lattice *lattice, const Field *field)
 {
-    TransferArgs args = {lattice_box_view(lattice, field, box),
-                         lattice->staging.data,
-                         into_field,
-                         field->shape.components,
-                         {0}};
-    for (int k = 0; k < args.components; k++)
-        args.field_component[k] = k;
-    if (field == &lattice->now)
-        (lattice->options.scheme == SCHEME_MOMENTS ? turn_moments : turn_populations)(
-            &lattice->orientation, args.field_component);
-    const Device *device = lattice->options.device;
-    device->kernels[SCHEME_MOMENTS][field->shape.precision]->transfer(box->cells, &args, NULL);
+    return field == &lattice->now ? scheme_components(lattice->options.scheme)
+                                  : field->shape.components;
 }
 
-static size_t dense_bytes(const Field *field, const Box *box)
+static void launch(Lattice *lattice, const Field *field, const Box *box, bool into_field)
 {
-    return (size_t)box_volume(box) * (size_t)field->shape.components *
+    const LatticeOptions *options = &lattice->options;
+    StateTransferArgs args = {{lattice_box_view(lattice, field, box), lattice->staging.data,
+                               into_field, transfer_components(lattice, field)},
+                              .coding = lattice->coding};
+    if (field != &lattice->now) {
+        options->device->kernels[SCHEME_MOMENTS][field->shape.precision]->transfer(
+            box->cells, &args.transfer, NULL);
+        return;
+    }
+    for (int k = 0; k < args.transfer.components; k++)
+        args.stored_number[k] = k;
+    (options->scheme == SCHEME_MOMENTS ? turn_moments : turn_populations)(&lattice->orientation,
+                                                                          args.stored_number);
+    lattice->kernels->transfer_states(box->cells, &args, NULL);
+}
+
+static size_t dense_bytes(const Lattice *lattice, const Field *field, const Box *box)
+{
+    return (size_t)box_volume(box) * (size_t)transfer_components(lattice, field) *
            precision_bytes(field->shape.precision);
 }
 
@@ -42,13 +50,13 @@ Error *transfer_to_host(Lattice *lattice, const Field *field, const Box *box, vo
 {
     launch(lattice, field, box, false);
     return device_copy(lattice->options.device, values, lattice->staging.data,
-                       dense_bytes(field, box));
+                       dense_bytes(lattice, field, box));
 }
 
 Error *transfer_from_host(Lattice *lattice, const Field *field, const Box *box, const void *values)
 {
     TRY(device_copy(lattice->options.device, lattice->staging.data, values,
-                    dense_bytes(field, box)));
+                    dense_bytes(lattice, field, box)));
     launch(lattice, field, box, true);
     return NULL;
 }
@@ -58,10 +66,10 @@ void transfer_convert(Precision precision, int count, Scheme scheme, const void 
 {
     const KernelTable *kernels = device_host_kernels(SCHEME_POPULATIONS, precision);
     const bool from_moments = scheme == SCHEME_MOMENTS;
-    const ConvertArgs args = {
-        {from_moments ? converted : (void *)cells, .stride = {0, POPULATIONS},
-         .component_stride = 1},
-        {from_moments ? (void *)cells : converted, .stride = {0, MOMENTS}, .component_stride = 1}};
+    const ConvertArgs args = {.states = {from_moments ? converted : (void *)cells,
+                                         .stride = {0, POPULATIONS}, .component_stride = 1},
+                              .moments = {from_moments ? (void *)cells : converted,
+                                          .stride = {0, MOMENTS}, .component_stride = 1}};
     (from_moments ? kernels->from_moments : kernels->to_moments)((int[3]){1, count, 1}, &args,
                                                                  NULL);
 }

@@ -85,3 +85,13 @@ void world_merge_tally(const World *world, Tally *tally)
     for (int rank = 0; rank < world->size; rank++)
         tally_merge(tally, &all[rank]);
 }
+
+Error *world_open_device(const World *world, DeviceChoice choice, Device *device)
+{
+    TRY(world_agree(world, device_open(choice, world->seat, device)));
+    if (!world_any(world, !device->is_gpu) || !device->is_gpu)
+        return NULL;
+    Error *error = device_open(DEVICE_CPU, world->seat, device);
+    g_strlcpy(device->why_no_gpu, "another rank has none", sizeof device->why_no_gpu);
+    return error;
+}

@@ -65,6 +65,8 @@ def draw_case(seed, turn=0):
         monitor={"every_steps": 1},
     )
     case["solver"]["collision"] = str(random.choice(["cumulant", "cumulant", "trt", "bgk"]))
+    if case["solver"]["collision"] == "cumulant" and seed % 2:
+        case["solver"]["precision"] = "q16"
     case["solver"]["smagorinsky"] = float(random.choice([0, 0.15]))
     if cells.min() > 2:
         case["geometry"] = [

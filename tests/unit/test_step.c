@@ -4,6 +4,7 @@
 #include "lbm3d/lbm/fluid.h"
 
 #include <float.h>
+#include <string.h>
 
 enum { STEPS = 4 };
 
@@ -22,6 +23,7 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
     LatticeOptions options = {.device = &machine->device,
                               .scheme = trial->scheme,
                               .precision = trial->precision,
+                              .ranges = {0.25, 0.25, 0.125},
                               .physics = {.tau = 0.56,
                                           .magic = trial->scheme == SCHEME_POPULATIONS ? 0.2 : 0,
                                           .acceleration = {1e-4, -2e-4, 3e-4}}};
@@ -50,17 +52,19 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
     assert_succeeds(fluid_set(lattice, box, cells));
 }
 
-/* The whole array: cells, ghosts and padding. */
+/* The whole array: cells, ghosts and padding. In q16 the numbers are counts of quanta. */
 static double *download(const Lattice *lattice, size_t *count)
 {
     const FieldShape shape = lattice_field_shape(&lattice->options);
     const size_t bytes = (size_t)field_bytes(&shape);
     g_autofree void *raw = g_malloc(bytes);
     assert_succeeds(device_copy(lattice->options.device, raw, lattice->now.buffer.data, bytes));
-    *count = bytes / precision_bytes(shape.precision);
+    const bool packed = shape.precision == PRECISION_Q16;
+    *count = bytes / (packed ? sizeof(int16_t) : precision_bytes(shape.precision));
     double *numbers = g_new0(double, *count);
     for (size_t i = 0; i < *count; i++)
-        numbers[i] = precision_read(shape.precision, raw, (int64_t)i);
+        numbers[i] =
+            packed ? ((const int16_t *)raw)[i] : precision_read(shape.precision, raw, (int64_t)i);
     return numbers;
 }
 
@@ -69,7 +73,8 @@ static double *after_gathering(const Machine *machine, const Trial *trial, size_
     g_auto(Lattice) lattice = {0};
     create(machine, trial, &lattice);
     for (int step = 0; step < STEPS; step++) {
-        const BoundaryArgs args = lattice_boundary_args(&lattice);
+        BoundaryArgs args = lattice_boundary_args(&lattice);
+        args.step.seed = lattice_step_seed(&lattice, step);
         lattice.kernels->gather_step(args.step.from.cells, &args, NULL);
         lattice_swap(&lattice);
     }
@@ -83,7 +88,7 @@ static double *after_tuned_steps(const Machine *machine, const Trial *trial, Til
     create(machine, trial, &lattice);
     lattice.tiling = tiling;
     Fault fault;
-    assert_succeeds(lattice_advance(&lattice, STEPS, STILL, &fault));
+    assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, STILL}, &fault));
     assert_int_equal(fault.steps, 0);
     return download(&lattice, count);
 }
@@ -92,7 +97,9 @@ static double *after_tuned_steps(const Machine *machine, const Trial *trial, Til
 static void compare(const Machine *machine, const Trial *trial)
 {
     const KernelTable *kernels = machine->device.kernels[trial->scheme][trial->precision];
-    const double rounding = trial->precision == PRECISION_FP64 ? DBL_EPSILON : FLT_EPSILON;
+    const double rounding = (double[]){FLT_EPSILON, DBL_EPSILON, 1}[trial->precision];
+    if (!kernels)
+        return;
     size_t count = 0;
     g_autofree double *reference = after_gathering(machine, trial, &count);
     g_autofree double *first = NULL;
@@ -130,6 +137,7 @@ TEST(stepping_equals_gathering_over_many_rows)
     for (Scheme scheme = 0; scheme < SCHEMES; scheme++) {
         compare(*test_state, &(Trial){{37, 35, 36}, 5, PRECISION_FP32, scheme});
         compare(*test_state, &(Trial){{37, 35, 36}, 2, PRECISION_FP64, scheme});
+        compare(*test_state, &(Trial){{67, 35, 36}, 3, PRECISION_Q16, scheme});
         compare(*test_state, &(Trial){{1041, 3, 2}, 0, PRECISION_FP32, scheme});
     }
 }
@@ -170,6 +178,41 @@ TEST(a_step_sends_only_the_populations_that_cross)
     assert_int_equal(lattice.crossing.transport.out.bytes, (faces + edges) * sizeof(float));
 }
 
+/* The tuned step takes it for a moving wall, and only its edges are done again. */
+TEST(a_uniform_inlet_equals_any_other)
+{
+    const Machine *machine = *test_state;
+    const PartitionOptions split = {{9, 8, 7}, {false, false, true}, {1, 1, 1}, 0};
+    double velocities[10 * 9][3];
+    for (size_t i = 0; i < G_N_ELEMENTS(velocities); i++)
+        memcpy(velocities[i], (double[]){0.05, 0.02, -0.01}, sizeof *velocities);
+    const FaceFactors factors[STEPS] = {{.of = {1}}, {.of = {0.5}}, {.of = {-1}}, {.of = {1.5}}};
+    for (Scheme scheme = 0; scheme < SCHEMES; scheme++) {
+        g_autofree double *first = NULL;
+        for (unsigned uniform = 0; uniform < 2; uniform++) {
+            const LatticeOptions options = {&machine->device,
+                                            partition_create(&machine->world, &split),
+                                            scheme,
+                                            PRECISION_FP64,
+                                            .physics = {.tau = 0.56,
+                                                        .velocity_faces = 1U << X_MIN,
+                                                        .uniform_faces = uniform << X_MIN,
+                                                        .wall_faces = 1U << X_MAX | 1U << Y_MIN,
+                                                        .slip_faces = 1U << Y_MAX},
+                                            .face_values = {*velocities}};
+            g_auto(Lattice) lattice = {0};
+            Fault fault;
+            size_t count = 0;
+            assert_succeeds(lattice_create(&options, &lattice));
+            assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, factors}, &fault));
+            g_autofree double *stepped = download(&lattice, &count);
+            for (size_t k = 0; first && k < count; k++)
+                assert_near(stepped[k], first[k], DBL_EPSILON);
+            first = first ? first : g_steal_pointer(&stepped);
+        }
+    }
+}
+
 /* A huge density in one cell spoils its neighbours in one step, of which the one below comes first.
  */
 static void report_first_unsound_cell(const Machine *machine, Scheme scheme)
@@ -179,7 +222,7 @@ static void report_first_unsound_cell(const Machine *machine, Scheme scheme)
     const Box cell = {.first = {33, 140, 6}, .cells = {1, 1, 1}, .stride = {1, 1, 1}};
     assert_succeeds(fluid_set(&lattice, &cell, &(FluidCell){.density_excess = 1000}));
     Fault fault;
-    assert_succeeds(lattice_advance(&lattice, STEPS, STILL, &fault));
+    assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, STILL}, &fault));
     assert_int_equal(fault.steps, 1);
     const int expected[3] = {32, 140,
                              5}; /* the march is along x, and rows follow one another in z */
@@ -203,6 +246,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(stepping_equals_gathering_in_random_boxes, &machine),
         cmocka_unit_test_prestate(some_tile_fits_turing, &machine),
         cmocka_unit_test_prestate(a_step_sends_only_the_populations_that_cross, &machine),
+        cmocka_unit_test_prestate(a_uniform_inlet_equals_any_other, &machine),
         cmocka_unit_test_prestate(the_first_unsound_cell_is_reported, &machine),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from . import bodies, cavities, exact, porous, turbulence
+from . import bodies, cavities, exact, porous, q16, turbulence
 from .outcome import Case
 
 EXACT = "the exact solution"
@@ -15,6 +15,7 @@ GHIA = "Ghia, Ghia & Shin (1982), J. Comput. Phys. 48, 387-411"
 ALBENSOEDER = "Albensoeder & Kuhlmann (2005), J. Comput. Phys. 206, 536-558"
 ZICK_HOMSY = "Zick & Homsy (1982), J. Fluid Mech. 115, 13-26"
 MOSER = "Moser, Kim & Mansour (1999), Phys. Fluids 11, 943-945"
+FP32 = "the same run in fp32"
 NO_WALL_MODEL = "none, since there is no wall model. The run must only stay stable"
 
 quick, full = partial(Case, "quick"), partial(Case, "full")
@@ -44,6 +45,9 @@ CATALOGUE = {
         WORKSHOP,
         partial(turbulence.taylor_green, cells=512),
     ),
+    "q16_cavity": full("Cubic cavity in q16", FP32, q16.cavity),
+    "q16_taylor_green": full("Taylor-Green vortex in q16, 256³", FP32, q16.taylor_green),
+    "q16_sphere": full("Sphere in q16, Re = 100", FP32, q16.sphere),
     "turbulent_channel": full("Turbulent channel, Re_tau = 180", MOSER, turbulence.channel),
     "ahmed": full("Ahmed body, Re = 2.8 million", NO_WALL_MODEL, bodies.ahmed),
 }

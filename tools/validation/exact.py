@@ -60,6 +60,8 @@ def plane_vortex(run: Runner) -> Outcome:
     ]
     single = vortex_error(run("plane_vortex"))
     outcome.checks.append(Check("Cumulant in fp32: error on 128 cells", single, 0, 1e-3))
+    packed = vortex_error(run("plane_vortex", "solver.precision=q16"))
+    outcome.checks.append(Check("Cumulant in q16: error on 128 cells", packed, 0, 1.5e-3))
     return outcome
 
 

@@ -40,8 +40,8 @@ typedef struct {
     struct Node *tree; /* owns the strings and the lists in `options` */
 } Case;
 
-/* `overrides` is a NULL-terminated list of KEY=VALUE, or NULL. After a failure the case must still
- * be cleared. */
+/* `overrides` is a NULL-terminated list of KEY=VALUE, or NULL. Without a path they are the whole
+ * case. After a failure the case must still be cleared. */
 Error *case_read(const char *path, const char *const *overrides, Case *the_case);
 void case_clear(Case *the_case);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)

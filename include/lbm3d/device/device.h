@@ -5,10 +5,26 @@
 
 #include "kernels/lbm/kernel_table.h"
 #include "kernels/poisson/kernel_table.h"
+#include "kernels/primitives/bandwidth.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
-typedef enum { PRECISION_FP32, PRECISION_FP64, PRECISIONS } Precision;
 
+/* In q16 a field's component is a word of two moments, which only the lattice's kernels can read.
+ */
+typedef enum { PRECISION_FP32, PRECISION_FP64, PRECISION_Q16, PRECISIONS } Precision;
+
+static inline const char *precision_name(Precision precision)
+{
+    return (const char *[]){"fp32", "fp64", "q16"}[precision];
+}
+
+/* Of the arithmetic, and of the numbers in files. */
+static inline Precision precision_unpacked(Precision precision)
+{
+    return precision == PRECISION_Q16 ? PRECISION_FP32 : precision;
+}
+
+/* Of a component, and of an unpacked number. */
 static inline size_t precision_bytes(Precision precision)
 {
     return precision == PRECISION_FP64 ? sizeof(double) : sizeof(float);
@@ -30,14 +46,16 @@ typedef struct Backend Backend;
 
 typedef struct {
     const Backend *backend;
-    const KernelTable *kernels[SCHEMES][PRECISIONS];
+    const KernelTable *kernels[SCHEMES][PRECISIONS]; /* NULL for populations in q16 */
     const PoissonKernels *poisson_kernels;
+    const BandwidthKernels *bandwidth_kernels;
     bool is_gpu;
     char name[256];
     char why_no_gpu[256]; /* if DEVICE_AUTO fell back to the CPU */
     int processors;       /* threads, or a GPU's multiprocessors */
     size_t shared_bytes;  /* the most that a block may have */
     double free_bytes;    /* this rank's share, when the device was opened */
+    double peak_rate;     /* of a GPU's memory by its clock and bus, in bytes a second */
     int sharers;          /* ranks that use its memory */
 } Device;
 
@@ -52,6 +70,9 @@ const KernelTable *device_host_kernels(Scheme scheme, Precision precision);
 
 /* The ranks of a node take its GPUs in turn. */
 Error *device_open(DeviceChoice choice, Seat seat, Device *device);
+
+/* What this process can count on in the host's memory now, if it has the node to itself. */
+double device_host_free_bytes(void);
 
 /* The memory is zeroed, and aligned to DEVICE_ALIGNMENT. */
 enum { DEVICE_ALIGNMENT = 128 };
@@ -82,3 +103,11 @@ void stream_wait(const Device *device, Stream stream);
 
 /* Between a GPU and pinned memory. */
 void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes);
+
+/* Only a GPU has graphs. What is queued on a stream between `begin` and `end` does not run; it
+ * becomes a graph, which can be queued whole any number of times. */
+typedef struct GraphHandle *Graph;
+void graph_begin(const Device *device, Stream stream);
+Graph graph_end(const Device *device, Stream stream);
+void graph_launch(const Device *device, Graph graph, Stream stream);
+void graph_destroy(const Device *device, Graph graph);

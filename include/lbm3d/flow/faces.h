@@ -43,6 +43,9 @@ static inline bool face_is_open(const FaceOptions *face)
 /* A mask. */
 unsigned faces_of_type(const FaceOptions faces[FACES], FaceType type);
 
+/* The mask of the velocity faces whose formulas are constants. */
+unsigned faces_uniform(const FaceOptions faces[FACES]);
+
 double faces_fastest_wall(const Face faces[FACES]);
 
 /* Collective. Evaluates the formulas: in every cell, or with `coarse` in a bounded sample, which

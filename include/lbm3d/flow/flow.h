@@ -1,4 +1,4 @@
-/* A flow in the user's units. Every call but flow_bytes and flow_visit is collective. */
+/* A flow in the user's units. Every call but flow_bytes, flow_visit and flow_copy is collective. */
 #pragma once
 
 #include "lbm3d/flow/measurement.h"
@@ -74,3 +74,6 @@ Error *flow_totals(Flow *flow, FlowTotals *totals);
 typedef Error *FlowVisitor(void *context, const Box *chunk, const void *values);
 Error *flow_visit(Flow *flow, Quantity quantity, const Box *box, FlowVisitor *visitor,
                   void *context);
+
+/* The same, into one dense array. */
+Error *flow_copy(Flow *flow, Quantity quantity, const Box *box, void *values);

@@ -26,6 +26,7 @@ static inline Scheme collision_scheme(CollisionModel collision)
 typedef struct {
     double lattice_velocity, tau, time_step; /* at most one is given */
     Precision precision;
+    double headroom;
     CollisionModel collision;
     double magic; /* zero but for TRT */
     double smagorinsky;

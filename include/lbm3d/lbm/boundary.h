@@ -1,6 +1,7 @@
 /* The passes of a step that deal with bodies, and with faces other than walls. */
 #pragma once
 
+#include "lbm3d/grid/orientation.h"
 #include "lbm3d/lbm/options.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     BoundaryArgs args;  /* all but the step and the face */
     unsigned exchanged; /* faces with another rank's cells behind them, along the storage axes */
     GArray *cuts;       /* of CutCell, one for each wall cell, and turned like it */
+    double uniform_velocity[FACES][3]; /* for a factor of one; turned too */
     Buffer wall_cells, mended, values[FACES];
     Field masks; /* StepArgs.cuts */
 } Boundary;
@@ -18,6 +20,11 @@ double boundary_bytes(const LatticeOptions *options);
 Error *boundary_create(const LatticeOptions *options, const StepPhysics *stored,
                        Boundary *boundary);
 void boundary_destroy(Boundary *boundary);
+
+/* For the next step: `factors` is along the user's axes, and `stored` gets the uniform faces'
+ * velocities. */
+void boundary_take_factors(Boundary *boundary, const Orientation *orientation,
+                           const FaceFactors *factors, StepPhysics *stored);
 
 /* For a launch over one face of the step's box; `cells` gets the launch's size. */
 BoundaryArgs boundary_face_args(const Boundary *boundary, const StepArgs *step, int face,

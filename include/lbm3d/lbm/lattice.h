@@ -6,6 +6,7 @@
 
 #include "lbm3d/grid/halo.h"
 #include "lbm3d/lbm/boundary.h"
+#include "lbm3d/lbm/replay.h"
 #include "lbm3d/lbm/sponge.h"
 #include "lbm3d/lbm/tiling.h"
 
@@ -15,19 +16,23 @@ typedef struct {
     Orientation orientation;
     StepPhysics stored_physics; /* along the storage axes, with this rank's faces */
     Tiling tiling;
+    Coding coding;
     Field now, next;
     GatherScatter halo;     /* of whole cells */
     GatherScatter crossing; /* of the populations that a step needs, if cells store those */
+    Field aside;            /* with its halo, for a recast of q16 */
+    GatherScatter aside_halo;
     Boundary boundary;
     Sponge sponges[FACES];
     Stream interior_stream, halo_stream;
-    Buffer fault;   /* one code; see StepArgs */
+    Replay replay;
+    Buffer fault;   /* a code for StepArgs, and one for the coding */
     Buffer staging; /* for reductions, and for cells on their way to or from the host */
 } Lattice;
 
 #define NO_FAULT ((uint64_t)INT64_MAX)
 
-/* The first cell to become unsound. */
+/* The first cell to become unsound, or to leave the ranges of q16. */
 typedef struct {
     int steps; /* after how many steps of a call; zero if none did */
     int cell[3];
@@ -55,10 +60,6 @@ void lattice_revert(Lattice *lattice);
 /* A step may leave solid cells out, so `next` must have them too. */
 Error *lattice_spread_solids(Lattice *lattice);
 
-/* Makes the cells store the moments, for a while, or their own scheme again. The lattice's kernels
- * follow, and what lies beyond the moments is lost. It takes no step in between. */
-void lattice_recast(Lattice *lattice, Scheme scheme);
-
 /* Some of a field's cells, indexed along the user's axes. */
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box);
 
@@ -67,8 +68,26 @@ StepArgs lattice_step_args(const Lattice *lattice);
 BoundaryArgs lattice_boundary_args(const Lattice *lattice);
 void lattice_swap(Lattice *lattice);
 
-/* Collective. Takes one FaceFactors for each step. */
-Error *lattice_advance(Lattice *lattice, int steps, const FaceFactors *factors, Fault *fault);
+/* StepArgs.seed, for the step that has `before` steps before it. */
+uint32_t lattice_step_seed(const Lattice *lattice, int64_t before);
+
+/* The exchange that a step needs. */
+static inline GatherScatter *lattice_step_halo(Lattice *lattice)
+{
+    return lattice->options.scheme == SCHEME_POPULATIONS ? &lattice->crossing : &lattice->halo;
+}
+
+typedef struct {
+    int64_t first;              /* the number of steps before these, on which the dither depends */
+    int count;                  /* at least one */
+    const FaceFactors *factors; /* one for each */
+} Steps;
+
+/* Collective. */
+Error *lattice_advance(Lattice *lattice, const Steps *steps, Fault *fault);
+
+/* Collective. Whether anything but a collision has left the ranges of q16. */
+Error *lattice_find_overflow(const Lattice *lattice, bool *found);
 
 /* Collective. Fills the ghost cells as the next step will, for whatever looks at a cell's
  * neighbours.

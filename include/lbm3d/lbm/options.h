@@ -11,6 +11,7 @@ typedef struct {
     Partition partition;
     Scheme scheme;
     Precision precision;
+    double ranges[RANGES]; /* of q16; see coding_for */
     StepPhysics physics;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
     /* For each open face that this rank touches, a dense array over its lattice_face_box: three

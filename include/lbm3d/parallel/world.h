@@ -33,6 +33,9 @@ static inline bool world_is_root(const World *world)
  * call that can fail on one rank alone passes through here before the next collective call. */
 Error *world_agree(const World *world, Error *own);
 
+/* If one rank finds no GPU, none takes one. */
+Error *world_open_device(const World *world, DeviceChoice choice, Device *device);
+
 /* Each replaces its argument by the result over all ranks. */
 void world_max(const World *world, double *values, int count);
 void world_sum(const World *world, double *values, int count);

@@ -1,0 +1,40 @@
+/* The floating-point storage of state.h: a word is one of the state's numbers. */
+#pragma once
+
+#include "kernels/lbm/moments.h"
+
+enum { STATE_WORDS = STATE_NUMBERS, FLUID_WORDS = STATE_FLUID_NUMBERS };
+
+KERNEL_INLINE bool cell_is_solid(const Word *cell)
+{
+    return isnan(cell[0]);
+}
+
+KERNEL_INLINE void state_unpack(const Coding *coding, const Word words[STATE_WORDS],
+                                real state[STATE_NUMBERS])
+{
+    (void)coding;
+    UNROLL
+    for (int k = 0; k < STATE_NUMBERS; k++)
+        state[k] = words[k];
+}
+
+KERNEL_INLINE void state_pack(const Coding *coding, uint32_t seed, const real state[STATE_NUMBERS],
+                              Word words[STATE_WORDS])
+{
+    (void)seed;
+    state_unpack(coding, state, words);
+}
+
+KERNEL_INLINE bool state_overflows(const Coding *coding, const real state[STATE_NUMBERS])
+{
+    (void)coding;
+    (void)state;
+    return false;
+}
+
+KERNEL_INLINE bool state_is_faulty(const Coding *coding, const real moments[MOMENTS])
+{
+    (void)coding;
+    return moments_are_unsound(moments);
+}

@@ -1,0 +1,119 @@
+/* The q16 storage of state.h: each moment is a signed 16-bit count of quanta, two to a word.
+ *
+ * Most changes in a step are less than a quantum, and rounding to the nearest would lose them. So
+ * the density and the velocity are dithered: they round up or down at random, with the right mean.
+ * Their noise does the same for the stress, which is not conserved and needs no more. */
+#pragma once
+
+#include "kernels/lbm/moments.h"
+
+enum { STATE_WORDS = MOMENTS / 2, FLUID_WORDS = STATE_FLUID_NUMBERS / 2 };
+enum { Q16_SOLID = 0x8000 }; /* the first word, with a density that no fluid is given */
+
+KERNEL_INLINE int q16_range(int moment)
+{
+    return moment == M_RHO ? RANGE_DENSITY : moment < M_XX ? RANGE_VELOCITY : RANGE_STRESS;
+}
+
+/* A float of 1.5 * 2^23 has no bits for a fraction, so its low half counts whole numbers. Going
+ * through one is faster than converting. */
+#define Q16_CARRIER 0x1.8p23F
+enum { Q16_CARRIER_HIGH = 0x4b40 }; /* the high half of its bits */
+
+typedef union {
+    uint32_t bits;
+    real number;
+} Carrier;
+
+/* The low half is the integer nearest to the product. */
+KERNEL_INLINE uint32_t q16_round(real value, real scale)
+{
+    Carrier carrier;
+    carrier.number = real_mad(value, scale, Q16_CARRIER);
+    return carrier.bits;
+}
+
+/* One half of `low`, under the low half of `high`. */
+KERNEL_INLINE uint32_t q16_join(uint32_t low, int half, uint32_t high)
+{
+#ifdef __CUDA_ARCH__
+    return __byte_perm(low, high, half ? 0x5432 : 0x5410); /* which the compiler does not find */
+#else
+    return (low >> 16 * half & 0xffff) | high << 16;
+#endif
+}
+
+/* The count in one half of a word, times the quantum. Turning its sign bit adds Q16_QUANTA. */
+KERNEL_INLINE real q16_value(Word word, int half, real quantum)
+{
+    const Carrier carrier = {q16_join(word ^ 0x80008000U, half, Q16_CARRIER_HIGH)};
+    return real_mad(carrier.number, quantum, -(Q16_CARRIER + REAL(Q16_QUANTA)) * quantum);
+}
+
+/* Turns neighbouring seeds into unrelated bits, and zero into zero. */
+KERNEL_INLINE uint32_t q16_scramble(uint32_t seed)
+{
+    seed = (seed ^ seed >> 16) * 0x7feb352dU;
+    return seed ^ seed >> 15;
+}
+
+/* The next of a cell's random numbers, uniform from -2^31 to 2^31. */
+KERNEL_INLINE real q16_noise(uint32_t *bits)
+{
+    *bits *= 0x2c9277b5U;
+    return (real)(int32_t)*bits;
+}
+
+KERNEL_INLINE bool cell_is_solid(const Word *cell)
+{
+    return cell[0] == Q16_SOLID;
+}
+
+KERNEL_INLINE void state_unpack(const Coding *coding, const Word words[STATE_WORDS],
+                                real state[MOMENTS])
+{
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++)
+        state[k] = q16_value(words[k / 2], k % 2, coding->quantum[q16_range(k)]);
+    state[M_RHO] = cell_is_solid(words) ? NAN : state[M_RHO];
+}
+
+KERNEL_INLINE void state_pack(const Coding *coding, uint32_t seed, const real state[MOMENTS],
+                              Word words[STATE_WORDS])
+{
+    uint32_t bits = q16_scramble(seed), counts[MOMENTS];
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++) {
+        const real scale = coding->per_quantum[q16_range(k)];
+        counts[k] = k < FLUID_MOMENTS
+                        ? q16_round(real_mad(state[k], scale * 0x1p32F, q16_noise(&bits)), 0x1p-32F)
+                        : q16_round(state[k], scale);
+    }
+    UNROLL
+    for (int k = 0; k < MOMENTS; k += 2)
+        words[k / 2] = q16_join(counts[k], 0, counts[k + 1]);
+    words[0] = isnan(state[M_RHO]) ? (Word)Q16_SOLID : words[0];
+}
+
+KERNEL_INLINE bool state_overflows(const Coding *coding, const real state[MOMENTS])
+{
+    real largest[RANGES];
+    UNROLL
+    for (int k = 0; k < MOMENTS; k++) {
+        const int range = q16_range(k);
+        const bool first = k == 0 || range != q16_range(k - 1);
+        largest[range] =
+            first ? REAL_ABS(state[k]) : real_larger(largest[range], REAL_ABS(state[k]));
+    }
+    int beyond = 0;
+    UNROLL
+    for (int range = 0; range < RANGES; range++)
+        beyond |= largest[range] > coding->limit[range];
+    return beyond;
+}
+
+/* The ranges lie within what is sound. */
+KERNEL_INLINE bool state_is_faulty(const Coding *coding, const real moments[MOMENTS])
+{
+    return state_overflows(coding, moments);
+}
