@@ -6,7 +6,7 @@
  *
  * The fastest tiles leave a thread 64 registers and the kernel needs them all. One spill costs
  * over a tenth of the speed, so check `nvcc -Xptxas -v` after any change. In q16, unrolling the
- * march or loading the next plane before the populations are rebuilt costs a twentieth. */
+ * march or starting the next plane's loads later costs up to a twentieth. */
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
@@ -57,8 +57,8 @@ static __device__ __forceinline__ void march_planes(const Step &step, const Post
             words_copy(source + (z == step.last_plane ? step.beyond_last : from->stride[2]),
                        from->component_stride, words, 1, STATE_WORDS);
         T::send(own, faces_links(SENT), f);
-        /* __syncthreads, but for warps that are in different copies of this loop. */
-        asm volatile("bar.sync 0;" ::: "memory");
+        __barrier_sync(
+            0); /* unlike __syncthreads, it joins warps in different copies of this loop */
         receive(z, (Word *)((char *)source + step.to_below), own, f);
     }
 }

@@ -147,7 +147,12 @@ static Error *choose_size(Report *report)
     smaller.free_bytes *= report->device.is_gpu ? 0.9 : 0.5;
     Trial largest = TRIALS[G_N_ELEMENTS(TRIALS) - 1];
     largest.walls = true;
-    for (largest.size = report->device.is_gpu ? 512 : 256; largest.size > 64; largest.size -= 64) {
+    const bool few_cores =
+        !world_any(report->world, report->device.processors * report->world->size >= 8);
+    for (largest.size = report->device.is_gpu ? 512
+                        : few_cores           ? 192
+                                              : 256;
+         largest.size > 64; largest.size -= 64) {
         Timing timing;
         TRY(bench_plan_step(report->world, &smaller, &largest, &timing));
         if (timing.fits)

@@ -4,6 +4,7 @@
 #include "summary.h"
 
 #include "lbm3d/base/text.h"
+#include "lbm3d/flow/pressure_step.h"
 #include "lbm3d/flow/steady.h"
 
 #include <inttypes.h>
@@ -171,12 +172,15 @@ void job_clear(Job *job)
     g_clear_pointer(&job->folder.histories, g_hash_table_unref);
 }
 
-static const char *smaller_precision(const LatticeOptions *lattice)
+static const char *other_saving(const FlowPlan *plan)
 {
-    if (lattice->precision == PRECISION_FP64)
+    if (plan->lattice.precision == PRECISION_Q16)
+        return pressure_step_bytes(plan) > 0
+                   ? ", or do without the pressure step, which q16 takes in fp32"
+                   : "";
+    if (plan->lattice.precision == PRECISION_FP64)
         return ", or fp32";
-    return lattice->precision == PRECISION_FP32 && lattice->scheme == SCHEME_MOMENTS ? ", or q16"
-                                                                                     : "";
+    return plan->lattice.scheme == SCHEME_MOMENTS ? ", or q16" : "";
 }
 
 static Error *check_own_memory(const Job *job)
@@ -190,7 +194,7 @@ static Error *check_own_memory(const Job *job)
                      job->world.size > 1 ? "a rank" : "the case", text_bytes(job->bytes).text,
                      job->bytes, device->is_gpu ? "GPU" : "CPU",
                      text_bytes(device->free_bytes).text, device->free_bytes,
-                     device->sharers > 1 ? " for it" : "", smaller_precision(&job->flow.lattice));
+                     device->sharers > 1 ? " for it" : "", other_saving(&job->flow));
 }
 
 Error *job_check_memory(const Job *job)

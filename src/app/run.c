@@ -241,9 +241,10 @@ static Error *conclude(Run *run, Error *outcome)
     g_autoptr(Error) owned = outcome;
     run->summary.status = summary_status(run, outcome);
     run->summary.pressure_report = run->flow.pressure_report;
+    g_autoptr(Error) unwritten = series_finish(&run->results.series);
     if (!run->summary.status)
         return g_steal_pointer(&owned);
-    TRY(series_finish(&run->results.series));
+    TRY(g_steal_pointer(&unwritten));
     lap(run, &run->summary.output_seconds);
     for (int axis = 0; axis < 3; axis++)
         run->summary.axes[axis] = permeability_result(&run->flow, axis);

@@ -86,6 +86,7 @@ Error *series_add(Series *series, Flow *flow)
     g_autofree char *path = listing_path(series->folder, FILE_FIELDS, flow->step);
     series->writer.snapshot = snapshot_of_flow(flow, series->fields, &series->region);
     TRY(snapshot_begin(&series->writer, path, flow, &series->region));
+    series->pending = true;
     return series_poll(series);
 }
 
@@ -98,8 +99,9 @@ Error *series_finish(Series *series)
 {
     const World *world = series->writer.file.world;
     g_autofree char *path = g_strdup(series->writer.file.path);
-    if (!path)
+    if (!series->pending)
         return NULL;
+    series->pending = false;
     TRY(snapshot_finish(&series->writer));
     if (world_is_root(world))
         add_to_index(series, path, &series->writer.snapshot);

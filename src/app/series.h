@@ -13,6 +13,7 @@ typedef struct {
     Box region;
     XdmfIndex index; /* on the root rank */
     SnapshotWriter writer;
+    bool pending; /* its snapshot has yet to join the series */
 } Series;
 
 /* The cells that snapshots hold. */

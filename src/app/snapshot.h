@@ -23,8 +23,8 @@ Snapshot snapshot_of_flow(const Flow *flow, unsigned fields, const Box *region);
 /* It starts as zeros, and must not move. */
 typedef struct {
     Snapshot snapshot;
-    GridFile file; /* it has a path from the beginning of a file to its finish */
-    Buffer copy;   /* of the arrays, in the host's memory */
+    GridFile file;
+    Buffer copy; /* of the arrays, in the host's memory */
     size_t copy_bytes;
     Background background;
 } SnapshotWriter;

@@ -32,7 +32,10 @@ static Error *gpu_copy(void *to, const void *from, size_t bytes)
 static void *gpu_allocate_pinned(size_t bytes)
 {
     void *data = NULL;
-    return cudaMallocHost(&data, bytes) ? NULL : data;
+    if (cudaMallocHost(&data, bytes) == cudaSuccess)
+        return data;
+    cudaGetLastError(); /* so that a caller can go on without */
+    return NULL;
 }
 
 static void gpu_release_pinned(void *data)

@@ -45,8 +45,9 @@ Error *flow_start(Flow *flow)
     TRY(world_agree(flow_plan_world(flow->plan), start(flow)));
     if (flow->plan->options->permeability.given)
         return permeability_start(flow);
+    TRY(ranges_check_start(flow, "the starting state"));
     TRY(pressure_step_start(flow));
-    return ranges_check_start(flow, "the starting state");
+    return ranges_check_start(flow, "the state after the pressure step");
 }
 
 Error *flow_rebuild(Flow *flow, const StepPhysics *physics)
@@ -88,7 +89,7 @@ Error *flow_prepare(Flow *flow)
         TRY(factors_of_step(flow->plan, MAX(flow->step - 1, 0), &factors));
     lattice_prepare(&flow->lattice, &factors);
     flow->prepared_step = flow->step;
-    return NULL;
+    return ranges_check(flow);
 }
 
 Error *flow_advance(Flow *flow, int steps)
@@ -128,32 +129,34 @@ Error *flow_totals(Flow *flow, FlowTotals *totals)
     return NULL;
 }
 
-Error *flow_visit(Flow *flow, Quantity quantity, const Box *box, FlowVisitor *visitor,
-                  void *context)
+/* With a visitor each chunk takes the place of the last in `values`, and without one it follows. */
+static Error *sample(Flow *flow, Quantity quantity, const Box *box, char *values,
+                     FlowVisitor *visitor, void *context)
 {
     const FlowPlan *plan = flow->plan;
     const Box own = box_clip(box, &plan->lattice.partition.own);
     const SampleRequest request = {quantity, &plan->units.scale, &flow->averages.means};
-    g_autofree void *values =
-        g_malloc_n(FLUID_CHUNK_CELLS, quantity_bytes(quantity, plan->lattice.precision));
     for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
         const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
         TRY(fluid_sample(&flow->lattice, &chunk, &request, values));
-        TRY(visitor(context, &chunk, values));
+        if (visitor)
+            TRY(visitor(context, &chunk, values));
+        else
+            values +=
+                (size_t)box_volume(&chunk) * quantity_bytes(quantity, plan->lattice.precision);
     }
     return NULL;
 }
 
+Error *flow_visit(Flow *flow, Quantity quantity, const Box *box, FlowVisitor *visitor,
+                  void *context)
+{
+    g_autofree void *values =
+        g_malloc_n(FLUID_CHUNK_CELLS, quantity_bytes(quantity, flow->plan->lattice.precision));
+    return sample(flow, quantity, box, values, visitor, context);
+}
+
 Error *flow_copy(Flow *flow, Quantity quantity, const Box *box, void *values)
 {
-    const FlowPlan *plan = flow->plan;
-    const Box own = box_clip(box, &plan->lattice.partition.own);
-    const SampleRequest request = {quantity, &plan->units.scale, &flow->averages.means};
-    char *rest = values;
-    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
-        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
-        TRY(fluid_sample(&flow->lattice, &chunk, &request, rest));
-        rest += (size_t)box_volume(&chunk) * quantity_bytes(quantity, plan->lattice.precision);
-    }
-    return NULL;
+    return sample(flow, quantity, box, values, NULL, NULL);
 }

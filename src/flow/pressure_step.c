@@ -15,27 +15,26 @@ static PoissonOptions solver_options(const FlowPlan *plan)
                             lattice->physics.pressure_faces, plan->options->pressure_step.smoother};
 }
 
-/* At the start alone, the solver takes the place of the lattice's second copy. */
+/* At the start alone, the solver takes the place of the lattice's second copy, and of its first too
+ * if the recast has moved that. */
 double pressure_step_bytes(const FlowPlan *plan)
 {
     const PoissonOptions options = solver_options(plan);
     const FieldShape spare = lattice_field_shape(&plan->lattice);
-    const double bytes = poisson_bytes(&options) + recast_bytes(&plan->lattice);
+    const double recast = recast_bytes(&plan->lattice), bytes = poisson_bytes(&options) + recast;
     if (plan->options->pressure_step.every_steps)
         return bytes;
-    return pressure_step_at_start(plan->options) ? fmax(bytes - field_bytes(&spare), 0) : 0;
-}
-
-static Error *reserve(Flow *flow)
-{
-    const PoissonOptions options = solver_options(flow->plan);
-    TRY(world_agree(flow_plan_world(flow->plan), recast_reserve(&flow->lattice)));
-    return poisson_create(&options, &flow->poisson);
+    const double freed = (recast > 0 ? 2 : 1) * field_bytes(&spare);
+    return pressure_step_at_start(plan->options) ? fmax(bytes - freed, 0) : 0;
 }
 
 Error *pressure_step_create(Flow *flow)
 {
-    return flow->plan->options->pressure_step.every_steps ? reserve(flow) : NULL;
+    const PoissonOptions options = solver_options(flow->plan);
+    if (!flow->plan->options->pressure_step.every_steps)
+        return NULL;
+    TRY(world_agree(flow_plan_world(flow->plan), recast_reserve(&flow->lattice)));
+    return poisson_create(&options, &flow->poisson);
 }
 
 typedef struct {
@@ -200,12 +199,20 @@ static Error *take(Flow *flow, bool with_pressure)
 
 static Error *take_in_spare_memory(Flow *flow)
 {
-    lattice_release_spare(&flow->lattice);
-    TRY(reserve(flow));
-    g_autoptr(Error) failure = take(flow, flow->plan->options->pressure_step.start);
+    const PoissonOptions options = solver_options(flow->plan);
+    const World *world = flow_plan_world(flow->plan);
+    Lattice *lattice = &flow->lattice;
+    lattice_release_spare(lattice);
+    TRY(world_agree(world, recast_reserve(lattice)));
+    recast_to_moments(lattice);
+    recast_release_packed(lattice);
+    TRY(poisson_create(&options, &flow->poisson));
+    g_autoptr(Error) failure = take_on_moments(flow, flow->plan->options->pressure_step.start);
     poisson_destroy(&flow->poisson);
-    recast_release(&flow->lattice);
-    TRY(world_agree(flow_plan_world(flow->plan), lattice_restore_spare(&flow->lattice)));
+    TRY(world_agree(world, recast_restore_packed(lattice)));
+    recast_back(lattice);
+    recast_release(lattice);
+    TRY(world_agree(world, lattice_restore_spare(lattice)));
     return g_steal_pointer(&failure);
 }
 

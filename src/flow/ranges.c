@@ -1,10 +1,10 @@
 #include "lbm3d/flow/ranges.h"
+#include "lbm3d/base/vector.h"
 #include "lbm3d/flow/advice.h"
+#include "lbm3d/flow/pressure_step.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-#define REMEDY "set solver.headroom = %g, or solver.precision = \"fp32\""
 
 /* Beyond these a state is unsound in any precision. */
 static const double WIDEST[RANGES] = {1, 0.5, 1};
@@ -12,16 +12,28 @@ static const double WIDEST[RANGES] = {1, 0.5, 1};
 /* So that the kernels' scales stay within fp32. */
 static const double NARROWEST = 0x1p-64;
 
+/* A start from a level pressure rings, with the speed of sound times the density that is missing.
+ * And the stored velocity leads the fluid's by half a step of the force. */
+static double typical_speed(const FlowPlan *plan)
+{
+    const char *given = plan->options->initial.pressure;
+    g_autoptr(Formula) pressure = formula_new(given ? given : "0");
+    const bool rings = !formula_axes(pressure) && !pressure_step_at_start(plan->options);
+    const double sound = rings ? SOUND_SPEED * plan->units.density_variation / 2 : 0;
+    return fmax(fmax(plan->units.lattice_speed, sound),
+                vector_length(plan->lattice.physics.acceleration));
+}
+
 /* A sudden change u of the speed sends out sound with a density of about 1.7 u. A cell that meets a
  * wall at that speed takes a stress of u / 3, or 2/3 (tau - 1) u if that is more, and overshoots.
  */
 Error *ranges_choose(FlowPlan *plan)
 {
     const Units *units = &plan->units;
-    const double speed = units->lattice_speed;
+    const double speed = typical_speed(plan);
     if (plan->lattice.precision != PRECISION_Q16)
         return NULL;
-    if (speed == 0)
+    if (units->lattice_speed == 0)
         return error_in_setting("reference.velocity",
                                 "needed to choose the ranges of q16; give the speed that you "
                                 "expect, as in reference = { velocity = 1; };");
@@ -46,16 +58,27 @@ char *ranges_describe(const FlowPlan *plan)
         ranges[RANGE_DENSITY] * scale->pressure, scale->pressure_offset);
 }
 
+static char *describe_remedy(const FlowPlan *plan)
+{
+    g_autofree char *ranges = ranges_describe(plan);
+    bool widest = true;
+    for (int kind = 0; kind < RANGES; kind++)
+        widest &= plan->lattice.ranges[kind] == WIDEST[kind];
+    g_autofree char *wider = widest ? g_strdup("")
+                                    : g_strdup_printf("solver.headroom = %g or more, or ",
+                                                      2 * plan->options->solver.headroom);
+    return g_strdup_printf("q16 holds %s; set %ssolver.precision = \"fp32\"", ranges, wider);
+}
+
 Error *ranges_exceeded(const Flow *flow, const char *place)
 {
     const FlowPlan *plan = flow->plan;
-    g_autofree char *ranges = ranges_describe(plan), *cure = advice_on_divergence(plan);
+    g_autofree char *remedy = describe_remedy(plan), *cure = advice_on_divergence(plan);
     return error_new(STATUS_DIVERGED,
-                     "the flow or its stress left the range of q16 by step %" PRId64
+                     "a velocity, pressure or stress left the range of q16 by step %" PRId64
                      " (time %.6g) in %s; "
-                     "q16 holds %s; " REMEDY "; if the flow is diverging, %s",
-                     flow->step, flow_plan_time(plan, flow->step), place, ranges,
-                     2 * plan->options->solver.headroom, cure);
+                     "%s; if the flow is diverging, %s",
+                     flow->step, flow_plan_time(plan, flow->step), place, remedy, cure);
 }
 
 Error *ranges_check(const Flow *flow)
@@ -72,7 +95,6 @@ Error *ranges_check_start(const Flow *flow, const char *origin)
     TRY(lattice_find_overflow(&flow->lattice, &overflow));
     if (!overflow)
         return NULL;
-    g_autofree char *ranges = ranges_describe(flow->plan);
-    return error_new(STATUS_INPUT, "%s is beyond the range of q16, which holds %s; " REMEDY, origin,
-                     ranges, 2 * flow->plan->options->solver.headroom);
+    g_autofree char *remedy = describe_remedy(flow->plan);
+    return error_new(STATUS_INPUT, "%s is beyond the range of q16; %s", origin, remedy);
 }

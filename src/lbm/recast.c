@@ -66,3 +66,16 @@ void recast_back(Lattice *lattice)
 {
     recast(lattice, lattice_kernels(&lattice->options));
 }
+
+void recast_release_packed(Lattice *lattice)
+{
+    field_destroy(&lattice->aside);
+}
+
+Error *recast_restore_packed(Lattice *lattice)
+{
+    const FieldShape shape = lattice_field_shape(&lattice->options);
+    return needs_room(&lattice->options)
+               ? field_create(lattice->options.device, &shape, &lattice->aside)
+               : NULL;
+}

@@ -3,7 +3,8 @@
 #include <math.h>
 
 enum {
-    SIDE_COST = 8,      /* the two cells beside a tile's row cost as much as this many in it */
+    SIDE_COST = 8,  /* the two cells beside a tile's row cost as much as this many in it */
+    START_COST = 4, /* a march reads two planes more than it writes, and idles for about two more */
     MAX_GRID_Z = 65535, /* CUDA's limit */
 };
 
@@ -18,11 +19,12 @@ static double plane_cost(const StepKernel *kernel, const int cells[3])
            (kernel->height + 2 * kernel->ring);
 }
 
-/* A march reads two planes more than it writes, so depth pays until processors go idle. */
+/* Depth pays until processors go idle. */
 static double march_cost(const Device *device, const Tiling *tiling, const int cells[3])
 {
     const double tiles = tiles_in_plane(tiling->kernel, cells) * pieces(cells[2], tiling->depth);
-    return ceil(tiles / (device->processors * tiling->kernel->resident)) * (tiling->depth + 2);
+    return ceil(tiles / (device->processors * tiling->kernel->resident)) *
+           (tiling->depth + START_COST);
 }
 
 Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int cells[3])

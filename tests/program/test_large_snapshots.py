@@ -3,7 +3,7 @@
 import signal
 
 import h5py
-from harness import await_file, content, in_lattice_units, sphere, stirred
+from harness import OUTLET, await_file, content, in_lattice_units, inlet, sphere, stirred
 
 
 def large(steps, **groups):
@@ -37,3 +37,10 @@ def test_a_run_that_diverges_keeps_its_last_one(solver):
     case = in_lattice_units((83, 81, 79), 0.1, 9, "fp32", fluid={"acceleration": [0.5, 0, 0]})
     result = solver.run(case, status=3)
     assert result.snapshot_steps == result.indexed_steps == [0]
+
+
+def test_a_run_that_fails_keeps_its_last_one(solver):
+    faces = {"x_min": inlet(0.01, 0, 0, factor="t == 2.5 ? log(-1) : 1"), "x_max": OUTLET}
+    case = in_lattice_units((83, 81, 79), 0.1, 6, "fp32", boundaries=faces)
+    result = solver.run(case, "--set=output.every_steps=2", status=2)
+    assert result.snapshot_steps == result.indexed_steps == [0, 2]

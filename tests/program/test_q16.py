@@ -98,6 +98,19 @@ def test_leaving_the_range_stops_the_run_and_the_remedy_works(solver):
     assert_close(resumed.snapshot().velocity[..., 1], -0.04, relative=1e-3)
 
 
+def test_the_sound_of_a_start_under_gravity_fits(solver):
+    case = cavity(12, fluid={"viscosity": 1e-4, "acceleration": [0, -9.81, 0]}, time={"steps": 100})
+    slow_lid = "--set=boundaries.y_max.velocity=[0.001,0,0]"
+    assert "q16 holds the velocity only to" in solver.run(case, Q16, slow_lid).stderr
+
+
+def test_the_widest_ranges_are_not_to_be_widened(cpu):
+    stopped = cpu.run(
+        accelerating(), "--set=solver.headroom=1000", "--set=time.steps=6000", status=3
+    )
+    assert "solver.headroom =" not in stopped.stderr
+
+
 def test_a_checkpoint_beyond_the_range_is_refused(solver):
     fast = solver.run(accelerating(), "--set=solver.precision=fp32")
     refused = solver.run(
@@ -123,15 +136,16 @@ def test_a_start_beyond_the_range_is_refused(solver):
         geometry=plate,
         initial={"velocity": "potential"},
     )
-    assert "the starting state is beyond the range of q16" in solver.run(case, status=2).stderr
+    assert "after the pressure step is beyond the range of q16" in solver.run(case, status=2).stderr
     assert solver.run(case, "--set=solver.headroom=12").monitor["max_speed"][0] > 0.07
 
 
-def test_a_ghost_beyond_the_range_stops_the_run(solver):
+@pytest.mark.parametrize("steps", [0, 1])
+def test_a_ghost_beyond_the_range_stops_the_run(solver, steps):
     """The ghost has twice the jump between the face and the fluid."""
     faces = {"x_min": OUTLET | {"pressure": 0.02}, "x_max": OUTLET | {"pressure": -0.02}}
     case = in_lattice_units(
-        (9, 2, 2), 0.1, 1, "q16", boundaries=faces, reference={"velocity": 0.002}
+        (9, 2, 2), 0.1, steps, "q16", boundaries=faces, reference={"velocity": 0.002}
     )
     case["initial"] = {"pressure": -0.02}
     case["solver"]["headroom"] = 1
@@ -161,8 +175,14 @@ def test_a_steady_stop_below_the_noise_is_warned_of(cpu):
 
 
 def test_a_large_box_takes_under_48_bytes_a_cell(cpu):
-    plan = cpu.run(cavity(384, fluid={"viscosity": 1e-3}), Q16, "--check").stdout
-    assert 40 < float(plan.split(" bytes a cell")[0].split()[-1]) < 48
+    def bytes_per_cell(*settings):
+        plan = cpu.run(cavity(384, fluid={"viscosity": 1e-3}), *settings, "--check").stdout
+        return float(plan.split(" bytes a cell")[0].split()[-1])
+
+    projected = "--set=pressure_step.start=true"
+    assert (
+        40 < bytes_per_cell(Q16) < 48 < bytes_per_cell(Q16, projected) < bytes_per_cell(projected)
+    )
 
 
 def test_1_6_billion_cells_equal_their_tile(gpu):

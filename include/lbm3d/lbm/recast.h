@@ -11,3 +11,7 @@ void recast_release(Lattice *lattice);
 
 void recast_to_moments(Lattice *lattice);
 void recast_back(Lattice *lattice);
+
+/* Between those two, the memory that q16 came from can serve something else. */
+void recast_release_packed(Lattice *lattice);
+Error *recast_restore_packed(Lattice *lattice);
