@@ -88,44 +88,41 @@ KERNEL_INLINE void sums_motion(const real sums[MOMENTS], real u[3], real stress[
  * The axial and rest populations take up what remains of the lower moments. */
 KERNEL_INLINE void moments_populations(const real state[MOMENTS], real f[POPULATIONS])
 {
-    /* Every moment below is an offset from its value at rest, and is divided by four; `odd` and
-     * `even` by two. */
-    const real third = REAL(1.0 / 3), *u = state + M_X;
-    const real q = real_mad(state[M_RHO], REAL(0.25), REAL(0.25)), twice_q = 2 * q;
-    real d[3], t[3], m1[3], twice_m1[3], twice_m2[3], odd[3], even[3];
+    /* Every moment below is divided by four, and is an offset from its value at rest. */
+    const real q = real_mad(state[M_RHO], REAL(0.25), REAL(0.25)), *u = state + M_X;
+    real d[3], m1[3], m2[3], odd[3], even[3];
     UNROLL
     for (int a = 0; a < 3; a++) {
         d[a] = real_mad(u[a], u[a], state[M_XX + a]);
-        t[a] = third + d[a];
-        m1[a] = q * u[a];
-        odd[a] = twice_m1[a] = twice_q * u[a];
-        even[a] = twice_m2[a] = real_mad(twice_q, d[a], state[M_RHO] * REAL(1.0 / 6));
+        odd[a] = m1[a] = q * u[a];
+        even[a] = m2[a] = real_mad(q, d[a], state[M_RHO] * REAL(1.0 / 12));
     }
 
+    const real third = REAL(1.0 / 3);
     real m22[3];
     UNROLL
     for (int plane = 0; plane < 3; plane++) {
         const int a = plane_first_axis(plane), b = plane_second_axis(plane);
-        const real s = state[M_XY + plane], quu = m1[a] * u[b], m11 = real_mad(q, s, quu);
-        const real m21 = real_mad(m1[b], t[a], twice_m1[a] * s);
-        const real m12 = real_mad(m1[a], t[b], twice_m1[b] * s);
-        m22[plane] =
-            real_mad(2 * s, m11 + quu, real_mad(q * d[a], t[b], twice_m2[b] * REAL(1.0 / 6)));
+        const real s = state[M_XY + plane], twice_s = 2 * s, quu = m1[a] * u[b];
+        const real m11 = real_mad(q, s, quu);
+        const real m21 = real_mad(m1[b], third + d[a], m1[a] * twice_s);
+        const real m12 = real_mad(m1[a], third + d[b], m1[b] * twice_s);
+        m22[plane] = real_mad(twice_s, m11 + quu, real_mad(q * d[a], third + d[b], m2[b] * third));
         const int diagonal = XP_YP + 4 * plane;
         f[diagonal + 0] = (m22[plane] + m11) + (m12 + m21);
         f[diagonal + 1] = (m22[plane] + m11) - (m12 + m21);
         f[diagonal + 2] = (m22[plane] - m11) + (m12 - m21);
         f[diagonal + 3] = (m22[plane] - m11) - (m12 - m21);
-        even[a] = real_mad(-2, m22[plane], even[a]);
-        even[b] = real_mad(-2, m22[plane], even[b]);
-        odd[a] = real_mad(-2, m12, odd[a]);
-        odd[b] = real_mad(-2, m21, odd[b]);
+        even[a] -= m22[plane];
+        even[b] -= m22[plane];
+        odd[a] -= m12;
+        odd[b] -= m21;
     }
 
     UNROLL
     for (int a = 0; a < 3; a++) {
-        f[XP + 2 * a] = even[a] + odd[a];
-        f[XM + 2 * a] = even[a] - odd[a];
+        f[XP + 2 * a] = real_mad(2, odd[a], 2 * even[a]);
+        f[XM + 2 * a] = real_mad(-2, odd[a], 2 * even[a]);
     }
-    f[REST] = real_mad(-2, real_mad(-2, m22[0], twice_m2[0] + twice_m2[1] + even[2]), state[M_RHO]);
+    f[REST] = real_mad(-4, m2[0] + m2[1] + even[2] - m22[0], state[M_RHO]);
 }

@@ -147,7 +147,7 @@ def test_a_ghost_beyond_the_range_stops_the_run(solver, steps):
     case = in_lattice_units(
         (9, 2, 2), 0.1, steps, "q16", boundaries=faces, reference={"velocity": 0.002}
     )
-    case["initial"] = {"pressure": -0.02}
+    case["initial"] = {"pressure": "x / 1e9 - 0.02"}
     case["solver"]["headroom"] = 1
     assert "left the range of q16" in solver.run(case, *AS_GIVEN, status=3).stderr
 
