@@ -1,6 +1,6 @@
 /* The step in its plainest form: a cell works out what comes back along each of its links. It
- * redoes the cells that a tuned step cannot get right, which are those on velocity faces, on calmed
- * walls and beside bodies. The tests also hold the tuned steps against it. */
+ * redoes the cells that a tuned step cannot get right, which are those on most velocity faces, on
+ * calmed walls and beside bodies. The tests also hold the tuned steps against it. */
 #pragma once
 
 #include "kernels/lbm/links.h"

@@ -76,8 +76,7 @@ Error *ranges_exceeded(const Flow *flow, const char *place)
     g_autofree char *remedy = describe_remedy(plan), *cure = advice_on_divergence(plan);
     return error_new(STATUS_DIVERGED,
                      "a velocity, pressure or stress left the range of q16 by step %" PRId64
-                     " (time %.6g) in %s; "
-                     "%s; if the flow is diverging, %s",
+                     " (time %.6g) in %s; %s; if the flow is diverging, %s",
                      flow->step, flow_plan_time(plan, flow->step), place, remedy, cure);
 }
 

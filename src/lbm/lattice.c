@@ -79,8 +79,8 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
 {
     const Device *device = options->device;
     const FieldShape shape = lattice_field_shape(options);
-    *lattice =
-        (Lattice){.options = *options, .kernels = lattice_kernels(options), .replay = {device}};
+    *lattice = (Lattice){
+        .options = *options, .kernels = lattice_kernels(options), .replay = {.device = device}};
     lattice->orientation = orientation_choose(options->partition.whole.cells);
     lattice->stored_physics = turn_physics(options, &lattice->orientation);
     lattice->tiling = tiling_choose(device, lattice->kernels, shape.cells);
