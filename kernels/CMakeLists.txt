@@ -7,6 +7,10 @@ if(LBM3D_FUZZ) # the kernels parse nothing, and would take Clang many minutes
   add_compile_options(-O0 -fno-sanitize=fuzzer-no-link)
 endif()
 
+if(LBM3D_SANITIZE) # this one check doubles the kernels' time to compile and to run
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-sanitize-address-use-after-scope>)
+endif()
+
 function(add_kernel_table table source runtime)
   add_library(${table} OBJECT ${source})
   target_compile_definitions(${table} PRIVATE KERNEL_TABLE=${table} ${ARGN})
