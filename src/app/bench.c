@@ -29,22 +29,12 @@ typedef struct {
     cJSON *json;
 } Report;
 
-static char *processor_name(const Device *device)
-{
-    g_autofree char *info = NULL;
-    g_autoptr(GRegex) line = g_regex_new("^model name\\s*: (.*)", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (device->is_gpu || !g_file_get_contents("/proc/cpuinfo", &info, NULL, NULL) ||
-        !g_regex_match(line, info, 0, &match))
-        return g_strdup(device->name);
-    g_autofree char *model = g_match_info_fetch(match, 1);
-    return g_strdup_printf("%s, %s", model, device->name);
-}
-
 static void report_device(const Report *report)
 {
     const Device *device = &report->device;
-    g_autofree char *name = processor_name(device);
+    g_autofree char *name = device->is_gpu || !*device->model
+                                ? g_strdup(device->name)
+                                : g_strdup_printf("%s, %s", device->model, device->name);
     double peak = device->is_gpu ? device->peak_rate / device->sharers : NAN;
     world_sum(report->world, &peak, 1);
     cJSON_AddStringToObject(report->json, "version", LBM3D_VERSION);

@@ -27,7 +27,7 @@ const char *command_line_help(void)
            "\n"
            "Exit status: 0 finished or steady, 1 the machine failed (disk, memory, device),\n"
            "2 bad input, 3 the flow diverged, 4 stopped early with a checkpoint,\n"
-           "5 the pressure step did not converge.";
+           "5 the pressure step or a permeability did not converge.";
 }
 
 enum {

@@ -20,6 +20,7 @@ static const struct {
     [FILE_FLOW] = {"flow_", ".csv", "time,flow_rate,mean_pressure"},
     [FILE_PROBE] = {"probe_", ".csv", "time,x,y,z,ux,uy,uz,p"},
     [FILE_FIELDS] = {"fields_", ".h5", NULL},
+    [FILE_EARLIER_INDEX] = {"fields_", ".xmf2", NULL},
     [FILE_PICTURE] = {"speed_", ".png", NULL},
     [FILE_CHECKPOINT] = {"checkpoint_", ".h5", NULL},
 };

@@ -17,6 +17,7 @@ typedef enum {
     FILE_PROBE,
     /* Of these there is one for each of some steps. */
     FILE_FIELDS,
+    FILE_EARLIER_INDEX,
     FILE_PICTURE,
     FILE_CHECKPOINT,
     FILE_KINDS

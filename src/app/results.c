@@ -26,8 +26,9 @@ static Error *survey(Results *results, Log *log)
         if (file->kind == FILE_FIELDS || file->kind == FILE_PICTURE)
             results->last_snapshot = file->step;
         if (file->kind == FILE_FIELDS)
-            TRY(series_recover(&results->series, &results->job->flow.domain, file->path, log));
+            TRY(series_recover(&results->series, &results->job->flow.domain, file, log));
     }
+    series_warn_of_shape(&results->series, log);
     results->last_snapshot = MAX(results->last_snapshot, histories_last_line(results->job));
     return NULL;
 }

@@ -1,7 +1,8 @@
 #include "series.h"
-#include "listing.h"
 
 #include "lbm3d/base/vector.h"
+
+#include <string.h>
 
 /* The cells whose centres lie in the box, or if none does, the one that holds its middle. */
 static Error *narrow(const OutputBox *box, const Domain *domain, int axis, Box *region)
@@ -38,44 +39,85 @@ Error *series_region(const OutputOptions *options, const Domain *domain, Box *re
     return NULL;
 }
 
+static void stretch_clear(void *stretch)
+{
+    xdmf_clear(&((Stretch *)stretch)->index);
+}
+
 Series series_start(const char *folder, unsigned fields, const Box *region)
 {
-    return (Series){.folder = folder, .fields = fields, .region = *region};
+    GArray *stretches = g_array_new(FALSE, TRUE, sizeof(Stretch));
+    g_array_set_clear_func(stretches, stretch_clear);
+    return (Series){folder, fields, *region, g_array_set_size(stretches, 1), .pending_step = -1};
 }
 
 void series_clear(Series *series)
 {
     snapshot_writer_clear(&series->writer);
-    xdmf_clear(&series->index);
+    g_clear_pointer(&series->stretches, g_array_unref);
 }
 
-static void add_to_index(Series *series, const char *path, const Snapshot *snapshot)
+static Stretch *last_stretch(const Series *series)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    xdmf_add(&series->index, &(XdmfEntry){snapshot->time, name, &snapshot->part, snapshot->arrays,
-                                          snapshot->count});
+    return &g_array_index(series->stretches, Stretch, series->stretches->len - 1);
 }
 
-Error *series_recover(Series *series, const Domain *domain, const char *path, Log *log)
+static bool ends_stretch(const Series *series, const int cells[3])
+{
+    const Stretch *last = last_stretch(series);
+    return last->cells[0] && memcmp(last->cells, cells, sizeof last->cells) != 0;
+}
+
+static void add_to_index(Series *series, int64_t step, const Snapshot *snapshot)
+{
+    if (ends_stretch(series, snapshot->part.cells))
+        g_array_set_size(series->stretches, series->stretches->len + 1);
+    Stretch *stretch = last_stretch(series);
+    memcpy(stretch->cells, snapshot->part.cells, sizeof stretch->cells);
+    stretch->last_step = step;
+    g_autofree char *name = listing_path("", FILE_FIELDS, step);
+    xdmf_add(&stretch->index, &(XdmfEntry){snapshot->time, name, &snapshot->part, snapshot->arrays,
+                                           snapshot->count});
+}
+
+Error *series_recover(Series *series, const Domain *domain, const ListedFile *file, Log *log)
 {
     Snapshot snapshot = {0};
-    g_autoptr(Error) damage = snapshot_of_file(path, &snapshot);
+    g_autoptr(Error) damage = snapshot_of_file(file->path, &snapshot);
     if (damage) {
-        log_warning(log, "%s is damaged, and is left out of the series: %s", path, damage->message);
+        log_warning(log, "%s is damaged, and is left out of the series: %s", file->path,
+                    damage->message);
         return NULL;
     }
     for (int axis = 0; axis < 3; axis++)
         if (snapshot.domain_cells[axis] != domain->cells[axis])
             return error_new(STATUS_INPUT,
-                             "%s is of a run on another grid; choose another --output", path);
-    add_to_index(series, path, &snapshot);
+                             "%s is of a run on another grid; choose another --output", file->path);
+    add_to_index(series, file->step, &snapshot);
     return NULL;
+}
+
+void series_warn_of_shape(const Series *series, Log *log)
+{
+    if (!series->fields || !ends_stretch(series, series->region.cells))
+        return;
+    g_autofree char *path =
+        listing_path(series->folder, FILE_EARLIER_INDEX, last_stretch(series)->last_step);
+    log_warning(log,
+                "output.box or output.stride has changed, and ParaView cannot mix snapshots of two "
+                "shapes; the earlier ones will be listed in %s",
+                path);
 }
 
 Error *series_write_index(Series *series)
 {
+    for (; series->stretches->len > 1; g_array_remove_index(series->stretches, 0)) {
+        Stretch *first = &g_array_index(series->stretches, Stretch, 0);
+        g_autofree char *path = listing_path(series->folder, FILE_EARLIER_INDEX, first->last_step);
+        TRY(xdmf_write(&first->index, path));
+    }
     g_autofree char *path = listing_path(series->folder, FILE_INDEX, 0);
-    return xdmf_write(&series->index, path);
+    return xdmf_write(&last_stretch(series)->index, path);
 }
 
 Error *series_add(Series *series, Flow *flow)
@@ -86,7 +128,7 @@ Error *series_add(Series *series, Flow *flow)
     g_autofree char *path = listing_path(series->folder, FILE_FIELDS, flow->step);
     series->writer.snapshot = snapshot_of_flow(flow, series->fields, &series->region);
     TRY(snapshot_begin(&series->writer, path, flow, &series->region));
-    series->pending = true;
+    series->pending_step = flow->step;
     return series_poll(series);
 }
 
@@ -98,12 +140,12 @@ Error *series_poll(Series *series)
 Error *series_finish(Series *series)
 {
     const World *world = series->writer.file.world;
-    g_autofree char *path = g_strdup(series->writer.file.path);
-    if (!series->pending)
+    const int64_t step = series->pending_step;
+    if (step < 0)
         return NULL;
-    series->pending = false;
+    series->pending_step = -1;
     TRY(snapshot_finish(&series->writer));
     if (world_is_root(world))
-        add_to_index(series, path, &series->writer.snapshot);
+        add_to_index(series, step, &series->writer.snapshot);
     return world_agree(world, world_is_root(world) ? series_write_index(series) : NULL);
 }

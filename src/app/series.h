@@ -1,19 +1,27 @@
 /* The time series of field files, and its index for ParaView. */
 #pragma once
 
+#include "listing.h"
 #include "snapshot.h"
 
 #include "lbm3d/base/log.h"
 #include "lbm3d/case/case.h"
 #include "lbm3d/io/xdmf.h"
 
+/* Snapshots of one shape. ParaView would read them all with the shape of the first. */
+typedef struct {
+    XdmfIndex index;
+    int cells[3];
+    int64_t last_step;
+} Stretch;
+
 typedef struct {
     const char *folder;
     unsigned fields; /* a mask of Quantity; a series of none writes nothing */
     Box region;
-    XdmfIndex index; /* on the root rank */
+    GArray *stretches; /* on the root rank. Only the last stays once it is written */
     SnapshotWriter writer;
-    bool pending; /* its snapshot has yet to join the series */
+    int64_t pending_step; /* of the snapshot that has yet to join the series, or negative */
 } Series;
 
 /* The cells that snapshots hold. */
@@ -22,9 +30,11 @@ Error *series_region(const OutputOptions *options, const Domain *domain, Box *re
 Series series_start(const char *folder, unsigned fields, const Box *region);
 void series_clear(Series *series);
 
-/* Puts an earlier run's file into the index. One that cannot be read is left out, with a warning.
- */
-Error *series_recover(Series *series, const Domain *domain, const char *path, Log *log);
+/* Puts an earlier run's file into the index. A damaged one is left out, with a warning. */
+Error *series_recover(Series *series, const Domain *domain, const ListedFile *file, Log *log);
+
+/* If the next snapshot will begin a new index. */
+void series_warn_of_shape(const Series *series, Log *log);
 
 /* An empty index is removed. */
 Error *series_write_index(Series *series);

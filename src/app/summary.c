@@ -129,6 +129,7 @@ static void describe_run(const Job *job, const Summary *summary, cJSON *json)
     json_add_number(json, "reynolds", flow_plan_reynolds(plan));
     cJSON_AddStringToObject(json, "device", job->device.is_gpu ? "gpu" : "cpu");
     cJSON_AddStringToObject(json, "device_name", job->device.name);
+    cJSON_AddStringToObject(json, "device_model", job->device.model);
     json_add_number(json, "ranks", job->world.size);
     json_add_number(json, "bytes_per_cell", job_bytes_per_cell(job));
     cJSON *seconds = cJSON_AddObjectToObject(json, "seconds");

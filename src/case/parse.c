@@ -20,8 +20,7 @@ static Error *syntax_error(const config_t *config, const Rewritten *text)
         error = error_in_setting(token->key, "is given twice; remove one, or merge them");
     else if (line > text->tokens->len)
         error = error_in_setting(token->key, "ends too soon; a setting reads name = value;");
-    else /* the fault lies between this token and the one before, whose setting is the one at fault
-          */
+    else /* the setting at fault is that of the token before */
         error =
             error_in_setting(token_on_line(text, MAX(line - 1, 1))->key,
                              "unexpected %.60s; a setting reads name = value; with groups in { }, "

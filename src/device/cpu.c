@@ -37,6 +37,18 @@ const KernelTable *device_host_kernels(Scheme scheme, Precision precision)
     return precision == PRECISION_FP32 ? populations_cpu_fp32() : populations_cpu_fp64();
 }
 
+static void find_model(Device *device)
+{
+    g_autofree char *info = NULL;
+    g_autoptr(GRegex) line = g_regex_new("^model name\\s*: (.*)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_file_get_contents("/proc/cpuinfo", &info, NULL, NULL) ||
+        !g_regex_match(line, info, 0, &match))
+        return;
+    g_autofree char *model = g_match_info_fetch(match, 1);
+    g_strlcpy(device->model, model, sizeof device->model);
+}
+
 void cpu_open(Seat seat, Device *device)
 {
     static const Backend backend = {.allocate = cpu_allocate,
@@ -57,4 +69,5 @@ void cpu_open(Seat seat, Device *device)
     device->sharers = seat.ranks;
     g_snprintf(device->name, sizeof device->name, "%d thread%s", device->processors,
                device->processors == 1 ? "" : "s");
+    find_model(device);
 }

@@ -152,5 +152,6 @@ Error *gpu_open(Seat seat, Device *device)
     device->shared_bytes = properties.sharedMemPerBlockOptin;
     device->free_bytes = (double)free_bytes / device->sharers;
     g_strlcpy(device->name, properties.name, sizeof device->name);
+    g_strlcpy(device->model, properties.name, sizeof device->model);
     return NULL;
 }

@@ -63,9 +63,8 @@ static void advise_on_noise(const FlowPlan *plan, const TimeOptions *time, Log *
     if (floor > 2 * MAX_ROUNDING)
         log_warning(log,
                     "q16 holds the velocity only to %.2g%% of the flow's speed, and its noise is "
-                    "several times "
-                    "that; lower solver.headroom, give initial.pressure if a force or a face sets "
-                    "one up, or use fp32",
+                    "several times that; lower solver.headroom, give initial.pressure if a force "
+                    "or a face sets one up, or use fp32",
                     100 * quantum / plan->units.lattice_speed);
     if (time->steady > 0 && time->steady < floor)
         log_warning(

@@ -168,6 +168,22 @@ static Error *read_facet(Reader *reader, GArray *facets)
     return facets->len > STL_MAX_TRIANGLES ? too_many_triangles(reader) : NULL;
 }
 
+/* Far faster than reading the facets, and it takes no memory. A word in mixed case is missed. */
+static bool ends_too_many_facets(const Reader *reader)
+{
+    static const char *const spellings[] = {"endfacet", "ENDFACET"};
+    if ((size_t)(reader->end - reader->begin) <= STL_MAX_TRIANGLES * strlen(*spellings))
+        return false;
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        for (const char *at = reader->begin;
+             (at = memmem(at, (size_t)(reader->end - at), spellings[i], strlen(spellings[i])));
+             at++)
+            if (++count > STL_MAX_TRIANGLES)
+                return true;
+    return false;
+}
+
 /* A name takes the rest of its line. Stray words after a solid are passed over. */
 static Error *read_ascii(Reader *reader, GArray *facets)
 {
@@ -176,6 +192,8 @@ static Error *read_ascii(Reader *reader, GArray *facets)
     read_word(reader);
     if (!word_starts(reader, "solid"))
         return unexpected(reader, "the word solid");
+    if (ends_too_many_facets(reader))
+        return too_many_triangles(reader);
     bool within = true;
     do {
         if (word_is(reader, "facet")) {

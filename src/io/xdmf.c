@@ -63,10 +63,11 @@ void xdmf_add(XdmfIndex *index, const XdmfEntry *entry)
 /* The file is held open, so it may be moved or removed meanwhile. */
 Error *xdmf_write(XdmfIndex *index, const char *path)
 {
-    if (!index->pending)
-        return index->written.bytes ? NULL : file_remove(path);
-    const size_t bytes = index->written.bytes + index->pending->len;
-    g_autofree char *ending = g_strconcat(index->pending->str, TAIL, NULL);
+    const char *pending = index->pending ? index->pending->str : "";
+    const size_t bytes = index->written.bytes + strlen(pending);
+    if (!bytes)
+        return file_remove(path);
+    g_autofree char *ending = g_strconcat(pending, TAIL, NULL);
     TRY(file_write_after(path, index->written, ending, strlen(ending)));
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

@@ -46,19 +46,32 @@ BEYOND = {
 }
 
 
-@pytest.mark.parametrize("limit", BEYOND)
-def test_beyond_a_limit(cpu, limit):
+def assert_refused(solver, case, message):
     def confine():
-        if b"__asan_init" not in cpu.program.read_bytes():  # which needs unlimited memory
+        if b"__asan_init" not in solver.program.read_bytes():  # which needs unlimited memory
             resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 
+    result = solver.run(case, status=2, preexec_fn=confine)
+    assert message in result.stderr
+    assert len(result.stderr) < 500
+    assert not result.folder.exists()
+
+
+@pytest.mark.parametrize("limit", BEYOND)
+def test_beyond_a_limit(cpu, limit):
     triangles = 50000001
     sparse(
         cpu.folder / "huge.stl", bytes(80) + triangles.to_bytes(4, "little"), 84 + 50 * triangles
     )
     cpu.write("#" * 2000, "many.cfg")
-    case, message = BEYOND[limit]
-    result = cpu.run(case, status=2, preexec_fn=confine)
-    assert message in result.stderr
-    assert len(result.stderr) < 500
-    assert not result.folder.exists()
+    assert_refused(cpu, *BEYOND[limit])
+
+
+@pytest.mark.long
+def test_the_triangles_of_a_text_are_counted_before_they_are_read(cpu):
+    """Each has only its last word, since whole ones would take 4 GB."""
+    path = cpu.folder / "huge.stl"
+    with path.open("wb") as file:
+        file.writelines([b"solid\nENDFACET\n", *[b"endfacet\n" * 10**6] * 50])
+    assert_refused(cpu, *BEYOND["triangles"])
+    path.unlink()

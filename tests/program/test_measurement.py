@@ -214,8 +214,8 @@ def test_a_snapshot_may_hold_a_part(solver, output, part):
     assert_close(some.centres, [centres[part] for centres in whole.centres], absolute=1e-12)
 
 
-def test_a_restart_may_change_the_part_and_the_coefficients(cpu):
-    cpu.run(tunnel(steps=20, output={"stride": 2}), output="out")
+def test_a_restart_may_change_the_coefficients(cpu):
+    cpu.run(tunnel(steps=20), output="out")
     cpu.run(tunnel(steps=30, reference={"velocity": 0.04, "area": 40}), "--resume", output="out")
     result = cpu.run(tunnel(), "--resume", output="out")
     assert result.indexed_steps == [0, 20, 30, 40]

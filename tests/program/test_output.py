@@ -91,6 +91,29 @@ def test_paraview_finds_every_array_of_a_strided_part(cpu):
     assert_close(last["reynolds_stress"], full_tensor)
 
 
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_paraview_finds_every_snapshot_after_restarts_that_change_their_shape(cpu, ranks):
+    def resume(steps, stride):
+        case = tunnel(steps=steps, output={"stride": stride, "every_steps": 10})
+        return cpu.run(case, "--resume", output="out", ranks=ranks)
+
+    assert "ParaView" not in resume(10, 2).stderr
+    assert "listed in out/fields_000000010.xmf2" in resume(30, 1).stderr.replace(
+        f"{cpu.folder}/", ""
+    )
+    resume(40, 3)
+    result = resume(50, 3)
+    assert "ParaView" not in result.stderr
+    assert result.indexed_steps == [40, 50]
+    indexes = ["fields_000000010.xmf2", "fields_000000030.xmf2", "fields.xmf2"]
+    seen = [state for name in indexes for state in seen_in_paraview(result.folder / name)]
+    assert [state["time"] for state in seen] == [0, 10, 20, 30, 40, 50]
+    for index, state in enumerate(seen):
+        assert_close(state["pressure"], result.snapshot(index).pressure.ravel())
+    cpu.run(tunnel(), "--overwrite", output="out")
+    assert [path.name for path in result.folder.glob("*.xmf2")] == ["fields.xmf2"]
+
+
 def test_paraview_opens_the_preview(cpu):
     (preview,) = seen_in_paraview(cpu.run(tunnel(), "--check").folder / "preview.xmf2")
     assert preview["solid"] == cpu.run(tunnel(steps=0)).array("solid").ravel().tolist()

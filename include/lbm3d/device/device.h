@@ -50,7 +50,8 @@ typedef struct {
     const PoissonKernels *poisson_kernels;
     const BandwidthKernels *bandwidth_kernels;
     bool is_gpu;
-    char name[256];
+    char name[256];       /* a GPU's model, or how many threads */
+    char model[256];      /* of either; empty if the system does not say */
     char why_no_gpu[256]; /* if DEVICE_AUTO fell back to the CPU */
     int processors;       /* threads, or a GPU's multiprocessors */
     size_t shared_bytes;  /* the most that a block may have */
