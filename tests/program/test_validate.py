@@ -66,17 +66,50 @@ def test_what_is_no_number_never_passes(value, limits):
     assert not Check("drag", value, *limits).passed
 
 
-def test_an_unknown_case_is_named(cpu):
+def test_an_unknown_case_or_program_is_named():
     assert "there is no case cavity;" in tool("validate", "cavity", status=2).stderr
+    assert "there is no program nope;" in tool("validate", "--program=nope", status=2).stderr
+
+
+def test_a_run_too_short_to_measure_is_a_miss(cpu):
+    done = tool("validate", *arguments(cpu, "vortex_street", "--set=time.steps=2"), status=1)
+    assert "lacks what this case measures" in done.stderr
+    assert "not the published cases" in done.stdout
+
+
+def test_only_the_same_run_is_resumed(cpu):
+    words = arguments(cpu, "starting_pressure", "--resume")
+    tool("validate", *words)
+    page = (cpu.folder / "starting_pressure.md").read_text()
+    done = tool("validate", *words, "--set=pressure_step.start=false", status=2)
+    assert "is a run of other settings" in done.stderr
+    assert (cpu.folder / "starting_pressure.md").read_text() == page
+    assert "published" not in tool("validate", *words, "--set=time.wall_minutes=5").stdout
 
 
 @pytest.mark.long
-def test_ctrl_c_loses_nothing(cpu):
+def test_a_page_s_commands_run_as_they_stand(cpu, tmp_path_factory):
+    tool("validate", *arguments(cpu, "couette"))
+    commands = (cpu.folder / "couette.md").read_text().split("```")[1].removeprefix("sh")
+    folder = tmp_path_factory.mktemp("checkout")
+    (folder / "lbm3d").symlink_to(cpu.program)
+    (folder / "inputs").symlink_to(ROOT / "inputs")
+    subprocess.run(["sh", "-ec", commands], cwd=folder, check=True)
+    runs = [Run("", path) for path in folder.glob("couette/*")]
+    assert len(runs) == 3
+    assert runs[0].summary["device_model"] in commands
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
+)
+def test_a_signal_loses_nothing(cpu, send, number):
     words = arguments(cpu, "cavity_2d", "--resume")
     folder = cpu.folder / "cavity_2d/1"
     with subprocess.Popen([ROOT / "tools/validate", *words], start_new_session=True) as run:
         await_file(folder / "monitor.csv", run)
-        os.killpg(run.pid, signal.SIGINT)
+        send(run.pid, number)
         assert run.wait(60) == 4
     assert list(folder.glob("checkpoint_*.h5"))
     first = (folder / "fields_000000000.h5").stat().st_mtime_ns

@@ -26,7 +26,8 @@ def cells(check: Check) -> list[str]:
 
 def verdict(check: Check) -> str:
     value, reference, error, limit = cells(check)
-    text = f"{'ok  ' if check.passed else 'MISS'} {check.quantity}: {value}"
+    mark = "MISS" if not check.passed else "ok" if limit else ""
+    text = f"{mark:4} {check.quantity}: {value}"
     text += f" against {reference} ({error})" if reference else ""
     return text + (f", limit {limit}" if limit else "")
 
@@ -40,7 +41,8 @@ def report_table(case: Case, outcome: Outcome, runs: list[Run]) -> str:
     lines += ["", "```sh"]
     for run in runs:
         summary = run.summary
-        device = f"{summary['device'].upper()}, {summary['device_name']}"
+        names = dict.fromkeys([summary.get("device_model"), summary["device_name"]])
+        device = ", ".join([summary["device"].upper(), *filter(None, names)])
         lines.append(f"{run.command}   # {device}, {summary['seconds']['stepping']:.1f} s")
     return "\n".join([*lines, "```", ""])
 

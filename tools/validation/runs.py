@@ -1,5 +1,6 @@
 """Running the program on a case of inputs/, and reading what it wrote."""
 
+import hashlib
 import json
 import shlex
 import signal
@@ -23,6 +24,10 @@ class RunError(Exception):
     def __init__(self, command: str, status: int) -> None:
         super().__init__(f"{command} ended with status {status}")
         self.status = status
+
+
+class StaleRunError(Exception):
+    pass
 
 
 def read_table(path: Path) -> Array:
@@ -63,34 +68,64 @@ class Run:
         return [origin[axis] + (indices[axis] + 0.5) * spacing for axis in range(3)]
 
 
+def run_to_end(command: list[str]) -> int:
+    """The program needs time to write its checkpoint. Ctrl-C reaches it by itself."""
+    with subprocess.Popen(command) as program:
+        before = {signal.SIGINT: signal.signal(signal.SIGINT, lambda *_: None)}
+        for number in (signal.SIGTERM, signal.SIGUSR1):
+            before[number] = signal.signal(number, lambda caught, _: program.send_signal(caught))
+        status = program.wait()
+    for number, handler in before.items():
+        signal.signal(number, handler)
+    return status
+
+
+def altering(settings: list[str]) -> list[str]:
+    """Those that can change a result."""
+    return [one for one in settings if not one.startswith(("time.wall_minutes", "checkpoint"))]
+
+
+def overrides(settings: list[str]) -> list[str]:
+    return [word for setting in settings for word in ("--set", setting)]
+
+
 @dataclass
 class Runner:
     program: Path
     folder: Path
-    arguments: list[str]
+    device: str
+    resume: bool
     settings: list[str]
     runs: list[Run] = field(default_factory=list)
 
-    def __call__(self, case: str, *settings: str, fields: bool = True) -> Run:
-        def overrides(settings: list[str]) -> list[str]:
-            return [word for setting in settings for word in ("--set", setting)]
+    def claim(self, folder: Path, case_file: Path, settings: list[str]) -> None:
+        """lbm3d would take a finished run for this one, whatever had changed since."""
+        parts = [self.program.read_bytes(), case_file.read_bytes(), repr(settings).encode()]
+        fingerprint, record = hashlib.sha256(b"".join(parts)).hexdigest(), folder / "fingerprint"
+        if not self.resume:
+            for path in [*folder.glob("checkpoint_*.h5"), folder / "summary.json"]:
+                path.unlink(missing_ok=True)
+        elif record.is_file() and record.read_text() != fingerprint:
+            raise StaleRunError(
+                f"{folder} is a run of other settings, another case file or another program; "
+                "restore them, or leave out --resume to start again"
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        record.write_text(fingerprint)
 
-        chosen = overrides([*settings, *self.settings])
+    def __call__(self, case: str, *settings: str, fields: bool = True) -> Run:
+        chosen, number = [*settings, *self.settings], str(len(self.runs) + 1)
+        shown = ["./lbm3d", f"inputs/{case}.cfg", *overrides(chosen)]
         run = Run(
-            shlex.join(["./lbm3d", f"inputs/{case}.cfg", *chosen]),
-            self.folder / str(len(self.runs) + 1),
+            shlex.join([*shown, "--output", f"{self.folder.name}/{number}"]), self.folder / number
         )
         self.runs.append(run)
         print(f"  {run.command}", flush=True)
-        command = [self.program.absolute(), ROOT / "inputs" / f"{case}.cfg", "--quiet"]
-        command += ["--output", run.folder, *self.arguments]
-        command += overrides(SPARING + ([] if fields else ["output.fields=[]"])) + chosen
-        # Ctrl-C reaches the program too, which needs time to write its checkpoint.
-        interrupt = signal.signal(signal.SIGINT, lambda *_: None)
-        try:
-            status = subprocess.run(list(map(str, command)), check=False).returncode
-        finally:
-            signal.signal(signal.SIGINT, interrupt)
-        if status:
+        case_file = ROOT / "inputs" / f"{case}.cfg"
+        self.claim(run.folder, case_file, altering(chosen))
+        command = [self.program.absolute(), case_file, "--quiet", "--device", self.device]
+        command += ["--output", run.folder, "--resume" if self.resume else "--overwrite"]
+        command += overrides(SPARING + ([] if fields else ["output.fields=[]"]) + chosen)
+        if status := run_to_end(list(map(str, command))):
             raise RunError(run.command, status)
         return run
