@@ -28,6 +28,7 @@ def assert_works(prefix, folder):
     for name in (
         "man/man1/lbm3d-plot.1",
         "doc/lbm3d/docs/tutorial.md",
+        "lbm3d/tools/render_flow.py",
         "lbm3d/tools/render_scene.py",
     ):
         assert (prefix / "share" / name).exists()

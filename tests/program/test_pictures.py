@@ -13,6 +13,7 @@ from harness import (
     cavity,
     in_lattice_units,
     require_paraview,
+    sphere,
     tool,
     tunnel,
 )
@@ -52,8 +53,17 @@ def test_a_plot_takes_the_rows_between_two_times_and_no_half_written_one(cpu):
     read_history = runpy.run_path(str(ROOT / "tools/plot"))["read_history"]
     history = read_history(path, 0, 25)
     assert_close(history.x, np.linspace(0, np.linalg.norm([29, 17, 13]), 9), relative=1e-12)
-    assert_close(history.rows["ux"], line["ux"][line["step"] == 20])
+    assert_close(np.nan_to_num(history.rows["ux"]), line["ux"][line["step"] == 20])
     assert read_history(result.folder / "monitor.csv", 12, 25).x.tolist() == [15, 20, 25]
+
+
+def test_a_line_has_a_gap_in_a_body_and_is_read_as_an_editor_saves_it(tmp_path):
+    path = tmp_path / "probe_line.csv"
+    header = '"step","time","x","y","z","ux","uy","uz","p"'
+    rows = [header, "5,5,0,0,0,1,0,0,100", "5,5,1,0,0,0,0,0,0", "5,5,2,0,0,0,0,0,99"]
+    path.write_bytes("\r\n".join(rows).encode("utf-8-sig"))
+    pressure = runpy.run_path(str(ROOT / "tools/plot"))["read_history"](path, 0, 9).rows["p"]
+    np.testing.assert_equal(pressure, [100, np.nan, 99])
 
 
 def test_a_foreign_file_is_left_out_by_name(cpu):
@@ -120,6 +130,8 @@ def test_a_slice_shows_the_field_and_the_body_where_they_are(cpu):
 @pytest.mark.parametrize("show", ["streamlines", "vortices"])
 def test_frames_show_the_body_in_a_changing_flow(cpu, show):
     folder = cpu.run(tunnel(), '--set=output.fields=["velocity"]').folder
+    (folder / "plots").mkdir()
+    (folder / f"plots/{show}_0003.png").write_text("of a longer run")
     render(folder, "--show", show, "--frames")
     frames = [pixels(path) for path in sorted((folder / "plots").iterdir())]
     assert len(frames) == 3
@@ -145,3 +157,41 @@ def test_the_vortex_of_a_plane_flow_is_filled(cpu):
 )
 def test_fluid_at_rest_has_no_lines_or_vortices(cpu, show, message):
     assert message in render(cpu.run(cavity()).folder, "--show", show, "--time=0", status=2).stderr
+
+
+@pytest.mark.long
+def test_rounding_errors_are_not_drawn_as_flow(cpu):
+    start = {"velocity": ["0.05 + 2e-8 * sin(y)", "2e-8 * sin(-x)", 0], "pressure": 0}
+    folder = cpu.run(in_lattice_units([20, 20, 4], 0.1, 0, initial=start)).folder
+    assert "no vortex" in render(folder, "--show=vortices", status=2).stderr
+    render(folder)
+    assert np.ptp(pixels(folder / "plots/slice.png")[40:170, 140:260], axis=(0, 1)).max() < 30
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("show", ["streamlines", "vortices"])
+def test_a_uniform_pressure_keeps_its_colour_beside_a_body(cpu, show):
+    start = {"velocity": ["0.002 * (10 - y)", "0.002 * (x - 10)", 0.01], "pressure": 100}
+    case = in_lattice_units([20] * 3, 0.1, 0, initial=start, geometry=[sphere([10] * 3, 5)])
+    folder = cpu.run(case).folder
+    render(folder, "--show", show, "--field=pressure", "--range", 90, 99.9)
+    picture = pixels(folder / f"plots/{show}.png")
+    yellow_over_violet = picture[..., 1] - picture[..., 2]
+    assert (yellow_over_violet > 50).mean() > 0.02
+    assert yellow_over_violet.min() > -15
+
+
+@pytest.mark.long
+def test_a_slice_finds_a_body_if_their_middle_has_none(cpu):
+    pair = [sphere([10, 10, 2], 2, "low"), sphere([10, 10, 14], 2, "high")]
+    start = {"velocity": ["0.001 * y", 0, 0], "pressure": 0}
+    folder = cpu.run(in_lattice_units([20, 20, 16], 0.1, 0, initial=start, geometry=pair)).folder
+    render(folder)
+    assert is_grey(pixels(folder / "plots/slice.png")[100:130, 185:215]).mean() > 0.5
+
+
+@pytest.mark.long
+def test_a_damaged_snapshot_is_named(cpu):
+    result = cpu.run(tunnel())
+    os.truncate(result.field_files[-1], 1000)
+    assert "snapshot at time 40 is damaged" in render(result.folder, status=2).stderr

@@ -1,0 +1,179 @@
+"""What tools/render can draw of a snapshot, as stages of ParaView's pipeline."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+Source = Any  # a stage of ParaView's pipeline
+ROUNDING = 1e-5  # of a field's values: a smaller difference may be a rounding error
+
+
+class Refusal(Exception):
+    pass
+
+
+def corners(source: Source) -> Any:
+    """The lowest and the highest; the first is the higher if there is nothing."""
+    return np.reshape(source.GetDataInformation().GetBounds(), (3, 2)).T
+
+
+def is_empty(source: Source) -> bool:
+    return not source.GetDataInformation().GetNumberOfCells()
+
+
+def data_of(source: Source) -> Any:
+    return source.GetClientSideObject().GetOutputDataObject(0)
+
+
+def point_values(source: Source, name: str) -> Any:
+    """A vector's length."""
+    values = vtk_to_numpy(data_of(source).GetPointData().GetArray(name))
+    return values if values.ndim == 1 else np.linalg.norm(values, axis=1)
+
+
+class Flow:
+    """Places and levels are chosen at the last of the times."""
+
+    def __init__(self, options: SimpleNamespace) -> None:
+        self.options = options
+        self.time = options.times[-1]
+        self.velocity = "mean_velocity" if options.field.startswith("mean_") else "velocity"
+        self.cells = self.ready(simple.XDMFReader(FileNames=[options.index]))
+        if data_of(self.cells).GetCellData().GetArray(options.field) is None:
+            raise Refusal(f"the snapshot at time {self.time:g} is damaged; choose another --time")
+        self.points = self.ready(simple.CellDatatoPointData(Input=self.with_fluid_share()))
+        self.low, self.high = corners(self.cells)
+        self.counts = np.array(self.cells.GetDataInformation().GetExtent()[1::2])
+        self.is_flat = self.counts.min() == 1
+        self.spacing = (self.high - self.low).max() / self.counts.max()
+        self.bodies = self.contour(self.points, "solid", 0.5) if self.has("solid") else None
+        if self.bodies and is_empty(self.bodies):
+            self.bodies = None
+        self.caption = "time {time:g}"
+        self.flat_bodies = (
+            self.cells_of(self.cells, solid=True) if self.is_flat and self.bodies else None
+        )
+
+    def ready(self, source: Source) -> Source:
+        source.UpdatePipeline(self.time)
+        return source
+
+    def has(self, name: str) -> bool:
+        return name in self.cells.CellData.keys()  # noqa: SIM118
+
+    def with_fluid_share(self) -> Source:
+        if not self.has("solid"):
+            return self.cells
+        return simple.Calculator(
+            Input=self.cells,
+            AttributeType="Cell Data",
+            ResultArrayName="fluid",
+            Function="solid < 0.5",
+        )
+
+    def of_fluid_alone(self, source: Source) -> Source:
+        """A point's value is a mean with the zeros of solid cells, which only a velocity has."""
+        field = self.options.field
+        if not self.has("solid") or field.endswith("velocity"):
+            return source
+        return self.ready(
+            simple.Calculator(
+                Input=source,
+                ResultArrayName=field,
+                Function=f"{field} / fluid",
+                ReplacementValue=np.nan,
+            )
+        )
+
+    def contour(self, source: Source, name: str, level: float) -> Source:
+        return self.ready(simple.Contour(Input=source, ContourBy=name, Isosurfaces=[level]))
+
+    def focus(self) -> Any:
+        """The corners of the bodies, or without any of the box."""
+        return corners(self.bodies or self.cells)
+
+    def cells_of(self, source: Source, solid: bool) -> Source:
+        low, high = (0.5, 255) if solid else (-1, 0.5)
+        mask = ["CELLS", "solid"]
+        return self.ready(
+            simple.Threshold(Input=source, Scalars=mask, LowerThreshold=low, UpperThreshold=high)
+        )
+
+    def normal(self) -> int:
+        chosen = self.options.normal
+        return "xyz".index(chosen) if chosen else 2 - int(self.counts[::-1].argmin())
+
+    def cutting_layer(self, axis: int, layer: int) -> int:
+        """That one, or if it misses the bodies, the one with the most of them."""
+        solid = vtk_to_numpy(data_of(self.cells).GetCellData().GetArray("solid"))
+        layers = np.moveaxis(solid.reshape(self.counts[::-1]), 2 - axis, 0)
+        areas = np.count_nonzero(layers, axis=(1, 2))
+        return layer if areas[layer] or not areas.any() else int(areas.argmax())
+
+    def slice(self) -> Source:
+        """Through the centres of the nearest layer. Its solid cells become `flat_bodies`."""
+        axis, origin = self.normal(), self.focus().mean(axis=0)
+        at = origin[axis] if self.options.at is None else self.options.at
+        if not self.low[axis] <= at <= self.high[axis]:
+            raise Refusal(
+                f"--at lies outside {'xyz'[axis]} = {self.low[axis]:g} to {self.high[axis]:g}"
+            )
+        layer = int(min((at - self.low[axis]) // self.spacing, self.counts[axis] - 1))
+        if self.options.at is None and self.has("solid"):
+            layer = self.cutting_layer(axis, layer)
+        origin[axis] = self.low[axis] + (layer + 0.5) * self.spacing
+        self.caption += f",  {'xyz'[axis]} = {origin[axis]:g}"
+        plane = self.ready(simple.Slice(Input=self.cells, Triangulatetheslice=0))
+        plane.SliceType.Origin, plane.SliceType.Normal = list(origin), list(np.eye(3)[axis])
+        if self.has("solid"):
+            self.flat_bodies = self.cells_of(plane, solid=True)
+            plane = self.cells_of(plane, solid=False)
+        return self.ready(simple.CellDatatoPointData(Input=plane))
+
+    def streamlines(self) -> Source:
+        """From points at random round the bodies, which are the same each time."""
+        low, high = self.focus()
+        margin = 0.15 * (high - low)
+        inner = self.low + self.spacing / 2, self.high - self.spacing / 2
+        low, high = (low - margin).clip(*inner), (high + margin).clip(*inner)
+        places = low + (high - low) * np.random.default_rng(1).random((150, 3))
+        lines = simple.StreamTracerWithCustomSource(
+            Input=self.points,
+            SeedSource=simple.PolyPointSource(Points=list(places.ravel())),
+            Vectors=["POINTS", self.velocity],
+            MaximumStreamlineLength=2 * (self.high - self.low).max(),
+            MaximumSteps=20000,
+            TerminalSpeed=1e-6 * point_values(self.points, self.velocity).max(),
+        )
+        return self.of_fluid_alone(self.ready(lines))
+
+    def vortices(self) -> Source:
+        """The run's own Q knows where the walls are. The default level is the median of the Q
+        that matters: that above a hundredth of nearly the highest."""
+        source = self.points
+        if not self.has("q_criterion") or self.velocity != "velocity":
+            source = simple.Gradient(
+                Input=source,
+                ScalarArray=["POINTS", self.velocity],
+                ComputeGradient=0,
+                ComputeQCriterion=1,
+                QCriterionArrayName="q_criterion",
+            )
+        level = self.options.level
+        if level is None:
+            q = point_values(self.ready(source), "q_criterion")
+            speed = point_values(self.points, self.velocity).max()
+            if not (q > (ROUNDING * speed / self.spacing) ** 2).any():
+                raise Refusal("the flow has no vortex: Q is nowhere above its rounding error")
+            level = float(np.median(q[q > np.percentile(q[q > 0], 99.9) / 100]))
+            print(f"The surfaces are at Q = {level:.3g}; --level chooses another.")
+        if not self.is_flat:
+            return self.of_fluid_alone(self.contour(source, "q_criterion", level))
+        # In one layer the surfaces would be seen edge-on, so they are filled.
+        fluid = self.cells_of(source, solid=False) if self.has("solid") else source
+        q_values = ["POINTS", "q_criterion"]
+        area = simple.Clip(Input=fluid, ClipType="Scalar", Scalars=q_values, Value=level, Invert=0)
+        return self.of_fluid_alone(self.ready(area))
