@@ -1,5 +1,5 @@
-/* Fast diagonalisation. On a box the operator is the sum of one
- * matrix along each axis. With their eigenvectors X, Y and Z, and the eigenvalues l,
+/* Fast diagonalisation. On a box the operator is the sum of one matrix along each axis. With their
+ * eigenvectors X, Y and Z, and the eigenvalues l,
  *
  *   inverse = (Z x Y x X) diag(1 / (lx + ly + lz)) (Z x Y x X)^T
  *

@@ -4,8 +4,7 @@
 #include "kernels/poisson/arguments.h"
 
 /* Adding and subtracting a large number rounds a term to a multiple of that number's last digit.
- * Sums of such terms are exact, and so the same in any order. The next
- * fold takes what the rounding left. */
+ * Sums of such terms are exact, and so the same in any order. The next fold takes what is left. */
 KERNEL_INLINE void sum_strip(const StripArgs *args, Cell place)
 {
     if (list_index(place) >= args->count)

@@ -2,7 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import ROOT, Solver, cavity
+from cases import cavity
+from harness import ROOT, Solver
 
 
 def pytest_addoption(parser):

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import WALL, assert_close, cavity, in_lattice_units, relative_error
+from cases import WALL, cavity, in_lattice_units
+from harness import assert_close, relative_error
 
 pytestmark = pytest.mark.long
 

@@ -6,20 +6,19 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
-from harness import (
+from cases import (
     AS_GIVEN,
     FACES,
     OUTLET,
-    ROOT,
     SLIP,
     WALL,
-    assert_close,
     block,
     cylinder,
     in_lattice_units,
     inlet,
     sphere,
 )
+from harness import ROOT, assert_close
 from meshes import ascii_stl, binary_stl, cuboid, globe, mesh_body, subdivided
 from PIL import Image
 

@@ -3,23 +3,20 @@
 import h5py
 import numpy as np
 import pytest
-from harness import (
+from cases import (
     AS_GIVEN,
     OUTLET,
     SLIP,
     WALL,
-    Solver,
-    assert_close,
-    assert_same_fields,
     grains,
     in_lattice_units,
     inlet,
-    relative_error,
     scan,
     sphere,
     stirred,
     tunnel,
 )
+from harness import Solver, assert_close, assert_same_fields, relative_error
 from test_tunnel_restart import assert_same_run
 
 TRT = "--set=solver.collision=trt"

@@ -5,20 +5,19 @@ import re
 
 import numpy as np
 import pytest
-from harness import (
+from cases import (
     AS_GIVEN,
     FACES,
     OUTLET,
     SLIP,
     WALL,
-    assert_close,
     block,
     cylinder,
     in_lattice_units,
     inlet,
-    relative_error,
     sphere,
 )
+from harness import assert_close, relative_error
 
 KINDS = ["wall", "slip", "velocity", "pressure"]
 

@@ -4,7 +4,8 @@ import h5py
 import numpy as np
 import pytest
 import tifffile
-from harness import assert_same_fields, block, grains, scan, sphere, stirred
+from cases import block, grains, scan, sphere, stirred
+from harness import assert_same_fields
 from PIL import Image
 
 SOLID = grains((5, 35, 41), 40, 3)

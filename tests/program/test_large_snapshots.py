@@ -3,7 +3,8 @@
 import signal
 
 import h5py
-from harness import OUTLET, await_file, content, in_lattice_units, inlet, sphere, stirred
+from cases import OUTLET, in_lattice_units, inlet, sphere, stirred
+from harness import await_file, content
 
 
 def large(steps, **groups):

@@ -3,7 +3,7 @@
 import resource
 
 import pytest
-from harness import cavity, render, sphere
+from cases import cavity, render, sphere
 
 GOOD = render(cavity())
 PERIODIC = render(cavity(boundaries={}, reference={"velocity": 1}))

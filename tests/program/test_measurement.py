@@ -2,19 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import (
-    OUTLET,
-    WALL,
-    assert_close,
-    block,
-    cavity,
-    contents,
-    in_lattice_units,
-    inlet,
-    sphere,
-    stirred,
-    tunnel,
-)
+from cases import OUTLET, WALL, block, cavity, in_lattice_units, inlet, sphere, stirred, tunnel
+from harness import assert_close, contents
 from meshes import binary_stl, cuboid, mesh_body
 
 GRADIENT = np.array([[1, 2, -3], [4, -3, 5], [-6, 7, 2]]) * 1e-4

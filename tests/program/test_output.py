@@ -9,17 +9,8 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from harness import (
-    AS_GIVEN,
-    Result,
-    assert_close,
-    assert_same_fields,
-    await_file,
-    cavity,
-    contents,
-    require_paraview,
-    tunnel,
-)
+from cases import AS_GIVEN, cavity, tunnel
+from harness import Result, assert_close, assert_same_fields, await_file, contents, require_paraview
 from PIL import Image
 
 LOPSIDED = {

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import assert_close, block, grains, sample
+from cases import block, grains, sample
+from harness import assert_close
 
 FP64 = "--set=solver.precision=fp64"
 PACK = grains((14, 16, 18), 13, 4)

@@ -5,7 +5,8 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-from harness import ROOT, WALL, assert_close, content, contents, grains, sample
+from cases import WALL, grains, sample
+from harness import ROOT, assert_close, content, contents
 
 PACK = grains((9, 11, 11), 6, 2.7)
 RESULTS = ["permeability", "connected_porosity", "formation_factor", "tortuosity"]

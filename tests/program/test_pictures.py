@@ -6,17 +6,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import (
-    ROOT,
-    assert_close,
-    block,
-    cavity,
-    in_lattice_units,
-    require_paraview,
-    sphere,
-    tool,
-    tunnel,
-)
+from cases import block, cavity, in_lattice_units, sphere, tunnel
+from harness import ROOT, assert_close, require_paraview, tool
 from PIL import Image
 
 NO_DISPLAY = {name: value for name, value in os.environ.items() if name != "DISPLAY"}

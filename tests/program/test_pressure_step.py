@@ -2,19 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import (
-    AS_GIVEN,
-    FACES,
-    OUTLET,
-    SLIP,
-    WALL,
-    assert_close,
-    block,
-    cylinder,
-    in_lattice_units,
-    inlet,
-    relative_error,
-)
+from cases import AS_GIVEN, FACES, OUTLET, SLIP, WALL, block, cylinder, in_lattice_units, inlet
+from harness import assert_close, relative_error
 
 VORTEX = ["sin(x) * cos(y) * cos(z)", "-cos(x) * sin(y) * cos(z)", "0"]
 PLANE_VORTEX = ["sin(x) * cos(y)", "-cos(x) * sin(y)", "0"]

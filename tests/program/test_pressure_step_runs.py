@@ -1,20 +1,8 @@
 """The pressure step's settings, reports and failures, on many ranks and across restarts."""
 
 import pytest
-from harness import (
-    AS_GIVEN,
-    OUTLET,
-    assert_close,
-    assert_same_fields,
-    block,
-    cavity,
-    content,
-    in_lattice_units,
-    inlet,
-    relative_error,
-    stirred,
-    tunnel,
-)
+from cases import AS_GIVEN, OUTLET, block, cavity, in_lattice_units, inlet, stirred, tunnel
+from harness import assert_close, assert_same_fields, content, relative_error
 
 REPEATED = {"every_steps": 7}
 TOO_FINE = ["--set", "pressure_step.tolerance=1e-30"]

@@ -4,17 +4,8 @@ import os
 
 import numpy as np
 import pytest
-from harness import (
-    FACES,
-    OUTLET,
-    SLIP,
-    WALL,
-    assert_close,
-    assert_same_fields,
-    in_lattice_units,
-    inlet,
-    sphere,
-)
+from cases import FACES, OUTLET, SLIP, WALL, in_lattice_units, inlet, sphere
+from harness import assert_close, assert_same_fields
 
 SEEDS = range(int(os.environ.get("LBM3D_SEEDS", 24)))
 STEPS = 13

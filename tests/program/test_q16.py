@@ -2,20 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import (
-    AS_GIVEN,
-    OUTLET,
-    WALL,
-    assert_close,
-    assert_same_fields,
-    cavity,
-    in_lattice_units,
-    inlet,
-    relative_error,
-    sample,
-    stirred,
-    tunnel,
-)
+from cases import AS_GIVEN, OUTLET, WALL, cavity, in_lattice_units, inlet, sample, stirred, tunnel
+from harness import assert_close, assert_same_fields, relative_error
 
 Q16 = "--set=solver.precision=q16"
 QUANTUM = 0.25 / 32768  # of the velocity, at a speed of 0.05

@@ -5,7 +5,8 @@ import re
 import signal
 
 import pytest
-from harness import assert_close, assert_same_fields, cavity, stirred
+from cases import cavity, stirred
+from harness import assert_close, assert_same_fields
 
 BOX = (67, 45, 31)
 

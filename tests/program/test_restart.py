@@ -7,16 +7,8 @@ import h5py
 import numpy as np
 import pytest
 import xxhash
-from harness import (
-    AS_GIVEN,
-    ROOT,
-    assert_close,
-    assert_same_fields,
-    cavity,
-    content,
-    contents,
-    stirred,
-)
+from cases import AS_GIVEN, cavity, stirred
+from harness import ROOT, assert_close, assert_same_fields, content, contents
 
 SMALL = stirred((5, 9, 7), "fp32", steps=40) | {
     "output": {"every_steps": 10},

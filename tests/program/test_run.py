@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from harness import WALL, assert_close, cavity, in_lattice_units, relative_error
+from cases import WALL, cavity, in_lattice_units
+from harness import assert_close, relative_error
 
 REST = {"domain": {"cells": [10, 10, 10], "spacing": 0.1}, "time": {"steps": 0}}
 THIN = {"viscosity": 5e-3}

@@ -7,7 +7,8 @@ import resource
 import h5py
 import numpy as np
 import pytest
-from harness import assert_close, assert_same_fields, cavity, in_lattice_units, stirred
+from cases import cavity, in_lattice_units, stirred
+from harness import assert_close, assert_same_fields
 
 
 @pytest.mark.parametrize(("precision", "rounding"), [("fp32", 1e-7), ("fp64", 2e-16)])

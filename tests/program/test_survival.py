@@ -8,7 +8,8 @@ import subprocess
 import time
 
 import pytest
-from harness import Result, assert_same_fields, contents, stirred
+from cases import stirred
+from harness import Result, assert_same_fields, contents
 
 ENDLESS = stirred((20, 18, 16), "fp32", steps=1e9) | {"monitor": {"every_steps": 20}}
 

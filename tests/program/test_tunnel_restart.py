@@ -3,19 +3,8 @@
 import shutil
 
 import pytest
-from harness import (
-    AS_GIVEN,
-    OUTLET,
-    ROOT,
-    WALL,
-    assert_close,
-    assert_same_fields,
-    content,
-    contents,
-    inlet,
-    sphere,
-    tunnel,
-)
+from cases import AS_GIVEN, OUTLET, WALL, inlet, sphere, tunnel
+from harness import ROOT, assert_close, assert_same_fields, content, contents
 
 EXACT = ["fields_000000040.h5", "speed_000000040.png", "probe_point.csv", "probe_line.csv"]
 

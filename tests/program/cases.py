@@ -1,0 +1,138 @@
+"""The parts of case files, and whole cases that many tests share."""
+
+import json
+
+import numpy as np
+
+WALL = {"type": "wall"}
+SLIP = {"type": "slip"}
+OUTLET = {"type": "pressure"}
+AS_GIVEN = ["--set", "pressure_step.start=false"]  # a start without the pressure step
+FACES = [f"{axis}_{end}" for axis in "xyz" for end in ("min", "max")]
+
+
+def render(settings):
+    """A dict as the text of a case file, with one group on each line."""
+
+    def value(item):
+        if isinstance(item, dict):
+            return "{ " + render(item).replace("\n", " ") + "}"
+        if isinstance(item, list):
+            return "[" + ", ".join(map(value, item)) + "]"
+        return json.dumps(item, ensure_ascii=False)
+
+    return "".join(f"{name} = {value(item)};\n" for name, item in settings.items())
+
+
+def cavity(cells=8, **groups):
+    """A small, well-resolved cavity; keyword arguments replace its groups."""
+    return {
+        "domain": {"size": [1, 1, 1], "cells": [cells] * 3},
+        "fluid": {"viscosity": 0.02},
+        "boundaries": dict.fromkeys(FACES, WALL) | {"y_max": WALL | {"velocity": [1, 0, 0]}},
+        "time": {"steps": 10},
+    } | groups
+
+
+def in_lattice_units(cells, viscosity, steps, precision="fp64", **groups):
+    return {
+        "domain": {"cells": list(cells), "spacing": 1},
+        "fluid": {"viscosity": viscosity} | groups.pop("fluid", {}),
+        "solver": {"time_step": 1, "precision": precision},
+        "time": {"steps": steps},
+        "output": {"pictures": False},
+    } | groups
+
+
+def stirred(cells, precision, steps=30):
+    """Walls, periodic faces, a force and a starting field, none of them symmetric."""
+    return in_lattice_units(
+        cells,
+        0.02,
+        steps,
+        precision,
+        fluid={"acceleration": [1e-5, 2e-5, -1e-5]},
+        boundaries={"y_min": WALL, "y_max": WALL | {"velocity": [0.04, 0, 0.02]}},
+        initial={
+            "velocity": ["0.03 * sin(y + z / 3)", "0.02 * cos(x / 2)", "0.01 * sin(x * y - z)"],
+            "pressure": "0.001 * cos(x + y - z)",
+        },
+    )
+
+
+def inlet(*velocity, **settings):
+    return {"type": "velocity", "velocity": list(velocity)} | settings
+
+
+def sphere(center, radius, name="ball", **settings):
+    return {"name": name, "type": "sphere", "center": center, "radius": radius} | settings
+
+
+def block(low, high, name="block", **settings):
+    return {"name": name, "type": "box", "min": low, "max": high} | settings
+
+
+def cylinder(start, end, radius, name="rod", **settings):
+    return {"name": name, "type": "cylinder", "from": start, "to": end, "radius": radius} | settings
+
+
+def scan(folder, image, name="rock", **settings):
+    """Saves an array [z, y, x] of bytes, or of booleans that are true for solid, as a raw body."""
+    image.astype(np.uint8).tofile(folder / f"{name}.raw")
+    body = {"name": name, "type": "voxels", "file": f"{name}.raw"}
+    return body | {"cells": list(image.shape[::-1])} | settings
+
+
+def sample(solver, solid, axes, **settings):
+    """The case that measures the permeability of an image."""
+    geometry = [scan(solver.folder, solid)]
+    return {
+        "domain": {"spacing": 1},
+        "geometry": geometry,
+        "permeability": {"axes": axes} | settings,
+    }
+
+
+def grains(shape, count, radius, seed=1):
+    """Periodic, overlapping spheres at random, as an array [z, y, x] that is true for solid."""
+    sides = np.reshape(shape, (3, 1, 1, 1))
+    solid = np.zeros(shape, bool)
+    for centre in np.random.default_rng(seed).random((count, 3, 1, 1, 1)) * sides:
+        apart = (np.indices(shape) - centre + sides / 2) % sides - sides / 2
+        solid |= (apart**2).sum(axis=0) < radius**2
+    return solid
+
+
+def tunnel(precision="fp32", steps=40, **groups):
+    """Every kind of face, body and measurement at once, with nothing symmetric."""
+    case = in_lattice_units(
+        (29, 17, 13),
+        0.005,
+        steps,
+        precision,
+        boundaries={
+            "x_min": inlet(
+                "0.04 + 0.0005 * y", 0.002, "0.003 * sin(y + z)", factor="1 + sin(t / 9) / 9"
+            ),
+            "x_max": OUTLET | {"pressure": "0.0001 * z", "sponge": 11},
+            "y_min": WALL | {"velocity": [0.04, 0, 0]},
+            "y_max": SLIP,
+            "z_min": SLIP,
+            "z_max": OUTLET,
+        },
+        geometry=[
+            sphere([9.8, 8.3, 6.4], 3.7),
+            cylinder([15, -1, 5], [30, 9, 14], 2.2),
+            block([3, 11.7, -1], [20, 12, 7], "fin"),
+        ],
+        initial={"velocity": [0.04, 0, 0], "noise": 0.002},
+        probes=[
+            {"name": "point", "at": [14.4, 8.5, 6.5]},
+            {"name": "line", "from": [0, 0, 0], "to": [29, 17, 13], "points": 9},
+        ],
+        averages={"start": 6, "every_steps": 3},
+        monitor={"every_steps": 5},
+        output={"fields": ["velocity", "pressure", "vorticity", "q_criterion"], "every_steps": 20},
+    )
+    case["solver"]["smagorinsky"] = 0.12
+    return case | groups
