@@ -97,9 +97,8 @@ void listing_add(GArray *files, const char *folder, FileKind kind, const char *n
     g_array_append_val(files, file);
 }
 
-Error *listing_read(const char *folder, GArray **files)
+Error *listing_visit(const char *folder, ListingVisitor *visit, void *context)
 {
-    *files = listing_new();
     struct stat status;
     const int failure = stat(folder, &status) ? errno : 0;
     if (failure == ENOENT)
@@ -111,12 +110,41 @@ Error *listing_read(const char *folder, GArray **files)
     if (!names)
         return error_new(STATUS_MACHINE, "%s", cause->message);
     for (const char *name = g_dir_read_name(names); name; name = g_dir_read_name(names)) {
-        ListedFile file = {.path = g_build_filename(folder, name, NULL), .step = -1};
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        ListedFile file = {.path = path, .step = -1};
         if (recognise(name, &file))
-            g_array_append_val(*files, file);
-        else
-            clear_file(&file);
+            TRY(visit(&file, context));
     }
+    return NULL;
+}
+
+static Error *keep(const ListedFile *file, void *files)
+{
+    ListedFile copy = *file;
+    copy.path = g_strdup(file->path);
+    g_array_append_val(files, copy);
+    return NULL;
+}
+
+static Error *keep_checkpoint(const ListedFile *file, void *files)
+{
+    return file->kind == FILE_CHECKPOINT && !file->partial ? keep(file, files) : NULL;
+}
+
+static Error *collect(const char *folder, ListingVisitor *choose, GArray **files)
+{
+    *files = listing_new();
+    TRY(listing_visit(folder, choose, *files));
     g_array_sort(*files, compare_steps);
     return NULL;
+}
+
+Error *listing_read(const char *folder, GArray **files)
+{
+    return collect(folder, keep, files);
+}
+
+Error *listing_read_checkpoints(const char *folder, GArray **files)
+{
+    return collect(folder, keep_checkpoint, files);
 }

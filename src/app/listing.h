@@ -51,8 +51,13 @@ bool listing_is_own(FileKind kind, const char *path);
 GArray *listing_new(void);
 void listing_add(GArray *files, const char *folder, FileKind kind, const char *name);
 
-/* The ListedFiles in a folder, by step. A folder that does not exist has none. */
+/* Takes a folder's files in any order, without holding them. One that does not exist has none. */
+typedef Error *ListingVisitor(const ListedFile *file, void *context);
+Error *listing_visit(const char *folder, ListingVisitor *visit, void *context);
+
+/* The ListedFiles in a folder, by step: all, or the whole checkpoints. */
 Error *listing_read(const char *folder, GArray **files);
+Error *listing_read_checkpoints(const char *folder, GArray **files);
 
 static inline const ListedFile *listed(const GArray *files, unsigned index)
 {

@@ -13,13 +13,10 @@
 static Error *newest_before(const char *folder, int64_t limit, int64_t *step)
 {
     g_autoptr(GArray) files = NULL;
-    TRY(listing_read(folder, &files));
+    TRY(listing_read_checkpoints(folder, &files));
     *step = -1;
-    for (unsigned i = 0; i < files->len; i++) {
-        const ListedFile *file = listed(files, i);
-        if (file->kind == FILE_CHECKPOINT && !file->partial && file->step < limit)
-            *step = file->step;
-    }
+    for (unsigned i = 0; i < files->len && listed(files, i)->step < limit; i++)
+        *step = listed(files, i)->step;
     return NULL;
 }
 

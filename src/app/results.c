@@ -77,14 +77,11 @@ Error *results_add_snapshot(Results *results, Flow *flow)
     return job->source.options.output.pictures ? picture_write(job->folder.path, flow) : NULL;
 }
 
-static Error *sync_output_after(const char *folder, int64_t step)
+static Error *sync_if_new(const ListedFile *file, void *results)
 {
-    g_autoptr(GArray) files = NULL;
-    TRY(listing_read(folder, &files));
-    for (unsigned i = 0; i < files->len; i++)
-        if (listing_columns(listed(files, i)->kind) || listed(files, i)->step > step)
-            TRY(file_sync(listed(files, i)->path));
-    return NULL;
+    const bool changed =
+        listing_columns(file->kind) || file->step > ((Results *)results)->last_checkpoint;
+    return changed ? file_sync(file->path) : NULL;
 }
 
 /* One that --restart named is an input, and stays. */
@@ -94,11 +91,10 @@ static Error *remove_old_checkpoints(const Job *job)
     int64_t keep = job->source.options.checkpoint.keep;
     g_autoptr(GArray) files = NULL;
     TRY(file_sync(job->folder.path));
-    TRY(listing_read(job->folder.path, &files));
+    TRY(listing_read_checkpoints(job->folder.path, &files));
     for (unsigned i = files->len; i-- > 0;) {
         const ListedFile *file = listed(files, i);
-        if (file->kind == FILE_CHECKPOINT && !file->partial && keep-- <= 0 &&
-            !(named && folder_same_file(named, file->path)))
+        if (keep-- <= 0 && !(named && folder_same_file(named, file->path)))
             TRY(file_remove(file->path));
     }
     return NULL;
@@ -110,7 +106,7 @@ Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
     g_autofree char *path = listing_path(job->folder.path, FILE_CHECKPOINT, flow->step);
     g_autofree char *text = case_text(&job->source);
     TRY(series_finish(&results->series));
-    TRY(ON_ROOT(job, sync_output_after(job->folder.path, results->last_checkpoint)));
+    TRY(ON_ROOT(job, listing_visit(job->folder.path, sync_if_new, results)));
     TRY(checkpoint_write(path, flow, steady, text, job->folder.lineage));
     results->last_checkpoint = flow->step;
     return ON_ROOT(job, remove_old_checkpoints(job));
