@@ -42,7 +42,8 @@ add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
 set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")
 
 # Without LBM3D_FUZZ, a fuzz target is a test that replays its seeds.
-foreach(target case checkpoint stl)
+file(GLOB fuzz_targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds fuzz/seeds/*)
+foreach(target ${fuzz_targets})
   add_executable(fuzz_${target} fuzz/fuzz_${target}.c fuzz/target.c)
   target_link_libraries(fuzz_${target} PRIVATE app)
   if(LBM3D_FUZZ)

@@ -23,7 +23,7 @@ install_packages() {
 install_build_packages() {
   install_packages build-essential cmake pkg-config libopenmpi-dev openmpi-bin \
     libhdf5-openmpi-dev libconfig-dev libmuparser-dev libpng-dev libglib2.0-dev libcjson-dev \
-    libxxhash-dev libtiff-dev
+    libxxhash-dev libtiff-dev zlib1g-dev
 }
 
 # build FOLDER [CMAKE OPTION...]
