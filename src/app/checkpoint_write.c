@@ -42,19 +42,20 @@ static CheckpointHeader describe(const Flow *flow, const Steady *steady, const c
     return header;
 }
 
-/* The array covers `box` of the domain. */
-static Error *write_own_cells(GridFile *file, const ArraySpec *array, const Box *box,
-                              Lattice *lattice, const Field *field, uint64_t *checksum)
+typedef struct {
+    const ArraySpec *array;
+    const Box *box; /* of the domain, which the array covers */
+    Lattice *lattice;
+    const Field *field;
+    uint64_t *checksum; /* of the cells that this rank has read */
+} StoredField;
+
+static Error *read_part(void *context, const Box *part, void *values)
 {
-    const Box own = box_clip(box, &lattice->options.partition.own), whole = box_whole(box->cells);
-    g_autofree void *values = g_malloc_n(FLUID_CHUNK_CELLS, array_cell_bytes(array));
-    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
-        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index),
-                  place = box_within(&chunk, box);
-        TRY(transfer_to_host(lattice, field, &chunk, values));
-        *checksum += checksum_cells(array, &whole, &place, values);
-        TRY(grid_file_write(file, array, &place, values));
-    }
+    const StoredField *stored = context;
+    const Box whole = box_whole(stored->box->cells), place = box_within(part, stored->box);
+    TRY(transfer_to_host(stored->lattice, stored->field, part, values));
+    *stored->checksum += checksum_cells(stored->array, &whole, &place, values);
     return NULL;
 }
 
@@ -91,9 +92,11 @@ Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char
         Box box;
         if (!checkpoint_array(&header, stored, &array, &box))
             continue;
-        TRY(world_agree(world, write_own_cells(&file, &array, &box, &flow->lattice,
-                                               checkpoint_field(flow, steady, stored),
-                                               &header.checksums[stored])));
+        StoredField field = {&array, &box, &flow->lattice, checkpoint_field(flow, steady, stored),
+                             &header.checksums[stored]};
+        const SplitArray values = {box, flow->lattice.options.partition.own, FLUID_CHUNK_CELLS,
+                                   read_part, &field};
+        TRY(grid_file_write_split(&file, &array, &values));
         world_sum_code(world, &header.checksums[stored]);
     }
     TRY(grid_file_update(&file, &attributes[CHECKPOINT_CHECKSUMS]));

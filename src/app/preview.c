@@ -5,6 +5,9 @@
 #include "lbm3d/io/grid_file.h"
 #include "lbm3d/io/heatmap.h"
 #include "lbm3d/io/xdmf.h"
+#include "lbm3d/lbm/fluid.h"
+
+#include <string.h>
 
 #define DATA_NAME "preview.h5"
 
@@ -14,16 +17,36 @@ static const ArraySpec ARRAYS[MASKS] = {
     [SOLID] = {.name = "solid", .components = 1, .is_mask = true},
     [WALL] = {.name = "wall", .components = 1, .is_mask = true}};
 
-static Error *write_own_cells(GridFile *file, const Voxels *voxels)
+/* A byte for each cell of this rank's block. */
+typedef struct {
+    const Box *block;
+    const uint8_t *bytes;
+} Mask;
+
+static Error *read_part(void *context, const Box *part, void *values)
+{
+    const Mask *mask = context;
+    for (int64_t first = 0; first < (int64_t)box_volume(part); first += part->cells[0]) {
+        int cell[3];
+        box_cell(part, first, cell);
+        memcpy((uint8_t *)values + first, mask->bytes + box_rank(mask->block, cell),
+               (size_t)part->cells[0]);
+    }
+    return NULL;
+}
+
+static Error *write_arrays(GridFile *file, const Domain *domain, const Voxels *voxels)
 {
     const size_t count = (size_t)box_volume(&voxels->box);
     g_autofree uint8_t *mask = g_new0(uint8_t, count);
+    const SplitArray values = {box_whole(domain->cells), voxels->box, FLUID_CHUNK_CELLS, read_part,
+                               &(Mask){&voxels->box, mask}};
     for (unsigned i = 0; i < voxels->cuts->len; i++)
         mask[box_rank(&voxels->box, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
-    TRY(grid_file_write(file, &ARRAYS[WALL], &voxels->box, mask));
+    TRY(grid_file_write_split(file, &ARRAYS[WALL], &values));
     for (size_t i = 0; i < count; i++)
         mask[i] = voxels->body[i] != 0;
-    return grid_file_write(file, &ARRAYS[SOLID], &voxels->box, mask);
+    return grid_file_write_split(file, &ARRAYS[SOLID], &values);
 }
 
 static Error *write_masks(const Job *job)
@@ -35,7 +58,7 @@ static Error *write_masks(const Job *job)
     g_autofree char *path = g_build_filename(job->folder.path, DATA_NAME, NULL);
     g_auto(GridFile) file = {0};
     TRY(grid_file_create(&job->world, path, &layout, &file));
-    TRY(world_agree(&job->world, write_own_cells(&file, &job->flow.solids.voxels)));
+    TRY(write_arrays(&file, &domain, &job->flow.solids.voxels));
     TRY(grid_file_close(&file, false));
     return grid_file_publish(&file);
 }

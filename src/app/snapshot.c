@@ -80,25 +80,24 @@ Snapshot snapshot_of_flow(const Flow *flow, unsigned fields, const Box *region)
 }
 
 typedef struct {
-    GridFile *file;
-    const ArraySpec *array;
-    const Box *region;
-} Writing;
+    Flow *flow;
+    Quantity quantity;
+} FlowQuantity;
 
-static Error *write_chunk(void *context, const Box *chunk, const void *values)
+static Error *read_part(void *context, const Box *part, void *values)
 {
-    const Writing *writing = context;
-    const Box place = box_within(chunk, writing->region);
-    return grid_file_write(writing->file, writing->array, &place, values);
+    const FlowQuantity *source = context;
+    return flow_copy(source->flow, source->quantity, part, values);
 }
 
 static Error *write_at_once(SnapshotWriter *writer, Flow *flow, const Box *region)
 {
     const Snapshot *snapshot = &writer->snapshot;
-    for (int i = 0; i < snapshot->count; i++)
-        TRY(world_agree(flow_plan_world(flow->plan),
-                        flow_visit(flow, snapshot->quantities[i], region, write_chunk,
-                                   &(Writing){&writer->file, &snapshot->arrays[i], region})));
+    for (int i = 0; i < snapshot->count; i++) {
+        const SplitArray values = {*region, flow->plan->lattice.partition.own, FLUID_CHUNK_CELLS,
+                                   read_part, &(FlowQuantity){flow, snapshot->quantities[i]}};
+        TRY(grid_file_write_split(&writer->file, &snapshot->arrays[i], &values));
+    }
     return NULL;
 }
 

@@ -17,18 +17,11 @@ static Error *check(const GridFile *file, int64_t result)
     return error_new(STATUS_MACHINE, "cannot write %s: %s", file->path, cause);
 }
 
-static Error *open_partial(GridFile *file)
+static Error *set_access(const GridFile *file, hid_t access)
 {
-    g_autofree char *partial = file_partial_path(file->path);
-    g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     TRY(check(file, H5Pset_file_locking(access, false, true)));
-    /* One rank uses the plain driver, which starts faster and names the cause of a failure. */
-    if (file->world->size > 1)
-        TRY(check(file, H5Pset_fapl_mpio(access, file->world->comm, MPI_INFO_NULL)));
-    /* This format has checksums on its metadata. */
-    TRY(check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110)));
-    file->id = H5Fcreate(partial, H5F_ACC_TRUNC, H5P_DEFAULT, access);
-    return check(file, file->id);
+    /* This format has checksums on its metadata, and attributes of any size. */
+    return check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
 }
 
 static Error *add_attribute(GridFile *file, const Attribute *attribute)
@@ -59,35 +52,74 @@ static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[
     return check(file, dataset);
 }
 
-/* MPI-IO does not always report a full disk, so the space is claimed before anything is written. */
-static Error *reserve(const GridFile *file)
+/* Writes all of the file but the arrays' values, and closes it. The root does this alone, because
+ * HDF5 can hang when a write of metadata fails on only some ranks. */
+static Error *lay_out(GridFile *file, const char *partial, const GridLayout *layout)
 {
-    hsize_t bytes = 0;
-    TRY(check(file, H5Fget_filesize(file->id, &bytes)));
-    if (!world_is_root(file->world))
-        return NULL;
-    g_autofree char *partial = file_partial_path(file->path);
+    TRY(file_remove(partial)); /* an old one may be a hard link, whose other names must keep it */
+    g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
+    TRY(set_access(file, access));
+    file->id = H5Fcreate(partial, H5F_ACC_EXCL, H5P_DEFAULT, access);
+    TRY(check(file, file->id));
+    for (int i = 0; i < layout->attribute_count; i++)
+        TRY(add_attribute(file, &layout->attributes[i]));
+    for (int i = 0; i < layout->array_count; i++)
+        TRY(add_array(file, &layout->arrays[i], layout->cells));
+    return check(file, H5Fclose(file->id));
+}
+
+/* Claims the file's space, so that a full disk is found before the values are written. Not every
+ * file system can, and posix_fallocate would then write every block. */
+static Error *reserve(GridFile *file, const char *partial)
+{
     const int descriptor = open(partial, O_RDWR);
-    const int failure = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, (off_t)bytes);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (failure)
+    if (descriptor < 0)
+        return error_from_errno(errno, "cannot write %s", file->path);
+    const off_t bytes = lseek(descriptor, 0, SEEK_END);
+    const int failure = fallocate(descriptor, 0, 0, bytes) ? errno : 0;
+    close(descriptor);
+    file->reserved = !failure;
+    if (failure == ENOSPC || failure == EDQUOT || failure == EFBIG)
         return error_from_errno(failure, "cannot write %s (%s)", file->path,
                                 text_bytes((double)bytes).text);
     return NULL;
+}
+
+/* MPI-IO can hang in opening a file that only some ranks can reach. */
+static Error *check_reachable(const GridFile *file, const char *partial)
+{
+    const int descriptor = open(partial, O_RDWR);
+    if (descriptor < 0)
+        return error_new(STATUS_MACHINE,
+                         "cannot write %s from %s: %s; put the output folder on a file system that "
+                         "all nodes share",
+                         file->path, g_get_host_name(), g_strerror(errno));
+    close(descriptor);
+    return NULL;
+}
+
+static Error *open_for_values(GridFile *file, const char *partial)
+{
+    g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
+    TRY(set_access(file, access));
+    /* One rank uses the plain driver, which starts faster and names the cause of a failure. */
+    if (file->world->size > 1)
+        TRY(check(file, H5Pset_fapl_mpio(access, file->world->comm, MPI_INFO_NULL)));
+    file->id = H5Fopen(partial, H5F_ACC_RDWR, access);
+    return check(file, file->id);
 }
 
 Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
                         GridFile *file)
 {
     *file = (GridFile){.world = world, .path = g_strdup(path), .partial = true};
+    g_autofree char *partial = file_partial_path(path);
+    const bool root = world_is_root(world);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    TRY(world_agree(world, open_partial(file)));
-    for (int i = 0; i < layout->attribute_count; i++)
-        TRY(world_agree(world, add_attribute(file, &layout->attributes[i])));
-    for (int i = 0; i < layout->array_count; i++)
-        TRY(world_agree(world, add_array(file, &layout->arrays[i], layout->cells)));
-    return world_agree(world, reserve(file));
+    TRY(world_agree(world, root ? lay_out(file, partial, layout) : NULL));
+    TRY(world_agree(world, root ? reserve(file, partial) : check_reachable(file, partial)));
+    world_share(world, &file->reserved, sizeof file->reserved);
+    return world_agree(world, open_for_values(file, partial));
 }
 
 Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, const void *values)
@@ -99,6 +131,23 @@ Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, c
     TRY(check(file, H5Dwrite(dataset, handle_number_type(array), in_memory, in_file, H5P_DEFAULT,
                              values)));
     return check(file, H5Dclose(handle_steal(&dataset))); /* which flushes small writes */
+}
+
+typedef struct {
+    GridFile *file;
+    const ArraySpec *array;
+} Destination;
+
+static Error *write_stripe(void *context, const Box *place, const void *values)
+{
+    const Destination *destination = context;
+    return grid_file_write(destination->file, destination->array, place, values);
+}
+
+Error *grid_file_write_split(GridFile *file, const ArraySpec *array, const SplitArray *values)
+{
+    return stripes_gather(file->world, values, array_cell_bytes(array), write_stripe,
+                          &(Destination){file, array});
 }
 
 static Error *update(GridFile *file, const Attribute *attribute)
@@ -116,6 +165,9 @@ Error *grid_file_update(GridFile *file, const Attribute *attribute)
 Error *grid_file_close(GridFile *file, bool durable)
 {
     g_autofree char *partial = file_partial_path(file->path);
+    /* A network file system may report a full disk only when it is made to store the data. */
+    if (!file->reserved)
+        TRY(world_agree(file->world, file_sync(partial)));
     TRY(world_agree(file->world, check(file, H5Fclose(file->id))));
     return world_agree(file->world, durable ? file_sync(partial) : NULL);
 }

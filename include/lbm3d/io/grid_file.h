@@ -6,7 +6,7 @@
 
 #include "lbm3d/base/box.h"
 #include "lbm3d/io/array.h"
-#include "lbm3d/parallel/world.h"
+#include "lbm3d/parallel/stripes.h"
 
 #include <hdf5.h>
 
@@ -22,15 +22,21 @@ typedef struct {
     const World *world;
     char *path;
     hid_t id;
-    bool partial; /* it has yet to get its final name */
+    bool partial;  /* it has yet to get its final name */
+    bool reserved; /* the file system has set its space aside */
 } GridFile;
 
-/* Collective. Lays the file out under its partial name, and reserves its space on the disk. */
+/* Collective. Lays the file out under its partial name, and reserves its space on the disk if the
+ * file system can. Any older file of that name is unlinked. */
 Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
                         GridFile *file);
 
-/* Writes a dense array of the cells of `box`, which is not strided. */
+/* Writes a dense array of the cells of `box`, which is not strided, from this rank alone. */
 Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, const void *values);
+
+/* Collective. Writes all of an array whose values are split among the ranks, in a few large writes
+ * whatever the split. A failure on any rank is returned on all. */
+Error *grid_file_write_split(GridFile *file, const ArraySpec *array, const SplitArray *values);
 
 /* Collective. Gives a numeric attribute of the layout its present value. */
 Error *grid_file_update(GridFile *file, const Attribute *attribute);
