@@ -1,6 +1,7 @@
 #include "backend.h"
 
 #include <cuda_runtime_api.h>
+#include <string.h>
 
 enum { OLDEST_ARCHITECTURE = 75 }; /* Turing */
 
@@ -111,7 +112,39 @@ static Error *find_peak_rate(double *rate)
     return NULL;
 }
 
-static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties, int *sharers)
+/* Makes the GPU current and launches a kernel on it, which is when the driver looks for its code.
+ */
+static cudaError_t try_kernel(int index)
+{
+    void *data = NULL;
+    cudaError_t code = cudaSetDevice(index);
+    if (!code)
+        code = cudaMalloc(&data, BANDWIDTH_BLOCK * sizeof(float));
+    if (code)
+        return code;
+    bandwidth_kernels_cuda()->fill(data, BANDWIDTH_BLOCK);
+    code = cudaGetLastError();
+    cudaFree(data);
+    return code;
+}
+
+/* A GPU for which the build has no machine code needs its PTX, which a driver older than the
+ * toolkit cannot compile. */
+static Error *start_gpu(int index, const struct cudaDeviceProp *properties)
+{
+    const cudaError_t code = try_kernel(index);
+    if (code == cudaErrorNoKernelImageForDevice || code == cudaErrorUnsupportedPtxVersion ||
+        code == cudaErrorInvalidPtx || code == cudaErrorJitCompilerNotFound ||
+        code == cudaErrorJitCompilationDisabled)
+        return error_new(STATUS_MACHINE,
+                         "this build has no code that the driver can run on the %s; build with "
+                         "-DCMAKE_CUDA_ARCHITECTURES=%d%d%s",
+                         properties->name, properties->major, properties->minor,
+                         code == cudaErrorUnsupportedPtxVersion ? ", or update the driver" : "");
+    return check(code);
+}
+
+static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties)
 {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) || driver == 0)
@@ -120,11 +153,10 @@ static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties, int *sharer
     if (code)
         return error_new(STATUS_MACHINE, "%s", cudaGetErrorString(code));
     const int index = seat.rank % count;
-    *sharers = pieces(seat.ranks - index, count);
     TRY(check(cudaGetDeviceProperties(properties, index)));
     if (10 * properties->major + properties->minor < OLDEST_ARCHITECTURE)
         return error_new(STATUS_MACHINE, "the %s is older than Turing", properties->name);
-    return check(cudaSetDevice(index));
+    return start_gpu(index, properties);
 }
 
 Error *gpu_open(Seat seat, Device *device)
@@ -136,7 +168,7 @@ Error *gpu_open(Seat seat, Device *device)
                                     gpu_graph_launch,    gpu_graph_destroy};
     struct cudaDeviceProp properties = {0};
     size_t free_bytes = 0, total_bytes = 0;
-    TRY(find_gpu(seat, &properties, &device->sharers));
+    TRY(find_gpu(seat, &properties));
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes)));
     TRY(find_peak_rate(&device->peak_rate));
     device->backend = &backend;
@@ -150,7 +182,9 @@ Error *gpu_open(Seat seat, Device *device)
     device->is_gpu = true;
     device->processors = properties.multiProcessorCount;
     device->shared_bytes = properties.sharedMemPerBlockOptin;
-    device->free_bytes = (double)free_bytes / device->sharers;
+    device->free_bytes = (double)free_bytes;
+    device->sharers = 1;
+    memcpy(device->uuid, properties.uuid.bytes, sizeof device->uuid);
     g_strlcpy(device->name, properties.name, sizeof device->name);
     g_strlcpy(device->model, properties.name, sizeof device->model);
     return NULL;

@@ -10,8 +10,10 @@
 /* Defaults for Open MPI; the user's own settings win. */
 static void prepare_environment(void)
 {
-    /* This MPI-IO component overflows a buffer on paths of 245 characters or more. */
-    g_setenv("OMPI_MCA_sharedfp", "^lockedfile", FALSE);
+    /* HDF5 uses no shared file pointer. Of the components that keep one across nodes, `lockedfile`
+     * overflows a buffer on paths of 245 characters or more, and `individual` makes two scratch
+     * files for each rank beside every file. */
+    g_setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", FALSE);
     /* hwloc's search for OpenCL devices can load LLVM, whose handler swallows SIGUSR1. */
     g_setenv("HWLOC_COMPONENTS", "-opencl", FALSE);
     /* Without a launcher there is no need for a helper daemon or a search for networks. */
@@ -21,10 +23,23 @@ static void prepare_environment(void)
         g_setenv("OMPI_MCA_btl", "self", FALSE);
         /* Such runs would all share one session folder, and remove it under one another. */
         g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
+        /* Open MPI 4 aborts in a Slurm step that offers no PMI, such as `srun --pty bash`. */
+        g_unsetenv("SLURM_STEP_ID");
     }
 }
 
-#ifdef MPIX_CUDA_AWARE_SUPPORT
+/* How many processes the innermost launcher started: Open MPI's, MPICH's or Slurm's. */
+static int count_launched(void)
+{
+    const char *count = g_getenv("OMPI_COMM_WORLD_SIZE");
+    if (!count)
+        count = g_getenv("PMI_SIZE");
+    if (!count && g_getenv("SLURM_STEP_ID"))
+        count = g_getenv("SLURM_STEP_NUM_TASKS");
+    return count ? (int)g_ascii_strtoll(count, NULL, 10) : 1;
+}
+
+#ifdef HAVE_MPIX_QUERY_CUDA_SUPPORT
 /* Open MPI 4 reports CUDA support even where its configuration has switched that off. */
 static bool cuda_switched_off(void)
 {
@@ -70,12 +85,14 @@ static int share_of_cores(MPI_Comm node)
 
 World world_start(void)
 {
+    const int launched = count_launched();
     prepare_environment();
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     World world = {.comm = MPI_COMM_WORLD, .takes_gpu_memory = takes_gpu_memory()};
     MPI_Comm_rank(world.comm, &world.rank);
     MPI_Comm_size(world.comm, &world.size);
+    world.unconnected = world.size == 1 && launched > 1 ? launched : 0;
 
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(world.comm, MPI_COMM_TYPE_SHARED, world.rank, MPI_INFO_NULL, &node);

@@ -86,10 +86,32 @@ void world_merge_tally(const World *world, Tally *tally)
         tally_merge(tally, &all[rank]);
 }
 
+/* A GPU's index tells nothing, since a scheduler may show each rank its own GPU as number 0. */
+void world_share_gpu(const World *world, Device *device)
+{
+    const size_t bytes = sizeof device->uuid;
+    g_autofree char *all = g_malloc_n((size_t)world->size, bytes);
+    MPI_Allgather(device->uuid, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, world->comm);
+    device->sharers = 0;
+    for (int rank = 0; rank < world->size; rank++)
+        device->sharers += memcmp(all + (size_t)rank * bytes, device->uuid, bytes) == 0;
+    device->free_bytes /= device->sharers;
+}
+
 Error *world_open_device(const World *world, DeviceChoice choice, Device *device)
 {
+    if (world->unconnected)
+        return error_new(STATUS_INPUT,
+                         "%d tasks were launched, but MPI did not connect them, so each would run "
+                         "the whole case; use srun --mpi=pmix, or the mpirun of the MPI that lbm3d "
+                         "was built with",
+                         world->unconnected);
     TRY(world_agree(world, device_open(choice, world->seat, device)));
-    if (!world_any(world, !device->is_gpu) || !device->is_gpu)
+    if (!world_any(world, !device->is_gpu)) {
+        world_share_gpu(world, device);
+        return NULL;
+    }
+    if (!device->is_gpu)
         return NULL;
     Error *error = device_open(DEVICE_CPU, world->seat, device);
     g_strlcpy(device->why_no_gpu, "another rank has none", sizeof device->why_no_gpu);

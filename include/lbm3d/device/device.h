@@ -58,6 +58,7 @@ typedef struct {
     double free_bytes;    /* this rank's share, when the device was opened */
     double peak_rate;     /* of a GPU's memory by its clock and bus, in bytes a second */
     int sharers;          /* ranks that use its memory */
+    char uuid[16];        /* of a GPU; no other has it */
 } Device;
 
 typedef struct {
@@ -69,7 +70,8 @@ typedef struct {
 /* For arrays in the host's memory, whatever the device. */
 const KernelTable *device_host_kernels(Scheme scheme, Precision precision);
 
-/* The ranks of a node take its GPUs in turn. */
+/* The ranks of a node take the GPUs that they see in turn. A GPU counts as this rank's alone, until
+ * world_share_gpu finds the others on it. */
 Error *device_open(DeviceChoice choice, Seat seat, Device *device);
 
 /* What this process can count on in the host's memory now, if it has the node to itself. */

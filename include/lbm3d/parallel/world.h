@@ -12,6 +12,7 @@ typedef struct {
     int rank, size;
     Seat seat;
     bool takes_gpu_memory; /* MPI is CUDA-aware */
+    int unconnected;       /* processes launched together that MPI left each on its own; or 0 */
 } World;
 
 World world_start(void);
@@ -33,8 +34,12 @@ static inline bool world_is_root(const World *world)
  * call that can fail on one rank alone passes through here before the next collective call. */
 Error *world_agree(const World *world, Error *own);
 
-/* If one rank finds no GPU, none takes one. */
+/* Opens this rank's device. If one rank finds no GPU, none takes one, and ranks on the same GPU get
+ * equal shares of its memory. Refuses a launch that MPI left unconnected. */
 Error *world_open_device(const World *world, DeviceChoice choice, Device *device);
+
+/* Counts the ranks whose GPU has the UUID of `device`, and divides its free memory among them. */
+void world_share_gpu(const World *world, Device *device);
 
 /* Each replaces its argument by the result over all ranks. */
 void world_max(const World *world, double *values, int count);
