@@ -87,6 +87,26 @@ KERNEL_INLINE void line_stream(Word *to, const Word *from)
 
 #define VECTOR_CLONES
 
+#ifdef __aarch64__
+
+/* Flushes subnormal operands and results to zero, as on x86, so that both give the same bits.
+ * Returns the thread's mode for simd_end. */
+static inline unsigned simd_begin(void)
+{
+    enum { FPCR_FLUSH_TO_ZERO = 1 << 24 };
+    unsigned long mode = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode | FPCR_FLUSH_TO_ZERO) : "memory");
+    return (unsigned)mode;
+}
+
+static inline void simd_end(unsigned mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"((unsigned long)mode) : "memory");
+}
+
+#else
+
 static inline unsigned simd_begin(void)
 {
     return 0;
@@ -96,6 +116,8 @@ static inline void simd_end(unsigned mode)
 {
     (void)mode;
 }
+
+#endif
 
 KERNEL_INLINE void line_stream(Word *to, const Word *from)
 {
