@@ -99,6 +99,10 @@ static Error *rewrite_sign(Rewriter *rewriter, char sign)
             (Level){.opening = rewriter->token, .closing = closing_sign(sign)};
     } else if (strchr("}])", sign)) {
         TRY(close_level(rewriter, sign));
+    } else if (sign == ',' && in_list(rewriter) && strchr("(,", rewriter->previous)) {
+        /* libconfig 1.7 would pass over the gap. */
+        return error_new(STATUS_INPUT,
+                         "a value is missing before this comma; add it, or remove the comma");
     }
     g_string_append_c(rewriter->result->text, (char)(sign == '[' ? '(' : sign == ']' ? ')' : sign));
     return NULL;
