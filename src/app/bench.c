@@ -1,14 +1,14 @@
 #include "bench.h"
 #include "bench_memory.h"
 #include "bench_step.h"
-#include "json.h"
+#include "watch.h"
 
 #include "lbm3d/base/text.h"
+#include "lbm3d/io/json.h"
 #include "lbm3d/parallel/transport.h"
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <unistd.h>
 
 static const double MAX_ERROR = 0.02; /* the lattice's own is under 0.5% */
@@ -175,13 +175,21 @@ static Error *check_writable(const char *path)
     return NULL;
 }
 
+static Error *write_json(const char *path, const cJSON *json)
+{
+    g_autofree char *text = json_text(json);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, text, -1, &cause)
+               ? NULL
+               : error_new(STATUS_MACHINE, "--json: %s", cause->message);
+}
+
 Error *bench_run(const CommandLine *command, const World *world, Log *log)
 {
     g_autoptr(cJSON) json = cJSON_CreateObject();
     Report report = {.world = world, .log = log, .size = command->size, .json = json};
     const bool writes = command->json && world_is_root(world);
-    signal(SIGINT, SIG_DFL); /* there is nothing to checkpoint */
-    signal(SIGTERM, SIG_DFL);
+    watch_restore_signals(); /* there is nothing to checkpoint */
     log->quiet = command->quiet;
     TRY(world_agree(world, writes ? check_writable(command->json) : NULL));
     TRY(world_open_device(world, command->device, &report.device));
@@ -189,5 +197,5 @@ Error *bench_run(const CommandLine *command, const World *world, Log *log)
     report_device(&report);
     TRY(report_memory(&report));
     TRY(report_steps(&report));
-    return world_agree(world, writes ? json_write(command->json, json) : NULL);
+    return world_agree(world, writes ? write_json(command->json, json) : NULL);
 }

@@ -36,7 +36,12 @@ typedef struct {
     uint64_t checksums[STORED_ARRAYS], case_checksum;
     char *case_text;
     Precision precision;
+    bool damaged; /* is why reading failed, if it did */
 } CheckpointHeader;
+
+/* Frees the case text of a header that was read. */
+void checkpoint_header_clear(CheckpointHeader *header);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointHeader, checkpoint_header_clear)
 
 static inline Scheme checkpoint_scheme(const CheckpointHeader *header)
 {
@@ -63,8 +68,8 @@ const Field *checkpoint_field(const Flow *flow, const Steady *steady, StoredArra
 /* Of the settings of slip and open faces; zero if there are none. */
 uint64_t checkpoint_faces_checksum(const FlowPlan *plan);
 
-/* The first of the settings, other than the viscosity, that the plan has changed; NULL if none. */
-const char *checkpoint_changed_setting(const CheckpointHeader *header, const FlowPlan *plan);
+/* Whether the plan has the header's fluid, forces, boundaries and collision. */
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const FlowPlan *plan);
 
 /* Whether the header's measure of steadiness holds for a run with this plan. */
 bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan);
@@ -72,14 +77,16 @@ bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *p
 /* Whether a run with this plan goes on with the header's averages. */
 bool checkpoint_averages_apply(const CheckpointHeader *header, const FlowPlan *plan);
 
+/* Reads a file's header alone, on this rank. The header must be cleared even after a failure. */
+Error *checkpoint_read_header(const char *path, CheckpointHeader *header);
+
 /* The rest is collective, and `steady` is NULL for a run without the steady stop. */
 
-/* The file gets its name only when it is on the disk and has been read back. */
-Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text,
-                        uint64_t lineage);
+/* Writes the partial file of `path`, waits until it is on the disk, and reads it back. */
+Error *checkpoint_write_partial(const char *path, Flow *flow, Steady *steady, const char *case_text,
+                                uint64_t lineage);
 
-/* Reads all of a file against its checksums. Damage gives STATUS_INPUT, and so does a later format,
- * which leaves its number in the header. The header has no case_text. */
+/* Reads all of a file against its checksums. The header must be cleared even after a failure. */
 Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header);
 
 /* The header is the file's own, and its grid is the flow's. */

@@ -5,16 +5,19 @@
 
 #include <string.h>
 
-enum { VERSION_1_ATTRIBUTES = 18, VERSION_2_ATTRIBUTES = 26, SIMULATION_ATTRIBUTES = 29 };
-enum { VERSION_1_ARRAYS = STORED_MEANS };
+enum { SIMULATION_ATTRIBUTES = 29 };
+
+void checkpoint_header_clear(CheckpointHeader *header)
+{
+    g_clear_pointer(&header->case_text, g_free);
+}
 
 int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_MAX_ATTRIBUTES])
 {
     Measurement *measured = &header->measurement;
     const Attribute all[] = {
         {"format_version", ATTRIBUTE_INTEGER, &header->version, 1},
-        [CHECKPOINT_CHECKSUMS] = {"checksums", ATTRIBUTE_CODE, header->checksums,
-                                  header->version == 1 ? VERSION_1_ARRAYS : STORED_ARRAYS},
+        [CHECKPOINT_CHECKSUMS] = {"checksums", ATTRIBUTE_CODE, header->checksums, STORED_ARRAYS},
         {"step", ATTRIBUTE_INTEGER, &header->step, 1},
         {"time", ATTRIBUTE_NUMBER, &header->time, 1},
         {"origin", ATTRIBUTE_NUMBER, header->domain.origin, 3},
@@ -31,7 +34,6 @@ int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPO
         {"lineage", ATTRIBUTE_CODE, &header->lineage, 1},
         {"case", ATTRIBUTE_TEXT, &header->case_text, 1},
         {"case_checksum", ATTRIBUTE_CODE, &header->case_checksum, 1},
-        /* Version 2 adds these. */
         {"smagorinsky", ATTRIBUTE_NUMBER, &header->physics.smagorinsky, 1},
         {"geometry_checksum", ATTRIBUTE_CODE, &header->geometry_checksum, 1},
         {"faces_checksum", ATTRIBUTE_CODE, &header->faces_checksum, 1},
@@ -40,7 +42,6 @@ int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPO
         {"average_last_step", ATTRIBUTE_INTEGER, &header->average_last_step, 1},
         {"average_samples", ATTRIBUTE_INTEGER, &header->average_samples, 1},
         {"torque_centre", ATTRIBUTE_NUMBER, header->torque_centre, 3},
-        /* Version 3 adds these. */
         {"collision", ATTRIBUTE_INTEGER, &header->collision, 1},
         {"magic", ATTRIBUTE_NUMBER, &header->physics.magic, 1},
         {"permeability_sides", ATTRIBUTE_INTEGER, &header->permeability_sides, 1},
@@ -58,8 +59,6 @@ int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPO
     };
     _Static_assert(G_N_ELEMENTS(all) == CHECKPOINT_MAX_ATTRIBUTES, "every attribute is listed");
     memcpy(attributes, all, sizeof all);
-    if (header->version < 3)
-        return header->version == 1 ? VERSION_1_ATTRIBUTES : VERSION_2_ATTRIBUTES;
     return header->permeability_sides < 0 ? SIMULATION_ATTRIBUTES : CHECKPOINT_MAX_ATTRIBUTES;
 }
 
@@ -123,31 +122,27 @@ static bool same_vector(const double one[3], const double other[3])
     return one[0] == other[0] && one[1] == other[1] && one[2] == other[2];
 }
 
-const char *checkpoint_changed_setting(const CheckpointHeader *header, const FlowPlan *plan)
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const FlowPlan *plan)
 {
     const StepPhysics *then = &header->physics, *now = &plan->lattice.physics;
-    if (plan->options->permeability.given) /* which sets its own faces and force */
-        return NULL;
+    bool same = then->tau == now->tau && then->smagorinsky == now->smagorinsky &&
+                then->magic == now->magic && header->collision == plan->options->solver.collision &&
+                header->density == plan->options->fluid.density &&
+                same_vector(then->acceleration, now->acceleration) &&
+                header->wall_faces == now->wall_faces &&
+                header->faces_checksum == checkpoint_faces_checksum(plan);
     for (int face = 0; face < FACES; face++)
-        if (header->wall_faces != now->wall_faces ||
-            header->faces_checksum != checkpoint_faces_checksum(plan) ||
-            !same_vector(then->wall_velocity[face], now->wall_velocity[face]))
-            return "boundaries";
-    if (!same_vector(then->acceleration, now->acceleration))
-        return "fluid.acceleration";
-    return header->density == plan->options->fluid.density ? NULL : "fluid.density";
+        same &= same_vector(then->wall_velocity[face], now->wall_velocity[face]);
+    return same;
 }
 
 bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan)
 {
-    return header->steady_step >= 0 && header->physics.tau == plan->units.tau &&
-           header->physics.smagorinsky == plan->lattice.physics.smagorinsky &&
-           header->collision == plan->options->solver.collision &&
-           header->physics.magic == plan->lattice.physics.magic &&
-           !checkpoint_changed_setting(header, plan);
+    return header->steady_step >= 0 && checkpoint_is_of_flow(header, plan);
 }
 
 bool checkpoint_averages_apply(const CheckpointHeader *header, const FlowPlan *plan)
 {
-    return header->average_samples > 0 && header->average_first_step == averages_first_step(plan);
+    return header->average_samples > 0 && header->average_first_step == averages_first_step(plan) &&
+           checkpoint_is_of_flow(header, plan);
 }

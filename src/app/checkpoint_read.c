@@ -64,13 +64,12 @@ static Error *read_header(const GridReader *reader, CheckpointHeader *header)
     Attribute attributes[CHECKPOINT_MAX_ATTRIBUTES];
     Error *error = NULL;
     for (int i = 0; i < checkpoint_attributes(header, attributes) && !error &&
-                    header->version <= CHECKPOINT_VERSION;
+                    (i == 0 || header->version == CHECKPOINT_VERSION);
          i++)
         error = grid_reader_attribute(reader, &attributes[i]);
-    g_autofree char *case_text = g_steal_pointer(&header->case_text);
-    if (error || header->version > CHECKPOINT_VERSION)
+    if (error || header->version != CHECKPOINT_VERSION)
         return error;
-    if (!case_text || checksum_text(case_text) != header->case_checksum)
+    if (!header->case_text || checksum_text(header->case_text) != header->case_checksum)
         return error_new(STATUS_INPUT, "its case does not match its checksum");
     TRY(check_ranges(header));
 
@@ -88,14 +87,28 @@ static Error *open_checkpoint(const char *path, GridReader *reader, CheckpointHe
     if (access(path, R_OK))
         return error_new(errno == ENOENT ? STATUS_INPUT : STATUS_MACHINE, "cannot read %s: %s",
                          path, g_strerror(errno));
-    TRY(as_damage(path, grid_reader_open(path, reader)));
-    TRY(as_damage(path, read_header(reader, header)));
-    if (header->version > CHECKPOINT_VERSION)
+    g_autoptr(Error) failure = grid_reader_open(path, reader);
+    if (reader->in_use)
         return error_new(STATUS_INPUT,
-                         "%s has format version %" PRId64 ", and this lbm3d reads up to "
-                         "%d; use a newer one",
-                         path, header->version, CHECKPOINT_VERSION);
-    return NULL;
+                         "%s is in use: another program has it open for writing; close it there, "
+                         "or if that program has crashed, run h5clear -s on the file",
+                         path);
+    failure = failure ? failure : read_header(reader, header);
+    header->damaged = failure != NULL;
+    TRY(as_damage(path, g_steal_pointer(&failure)));
+    if (header->version == CHECKPOINT_VERSION)
+        return NULL;
+    return error_new(STATUS_INPUT,
+                     "%s has format version %" PRId64 ", and this lbm3d reads version %d; %s", path,
+                     header->version, CHECKPOINT_VERSION,
+                     header->version > CHECKPOINT_VERSION ? "use a newer one"
+                                                          : "no release wrote an earlier one");
+}
+
+Error *checkpoint_read_header(const char *path, CheckpointHeader *header)
+{
+    g_auto(GridReader) reader = {0};
+    return open_checkpoint(path, &reader, header);
 }
 
 /* The ranks take the chunks in turn. */
@@ -113,23 +126,31 @@ static Error *sum_own_chunks(const World *world, const GridReader *reader, const
     return NULL;
 }
 
-Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header)
+static Error *verify_arrays(const World *world, const GridReader *reader,
+                            const CheckpointHeader *header)
 {
-    g_auto(GridReader) reader = {0};
-    TRY(world_agree(world, open_checkpoint(path, &reader, header)));
     for (StoredArray stored = 0; stored < STORED_ARRAYS; stored++) {
         ArraySpec array;
         uint64_t checksum = 0;
         if (!checkpoint_array(header, stored, &array, &(Box){0}))
             continue;
-        TRY(as_damage(path, world_agree(world, sum_own_chunks(world, &reader, &array, &checksum))));
+        TRY(world_agree(world, sum_own_chunks(world, reader, &array, &checksum)));
         world_sum_code(world, &checksum);
         if (checksum != header->checksums[stored])
-            return as_damage(
-                path,
-                error_new(STATUS_INPUT, "its array %s does not match its checksum", array.name));
+            return error_new(STATUS_INPUT, "its array %s does not match its checksum", array.name);
     }
     return NULL;
+}
+
+Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header)
+{
+    g_auto(GridReader) reader = {0};
+    Error *error = world_agree(world, open_checkpoint(path, &reader, header));
+    header->damaged = world_any(world, header->damaged);
+    TRY(error);
+    error = verify_arrays(world, &reader, header);
+    header->damaged = error != NULL;
+    return as_damage(path, error);
 }
 
 typedef struct {

@@ -62,15 +62,15 @@ static Error *read_part(void *context, const Box *part, void *values)
 static Error *read_back(const World *world, const char *path)
 {
     g_autofree char *partial = file_partial_path(path);
-    CheckpointHeader header;
+    g_auto(CheckpointHeader) header = {0};
     g_autoptr(Error) error = checkpoint_verify(world, partial, &header);
     return error ? error_new(STATUS_MACHINE, "the disk did not keep what was written: %s",
                              error->message)
                  : NULL;
 }
 
-Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char *case_text,
-                        uint64_t lineage)
+Error *checkpoint_write_partial(const char *path, Flow *flow, Steady *steady, const char *case_text,
+                                uint64_t lineage)
 {
     const World *world = flow_plan_world(flow->plan);
     CheckpointHeader header = describe(flow, steady, case_text);
@@ -102,5 +102,6 @@ Error *checkpoint_write(const char *path, Flow *flow, Steady *steady, const char
     TRY(grid_file_update(&file, &attributes[CHECKPOINT_CHECKSUMS]));
     TRY(grid_file_close(&file, true));
     TRY(read_back(world, path));
-    return grid_file_publish(&file);
+    grid_file_keep(&file);
+    return NULL;
 }

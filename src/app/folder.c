@@ -1,39 +1,41 @@
 #include "folder.h"
+#include "adoption.h"
+#include "history_files.h"
 
-#include "lbm3d/io/csv.h"
 #include "lbm3d/io/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-bool folder_same_file(const char *one_path, const char *other_path)
+Error *folder_read(const Folder *folder, Log *log)
 {
-    struct stat one, other;
-    return stat(one_path, &one) == 0 && stat(other_path, &other) == 0 &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    manifest_clear(folder->manifest);
+    TRY(manifest_read(folder->path, log, folder->manifest));
+    if (!folder->manifest->has_run)
+        adopt_run(folder->manifest, folder->options);
+    return NULL;
 }
 
 bool folder_is_input(const Folder *folder, const char *path)
 {
     for (unsigned i = 0; i < folder->inputs->len; i++)
-        if (folder_same_file(g_ptr_array_index(folder->inputs, i), path))
+        if (file_is_same(g_ptr_array_index(folder->inputs, i), path))
             return true;
     return false;
 }
 
-/* A copy such as forces_wing_coarse.csv is the user's. */
+/* The files that an earlier run wrote or this one may write. A history under any other name, such
+ * as forces_measured.csv, is the user's. */
 static Error *list_output(const Folder *folder, GArray **files)
 {
+    g_autoptr(GHashTable) histories = history_files_set(folder->options, folder->path);
     TRY(listing_read(folder->path, files));
     for (unsigned i = (*files)->len; i-- > 0;) {
         const ListedFile *file = listed(*files, i);
-        if (listing_is_named(file->kind) && !file->partial &&
-            !g_hash_table_contains(folder->histories, file->path))
+        g_autofree char *whole = g_strndup(
+            file->path, strlen(file->path) - (file->partial ? strlen(PARTIAL_SUFFIX) : 0));
+        if (listing_is_named(file->kind) && !g_hash_table_contains(histories, whole) &&
+            !manifest_lists(folder->manifest, whole))
             g_array_remove_index(*files, i);
     }
     return NULL;
@@ -46,54 +48,40 @@ static bool stays(const Folder *folder, const ListedFile *file)
     return !file->partial && folder->kept_step >= 0 && file->step <= folder->kept_step;
 }
 
-/* People call their own files case.cfg too. */
-static Error *check_case_file(const Folder *folder, const ListedFile *file)
-{
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(file->path, &text, NULL, NULL) || !*text)
-        return NULL;
-    if (!stays(folder, file) && !g_str_has_prefix(text, CASE_FILE_HEADING))
-        return error_new(STATUS_INPUT,
-                         "%s was not written by lbm3d, and a run would replace it; "
-                         "rename it, or choose another --output",
-                         file->path);
-    const char *label = strstr(text, CASE_FILE_LINEAGE);
-    if (label && folder->kept_step >= 0 &&
-        g_ascii_strtoull(label + strlen(CASE_FILE_LINEAGE), NULL, 16) != folder->lineage)
-        return error_new(STATUS_INPUT,
-                         "%s holds the output of another run than the checkpoint's; "
-                         "choose another --output",
-                         folder->path);
-    return NULL;
-}
-
 static bool loses_results(const Folder *folder, const ListedFile *file)
 {
     if (file->partial || folder->kept_step < 0)
         return !file->partial && !stays(folder, file);
-    if (listing_columns(file->kind))
-        return csv_find_cut(file->path, folder->kept_step).has_later_rows;
+    if (listing_is_history(file->kind))
+        return csv_survey(file->path, listing_columns(file->kind), folder->kept_step)
+            .has_later_rows;
     return file->step > folder->kept_step;
 }
 
-Error *folder_check(const Folder *folder)
+/* A run that goes on in its own folder sets a foreign file aside, so that an unattended job is not
+ * held up. Any other run refuses the folder. */
+static Error *check_file(const Folder *folder, const ListedFile *file)
 {
-    g_autoptr(GArray) files = NULL;
-    TRY(list_output(folder, &files));
-    bool loses = false;
-    for (unsigned i = 0; i < files->len; i++) {
-        const ListedFile *file = listed(files, i);
-        loses |= loses_results(folder, file);
-        if (!stays(folder, file) && folder_is_input(folder, file->path))
-            return error_new(STATUS_INPUT,
-                             "%s is an input of this run, and its output would replace "
-                             "it; choose another --output",
-                             file->path);
-        if (file->kind == FILE_CASE && !file->partial)
-            TRY(check_case_file(folder, file));
-    }
-    if (!loses || folder->may_discard)
+    const Manifest *manifest = folder->manifest;
+    const bool is_input = folder_is_input(folder, file->path);
+    if (is_input && !stays(folder, file))
+        return error_new(
+            STATUS_INPUT,
+            "%s is an input of this run, and its output would replace it; choose another --output",
+            file->path);
+    const bool goes_on =
+        folder->continues && manifest->has_run && manifest->run.lineage == folder->run.lineage;
+    if (goes_on || is_input || file->partial || manifest_lists(manifest, file->path) ||
+        (file->step >= 0 && stays(folder, file)))
         return NULL;
+    return error_new(STATUS_INPUT,
+                     "%s was not written by lbm3d, and a run would replace it; rename it, or "
+                     "choose another --output",
+                     file->path);
+}
+
+static Error *refuse_loss(const Folder *folder)
+{
     if (folder->kept_step >= 0)
         return error_new(STATUS_INPUT,
                          "%s holds results later than step %" PRId64 "; add --overwrite "
@@ -105,27 +93,24 @@ Error *folder_check(const Folder *folder)
                      folder->path, folder->continues ? "" : "add --resume to continue it, ");
 }
 
-/* The lock lasts until the descriptor is closed. A file system without locks goes unguarded. */
-static Error *lock(const char *path, int descriptor, int tenths_of_a_second)
+Error *folder_check(const Folder *folder)
 {
-    while (flock(descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
-        if (tenths_of_a_second-- == 0)
-            return error_new(
-                STATUS_INPUT,
-                "another run is writing to %s; wait for it, or choose another --output", path);
-        g_usleep(G_USEC_PER_SEC / 10);
+    const Manifest *manifest = folder->manifest;
+    g_autoptr(GArray) files = NULL;
+    TRY(list_output(folder, &files));
+    bool loses = false, holds_output = false;
+    for (unsigned i = 0; i < files->len; i++) {
+        TRY(check_file(folder, listed(files, i)));
+        loses |= loses_results(folder, listed(files, i));
+        holds_output |= manifest_lists(manifest, listed(files, i)->path);
     }
-    return NULL;
-}
-
-Error *folder_await(const char *path)
-{
-    const int descriptor = open(path, O_RDONLY | O_DIRECTORY);
-    if (descriptor < 0)
-        return NULL;
-    Error *error = lock(path, descriptor, 50);
-    close(descriptor);
-    return error;
+    if (folder->kept_step >= 0 && holds_output && manifest->has_run &&
+        manifest->run.lineage != folder->run.lineage)
+        return error_new(STATUS_INPUT,
+                         "%s holds the output of another run than the checkpoint's; "
+                         "choose another --output",
+                         folder->path);
+    return loses && !folder->may_discard ? refuse_loss(folder) : NULL;
 }
 
 Error *folder_create(const char *path)
@@ -135,30 +120,54 @@ Error *folder_create(const char *path)
                : NULL;
 }
 
-Error *folder_claim(const Folder *folder, int *descriptor)
+/* The manifest is written before anything else changes, which also parts it from the manifest of a
+ * hard-linked copy. */
+Error *folder_claim(const Folder *folder, FolderLock *lock)
 {
     TRY(folder_create(folder->path));
-    *descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (*descriptor < 0)
-        return error_from_errno(errno, "cannot open %s", folder->path);
-    TRY(lock(folder->path, *descriptor, 0));
+    TRY(folder_lock_take(folder->path, lock));
+    TRY(folder_read(folder, folder->manifest->log));
     TRY(folder_check(folder));
+    TRY(manifest_write(folder->manifest));
     g_autofree char *summary = listing_path(folder->path, FILE_SUMMARY, 0);
-    return file_remove(summary);
+    return manifest_remove(folder->manifest, summary);
+}
+
+static Error *discard(const Folder *folder, const ListedFile *file)
+{
+    if (file->partial)
+        return remove(file->path) ? error_from_errno(errno, "cannot remove %s", file->path) : NULL;
+    if (listing_is_history(file->kind) &&
+        csv_survey(file->path, listing_columns(file->kind), -1).edited)
+        TRY(manifest_set_aside(folder->manifest, file->path));
+    return manifest_remove(folder->manifest, file->path);
+}
+
+/* A history that this case does not write still loses the rows after the checkpoint. */
+static Error *cut_history(const Folder *folder, const ListedFile *file)
+{
+    CsvHistory history = {.path = file->path, .columns = listing_columns(file->kind)};
+    return loses_results(folder, file) ? csv_continue(folder->manifest, &history, folder->kept_step)
+                                       : NULL;
 }
 
 /* Checkpoints go first, so that one never outlives the output that it would continue. */
 Error *folder_clean(const Folder *folder)
 {
+    g_autoptr(GHashTable) histories = history_files_set(folder->options, folder->path);
     g_autoptr(GArray) files = NULL;
     TRY(list_output(folder, &files));
     for (int checkpoints = 1; checkpoints >= 0; checkpoints--)
         for (unsigned i = files->len; i-- > 0;) {
             const ListedFile *file = listed(files, i);
-            if ((file->kind == FILE_CHECKPOINT) == checkpoints && !stays(folder, file))
-                TRY(file_remove(file->path));
-            else if (!checkpoints && listing_columns(file->kind))
-                TRY(csv_cut(file->path, folder->kept_step));
+            if ((file->kind == FILE_CHECKPOINT) != checkpoints)
+                continue;
+            if (!stays(folder, file))
+                TRY(discard(folder, file));
+            else if (listing_is_history(file->kind) &&
+                     !g_hash_table_contains(histories, file->path))
+                TRY(cut_history(folder, file));
         }
-    return NULL;
+    manifest_set_run(folder->manifest, &folder->run);
+    return manifest_write(folder->manifest);
 }

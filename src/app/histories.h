@@ -6,29 +6,19 @@
 typedef struct {
     const Job *job;
     Probe *probes;
-    bool *has_coefficients; /* of each body: its file has columns for them */
+    GHashTable *files; /* the CsvHistory of each path; empty but on the root rank */
     bool warned_of_probes;
 } Histories;
 
-/* Of ListedFile: those that a case writes. */
-GArray *histories_list(const CaseOptions *options, const char *folder);
-
-/* The next three are for the root rank alone. */
-
-/* Refuses a folder in which somebody else's file has one of the names. */
-Error *histories_check(const Job *job);
-
-/* The last step, up to the job's checkpoint, at which a line got its rows; negative if none did. */
-int64_t histories_last_line(const Job *job);
-
-/* Starts the files that the folder does not hold yet. */
-Error *histories_start(Histories *histories);
-
-/* The rest is collective. After a failure the histories must still be destroyed. */
+/* Collective. After a failure the histories must still be destroyed. */
 Error *histories_create(const Job *job, const Flow *flow, Histories *histories);
 void histories_destroy(Histories *histories);
 
-/* Adds a row to every file but those of lines. */
+/* On the root rank alone. Starts each file, or continues it from the job's checkpoint. */
+Error *histories_start(Histories *histories);
+
+/* Collective. Adds a row to every file but those of lines, unless the file has this step. */
 Error *histories_add_rows(Histories *histories, Flow *flow, const FlowTotals *totals, Log *log);
 
+/* Collective. The same for the lines' rows. */
 Error *histories_add_lines(Histories *histories, const Flow *flow);

@@ -15,9 +15,10 @@ typedef struct {
     Device device;
     Restart restart;
     FlowPlan flow;
-    int64_t last_step; /* never reached by a measurement of permeability */
-    Box region;        /* that snapshots hold */
-    double bytes;      /* of device memory on this rank */
+    int64_t last_step;                  /* never reached by a measurement of permeability */
+    Box region;                         /* that snapshots hold */
+    double bytes;                       /* of device memory on this rank */
+    double host_bytes, host_free_bytes; /* needed besides, and free when that was counted */
     Folder folder;
     bool already_done; /* --resume found the run finished */
 } Job;
@@ -36,12 +37,10 @@ static inline bool job_measures(const Job *job)
     return job->source.options.flow.permeability.given;
 }
 
-/* Collective. Fails if the job needs more memory than is free. */
-Error *job_check_memory(const Job *job);
-
-double job_bytes_per_cell(const Job *job);
+static inline double job_bytes_per_cell(const Job *job)
+{
+    return job->bytes / box_volume(&job->flow.lattice.partition.own);
+}
 
 /* Collective. Prints the plan. */
 void job_report(const Job *job, Log *log);
-
-void job_warn_of_restart(const Job *job, Log *log);

@@ -186,38 +186,3 @@ void job_report(const Job *job, Log *log)
     report_machine(job, log);
     log_line(log, "  output     %s", job->folder.path);
 }
-
-static void warn_of_averages(const Restart *restart, const FlowPlan *plan, Log *log)
-{
-    const CheckpointHeader *header = &restart->header;
-    if (checkpoint_averages_apply(header, plan))
-        return;
-    if (header->average_samples > 0)
-        log_warning(
-            log, "the averages in %s are dropped; to go on with them, give averages.start = %s",
-            restart->path, text_exact(flow_plan_time(plan, header->average_first_step)).text);
-    if (averages_first_step(plan) < header->step)
-        log_warning(log, "averages.start lies before %s, so the averages start at its time, %.6g",
-                    restart->path, header->time);
-}
-
-void job_warn_of_restart(const Job *job, Log *log)
-{
-    const Restart *restart = &job->restart;
-    const char *changed =
-        restart->path ? checkpoint_changed_setting(&restart->header, &job->flow) : NULL;
-    if (changed)
-        log_warning(log,
-                    "%s is not as it was in %s; if that is a mistake, stop the run and use the "
-                    "checkpoint's case",
-                    changed, restart->path);
-    if (restart->path)
-        warn_of_averages(restart, &job->flow, log);
-    g_autofree char *recorded = listing_path(job->folder.path, FILE_CASE, 0);
-    if (job->folder.continues && *job->command->overrides &&
-        folder_is_input(&job->folder, recorded))
-        log_warning(log,
-                    "%s is an input, so it will not record --set; repeat that at each restart, or "
-                    "edit the file",
-                    recorded);
-}

@@ -1,6 +1,5 @@
 #include "listing.h"
 
-#include "lbm3d/io/csv.h"
 #include "lbm3d/io/files.h"
 
 #include <errno.h>
@@ -38,35 +37,32 @@ char *listing_path(const char *folder, FileKind kind, int64_t step)
     return listing_named_path(folder, kind, digits);
 }
 
-const char *listing_columns(FileKind kind)
+CsvColumns listing_columns(FileKind kind)
 {
-    return NAMES[kind].columns;
+    return (CsvColumns){NAMES[kind].columns, kind == FILE_FORCES ? "cx,cy,cz" : NULL};
 }
 
-bool listing_is_own(FileKind kind, const char *path)
-{
-    return !listing_is_named(kind) || csv_begins_with(path, NAMES[kind].columns);
-}
-
-/* MPI-IO may add to the name of a partial file, for files of its own. */
+/* MPI-IO may add to the name of a partial HDF5 file, for files of its own. */
 static bool is_of_kind(const char *name, ListedFile *file)
 {
     if (listing_is_named(file->kind)) {
         file->partial = g_str_has_suffix(name, ".csv" PARTIAL_SUFFIX);
-        return file->partial ||
-               (g_str_has_suffix(name, ".csv") && listing_is_own(file->kind, file->path));
+        return file->partial || g_str_has_suffix(name, ".csv");
     }
     const char *digits = name + strlen(NAMES[file->kind].stem);
     if (file->kind >= FILE_FIELDS && g_ascii_isdigit(*digits))
         file->step = g_ascii_strtoll(digits, NULL, 10);
     g_autofree char *exact = listing_path("", file->kind, MAX(file->step, 0));
     g_autofree char *partial = file_partial_path(exact);
-    file->partial = g_str_has_prefix(name, partial);
+    file->partial = g_str_has_suffix(exact, ".h5") ? g_str_has_prefix(name, partial)
+                                                   : g_str_equal(name, partial);
     return file->partial || g_str_equal(name, exact);
 }
 
-static bool recognise(const char *name, ListedFile *file)
+bool listing_recognise(ListedFile *file)
 {
+    g_autofree char *name = g_path_get_basename(file->path);
+    file->step = -1;
     for (file->kind = 0; file->kind < FILE_KINDS; file->kind++)
         if (g_str_has_prefix(name, NAMES[file->kind].stem) && is_of_kind(name, file))
             return true;
@@ -111,8 +107,8 @@ Error *listing_visit(const char *folder, ListingVisitor *visit, void *context)
         return error_new(STATUS_MACHINE, "%s", cause->message);
     for (const char *name = g_dir_read_name(names); name; name = g_dir_read_name(names)) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        ListedFile file = {.path = path, .step = -1};
-        if (recognise(name, &file))
+        ListedFile file = {.path = path};
+        if (listing_recognise(&file))
             TRY(visit(&file, context));
     }
     return NULL;

@@ -1,10 +1,7 @@
 /* The names of a run's files. */
 #pragma once
 
-#include "lbm3d/base/error.h"
-
-#include <stdbool.h>
-#include <stdint.h>
+#include "lbm3d/io/csv.h"
 
 typedef enum {
     FILE_INDEX,
@@ -33,6 +30,12 @@ typedef struct {
 /* "out/fields_000000100.h5". The step is ignored for a kind that has none; the folder may be "". */
 char *listing_path(const char *folder, FileKind kind, int64_t step);
 
+static inline bool listing_is_history(FileKind kind)
+{
+    return kind >= FILE_MONITOR && kind < FILE_FIELDS;
+}
+
+/* Whether the files of this kind carry the name of a body, a face or a probe. */
 static inline bool listing_is_named(FileKind kind)
 {
     return kind > FILE_MONITOR && kind < FILE_FIELDS;
@@ -41,21 +44,22 @@ static inline bool listing_is_named(FileKind kind)
 /* "out/forces_wing.csv" */
 char *listing_named_path(const char *folder, FileKind kind, const char *name);
 
-/* Those that a history always has, after the step; NULL for another kind. */
-const char *listing_columns(FileKind kind);
+/* The columns of a kind of history. */
+CsvColumns listing_columns(FileKind kind);
 
-/* People have files such as forces_measured.csv too, so a named history must have its columns. */
-bool listing_is_own(FileKind kind, const char *path);
+/* Whether the last part of `file->path` is a name that a run could write. Fills in the rest. */
+bool listing_recognise(ListedFile *file);
 
 /* An array of ListedFile, and a history to go in it. */
 GArray *listing_new(void);
 void listing_add(GArray *files, const char *folder, FileKind kind, const char *name);
 
-/* Takes a folder's files in any order, without holding them. One that does not exist has none. */
+/* Visits the files of a folder that have such names, whoever wrote them, in any order and without
+ * holding them. A folder that does not exist has none. */
 typedef Error *ListingVisitor(const ListedFile *file, void *context);
 Error *listing_visit(const char *folder, ListingVisitor *visit, void *context);
 
-/* The ListedFiles in a folder, by step: all, or the whole checkpoints. */
+/* The same files as an array of ListedFile, by step: all, or the whole checkpoints. */
 Error *listing_read(const char *folder, GArray **files);
 Error *listing_read_checkpoints(const char *folder, GArray **files);
 

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "memory.h"
 #include "run.h"
 #include "watch.h"
 
@@ -46,6 +47,7 @@ int main(int argc, char **argv)
     g_auto(CommandLine) command = {0};
     g_auto(Job) job = {.command = &command, .started = clock_now()};
     watch_signals();
+    memory_catch_exhaustion();
     job.world = world_start();
     Log log = log_open(!world_is_root(&job.world));
     g_autoptr(Error) error = command_line_parse(argc, argv, &command);

@@ -91,7 +91,13 @@ static Error *take_solids(void *context, const Box *chunk, const void *solid)
     return NULL;
 }
 
-Error *picture_write(const char *folder, Flow *flow)
+static Error *write_file(const char *path, Manifest *manifest, const Heatmap *map)
+{
+    TRY(heatmap_write_partial(path, map));
+    return manifest_publish(manifest, path, RECORD_UNTRACKED);
+}
+
+Error *picture_write(const char *folder, Manifest *manifest, Flow *flow)
 {
     const World *world = flow_plan_world(flow->plan);
     Slice slice = choose_slice(flow->plan);
@@ -103,5 +109,5 @@ Error *picture_write(const char *folder, Flow *flow)
     world_max(world, speeds, count);
 
     g_autofree char *path = listing_path(folder, FILE_PICTURE, flow->step);
-    return world_agree(world, world_is_root(world) ? heatmap_write(path, &slice.map) : NULL);
+    return world_agree(world, world_is_root(world) ? write_file(path, manifest, &slice.map) : NULL);
 }

@@ -1,17 +1,26 @@
 #include "preview.h"
 
-#include "lbm3d/base/vector.h"
 #include "lbm3d/flow/shadow.h"
 #include "lbm3d/io/grid_file.h"
+#include "lbm3d/io/grid_reader.h"
 #include "lbm3d/io/heatmap.h"
 #include "lbm3d/io/xdmf.h"
 #include "lbm3d/lbm/fluid.h"
 
+#include <math.h>
 #include <string.h>
 
 #define DATA_NAME "preview.h5"
 
 enum { SOLID, WALL, MASKS };
+enum { DATA, INDEX, PICTURES, PREVIEW_FILES = PICTURES + 3 };
+
+static char *preview_path(const Job *job, int file)
+{
+    static const char *const names[PREVIEW_FILES] = {DATA_NAME, "preview.xmf2", "preview_x.png",
+                                                     "preview_y.png", "preview_z.png"};
+    return g_build_filename(job->folder.path, names[file], NULL);
+}
 
 static const ArraySpec ARRAYS[MASKS] = {
     [SOLID] = {.name = "solid", .components = 1, .is_mask = true},
@@ -55,36 +64,78 @@ static Error *write_masks(const Job *job)
     const Attribute attributes[] = {{"origin", ATTRIBUTE_NUMBER, domain.origin, 3},
                                     {"spacing", ATTRIBUTE_NUMBER, &domain.spacing, 1}};
     const GridLayout layout = {domain.cells, ARRAYS, MASKS, attributes, G_N_ELEMENTS(attributes)};
-    g_autofree char *path = g_build_filename(job->folder.path, DATA_NAME, NULL);
+    g_autofree char *path = preview_path(job, DATA);
     g_auto(GridFile) file = {0};
     TRY(grid_file_create(&job->world, path, &layout, &file));
     TRY(write_arrays(&file, &domain, &job->flow.solids.voxels));
     TRY(grid_file_close(&file, false));
-    return grid_file_publish(&file);
+    grid_file_keep(&file);
+    return ON_ROOT(job, manifest_publish(job->folder.manifest, path, RECORD_CONTENT));
 }
 
-/* The root brings out thin parts beside thick ones. */
+/* The square root brings out thin parts beside thick ones. */
 static Error *write_picture(const Job *job, int axis)
 {
     const Shadow shadow = shadow_along(&job->flow, axis);
     g_autofree double *values = shadow.depth;
     for (int i = 0; i < shadow.width * shadow.height; i++)
         values[i] = sqrt(values[i]);
-    g_autofree char *name = g_strdup_printf("preview_%c.png", AXIS_NAMES[axis]);
-    g_autofree char *path = g_build_filename(job->folder.path, name, NULL);
-    return ON_ROOT(job, heatmap_write(path, &(Heatmap){shadow.width, shadow.height, values}));
+    g_autofree char *path = preview_path(job, PICTURES + axis);
+    TRY(ON_ROOT(job, heatmap_write_partial(path, &(Heatmap){shadow.width, shadow.height, values})));
+    return ON_ROOT(job, manifest_publish(job->folder.manifest, path, RECORD_CONTENT));
+}
+
+/* A preview from before manifests is known by its index and its arrays. */
+static void adopt_preview(const Job *job)
+{
+    g_autofree char *data = preview_path(job, DATA), *index = preview_path(job, INDEX);
+    g_auto(GridReader) reader = {0};
+    if (manifest_lists(job->folder.manifest, data) || !xdmf_is_index(index))
+        return;
+    g_autoptr(Error) unreadable = grid_reader_open(data, &reader);
+    for (int file = 0; file < PREVIEW_FILES && !unreadable && grid_reader_has(&reader, "wall");
+         file++) {
+        g_autofree char *path = preview_path(job, file);
+        manifest_adopt(job->folder.manifest, path, RECORD_CONTENT);
+    }
+}
+
+static Error *check_files(const Job *job)
+{
+    adopt_preview(job);
+    for (int file = 0; file < PREVIEW_FILES; file++) {
+        g_autofree char *path = preview_path(job, file);
+        if (manifest_ownership(job->folder.manifest, path) == OWNERSHIP_FOREIGN)
+            return error_new(STATUS_INPUT,
+                             "%s was not written by lbm3d; rename it, or choose another --output",
+                             path);
+    }
+    return NULL;
+}
+
+/* A run may be appending to the manifest, so that is written anew only to part it from a copy's. */
+static Error *prepare_folder(const Folder *folder)
+{
+    g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
+    TRY(folder_create(folder->path));
+    return file_is_shared(path) ? manifest_write(folder->manifest) : NULL;
 }
 
 Error *preview_write(const Job *job, Log *log)
 {
-    TRY(ON_ROOT(job, folder_create(job->folder.path)));
+    g_autoptr(Error) refusal = ON_ROOT(job, check_files(job));
+    if (refusal) {
+        log_warning(log, "there is no preview, since %s", refusal->message);
+        return NULL;
+    }
+    TRY(ON_ROOT(job, prepare_folder(&job->folder)));
     TRY(write_masks(job));
     for (int axis = 0; axis < 3; axis++)
         TRY(write_picture(job, axis));
-    g_autofree char *path = g_build_filename(job->folder.path, "preview.xmf2", NULL);
+    g_autofree char *path = preview_path(job, INDEX);
     g_auto(XdmfIndex) index = {0};
     xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, &job->flow.domain, ARRAYS, MASKS});
-    TRY(ON_ROOT(job, xdmf_write(&index, path)));
+    TRY(ON_ROOT(job, xdmf_write(&index, job->folder.manifest, path)));
     log_line(log, "  preview    %s, and preview_x.png, _y and _z beside it", path);
     return NULL;
 }

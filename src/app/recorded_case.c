@@ -1,4 +1,5 @@
 #include "recorded_case.h"
+#include "adoption.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/io/files.h"
@@ -9,17 +10,20 @@
 Error *recorded_case_write(const Job *job)
 {
     const Domain *domain = &job->flow.domain;
-    g_autofree char *settings = case_text(&job->source);
+    g_autofree char *settings = case_text(&job->source, job->folder.path);
     g_autofree char *steps =
         job_measures(job) ? g_strdup("") : g_strdup_printf(", steps = %" PRId64, job->last_step);
     g_autofree char *text = g_strdup_printf(
-        CASE_FILE_HEADING LBM3D_VERSION " ran it. From these settings it derived:\n"
-                                        "#   cells = [%d, %d, %d], spacing = %s\n"
-                                        "#   time_step = %s, tau = %s%s\n" CASE_FILE_LINEAGE
-                                        "%016" PRIx64 "\n%s",
+        CASE_HEADING LBM3D_VERSION " ran it. From these settings it derived:\n"
+                                   "#   cells = [%d, %d, %d], spacing = %s\n"
+                                   "#   time_step = %s, tau = %s%s\n" CASE_FILE_LINEAGE
+                                   "%016" PRIx64 "\n%s",
         domain->cells[0], domain->cells[1], domain->cells[2], text_exact(domain->spacing).text,
         text_exact(job->flow.units.time_step).text, text_exact(job->flow.units.tau).text, steps,
-        job->folder.lineage, settings);
+        job->folder.run.lineage, settings);
     g_autofree char *path = listing_path(job->folder.path, FILE_CASE, 0);
-    return folder_is_input(&job->folder, path) ? NULL : file_write(path, text, strlen(text));
+    if (folder_is_input(&job->folder, path))
+        return NULL;
+    TRY(file_write_partial(path, text, strlen(text)));
+    return manifest_publish(job->folder.manifest, path, RECORD_CONTENT);
 }

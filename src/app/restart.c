@@ -1,5 +1,6 @@
 #include "restart.h"
-#include "folder.h"
+#include "folder_lock.h"
+#include "listing.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/flow/pressure_step.h"
@@ -23,7 +24,7 @@ static Error *newest_before(const char *folder, int64_t limit, int64_t *step)
 static Error *find_newest_sound(const char *folder, const World *world, Log *log, Restart *restart)
 {
     const bool root = world_is_root(world);
-    TRY(world_agree(world, root ? folder_await(folder) : NULL));
+    TRY(world_agree(world, root ? folder_lock_await(folder) : NULL));
     for (int64_t step = INT64_MAX;; restart->passed_damage = true) {
         TRY(world_agree(world, root ? newest_before(folder, step, &step) : NULL));
         world_share(world, &step, sizeof step);
@@ -35,9 +36,10 @@ static Error *find_newest_sound(const char *folder, const World *world, Log *log
             restart->path = g_steal_pointer(&path);
             return NULL;
         }
-        if (error->status != STATUS_INPUT || restart->header.version > CHECKPOINT_VERSION)
+        if (!restart->header.damaged)
             return g_steal_pointer(&error);
         log_warning(log, "%s; looking for an older one", error->message);
+        checkpoint_header_clear(&restart->header);
     }
     if (restart->passed_damage)
         return error_new(STATUS_INPUT,

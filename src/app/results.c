@@ -1,47 +1,56 @@
 #include "results.h"
+#include "history_files.h"
 #include "picture.h"
 #include "recorded_case.h"
 
-#include "lbm3d/io/csv.h"
 #include "lbm3d/io/files.h"
 
-#include <unistd.h>
+static int64_t last_step_of(const Folder *folder, FileKind kind, const char *name)
+{
+    g_autofree char *path = listing_named_path(folder->path, kind, name);
+    return csv_survey(path, listing_columns(kind), folder->kept_step).last_step;
+}
 
 static Error *survey(Results *results, Log *log)
 {
-    const Folder *folder = &results->job->folder;
+    const Job *job = results->job;
+    const Folder *folder = &job->folder;
+    const ProbeList *probes = &job->source.options.probes;
+    LastSteps *last = &results->last;
     TRY(folder_check(folder));
-    TRY(histories_check(results->job));
+    if (folder->kept_step < 0)
+        return NULL;
     g_autoptr(GArray) files = NULL;
     TRY(listing_read(folder->path, &files));
-    for (unsigned i = 0; i < files->len && folder->kept_step >= 0; i++) {
+    for (unsigned i = 0; i < files->len; i++) {
         const ListedFile *file = listed(files, i);
         if (file->partial || file->step > folder->kept_step)
             continue;
-        if (file->kind == FILE_MONITOR)
-            results->last_row = csv_find_cut(file->path, folder->kept_step).last_step;
-        if (file->kind == FILE_CHECKPOINT &&
-            folder_same_file(file->path, results->job->restart.path))
-            results->last_checkpoint = file->step;
-        if (file->kind == FILE_FIELDS || file->kind == FILE_PICTURE)
-            results->last_snapshot = file->step;
-        if (file->kind == FILE_FIELDS)
-            TRY(series_recover(&results->series, &results->job->flow.domain, file, log));
+        if (file->kind == FILE_CHECKPOINT && file_is_same(file->path, job->restart.path))
+            last->checkpoint = file->step;
+        if (file->kind == FILE_PICTURE)
+            last->picture = file->step;
+        if (file->kind == FILE_FIELDS) {
+            last->fields = file->step;
+            TRY(series_recover(&results->series, &job->flow.domain, file, log));
+        }
     }
     series_warn_of_shape(&results->series, log);
-    results->last_snapshot = MAX(results->last_snapshot, histories_last_line(results->job));
+    last->row = last_step_of(folder, FILE_MONITOR, "");
+    for (const ProbeOptions *probe = probes->probes; probe < probes->probes + probes->count;
+         probe++)
+        if (!probe->has_at && last->lines < 0)
+            last->lines = last_step_of(folder, FILE_PROBE, probe->name);
     return NULL;
 }
 
 Error *results_survey(const Job *job, Log *log, Results *results)
 {
-    const Series series =
-        series_start(job->folder.path, job->source.options.output.fields, &job->region);
-    *results = (Results){job, series, .last_row = -1, .last_snapshot = -1, .last_checkpoint = -1};
+    const Series series = series_start(job->folder.path, job->folder.manifest,
+                                       job->source.options.output.fields, &job->region);
+    *results = (Results){job, series, .last = {-1, -1, -1, -1, -1}};
     TRY(ON_ROOT(job, survey(results, log)));
-    world_share(&job->world, &results->last_row, sizeof(int64_t));
-    world_share(&job->world, &results->last_snapshot, sizeof(int64_t));
-    world_share(&job->world, &results->last_checkpoint, sizeof(int64_t));
+    world_share(&job->world, &results->last, sizeof results->last);
     return NULL;
 }
 
@@ -64,58 +73,94 @@ Error *results_open(Results *results, const Flow *flow)
 
 Error *results_add_row(Results *results, Flow *flow, const FlowTotals *totals, Log *log)
 {
-    results->last_row = flow->step;
+    results->last.row = flow->step;
     return histories_add_rows(&results->histories, flow, totals, log);
+}
+
+Error *results_add_view(Results *results, Flow *flow)
+{
+    const Job *job = results->job;
+    const LastSteps before = results->last;
+    results->last.fields = results->last.picture = flow->step;
+    if (before.fields < flow->step)
+        TRY(series_add(&results->series, flow));
+    if (before.picture < flow->step && job->source.options.output.pictures)
+        TRY(picture_write(job->folder.path, job->folder.manifest, flow));
+    return NULL;
 }
 
 Error *results_add_snapshot(Results *results, Flow *flow)
 {
-    const Job *job = results->job;
-    results->last_snapshot = flow->step;
     TRY(histories_add_lines(&results->histories, flow));
-    TRY(series_add(&results->series, flow));
-    return job->source.options.output.pictures ? picture_write(job->folder.path, flow) : NULL;
+    results->last.lines = flow->step;
+    return results_add_view(results, flow);
 }
 
-static Error *sync_if_new(const ListedFile *file, void *results)
+static Error *sync_if_new(const ListedFile *file, void *context)
 {
-    const bool changed =
-        listing_columns(file->kind) || file->step > ((Results *)results)->last_checkpoint;
-    return changed ? file_sync(file->path) : NULL;
+    const Results *results = context;
+    const bool is_new = listing_is_history(file->kind)
+                            ? manifest_lists(results->job->folder.manifest, file->path)
+                            : file->step >= results->last.checkpoint && file->step >= 0;
+    return is_new && !file->partial ? file_sync(file->path) : NULL;
 }
 
-/* One that --restart named is an input, and stays. */
+static Error *sync_manifest(const Folder *folder)
+{
+    g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
+    TRY(file_sync(path));
+    return file_sync(folder->path);
+}
+
+/* One that --restart named is an input, and stays. So does one that is not as lbm3d wrote it. */
 static Error *remove_old_checkpoints(const Job *job)
 {
     const char *named = job->command->restart;
     int64_t keep = job->source.options.checkpoint.keep;
     g_autoptr(GArray) files = NULL;
-    TRY(file_sync(job->folder.path));
     TRY(listing_read_checkpoints(job->folder.path, &files));
     for (unsigned i = files->len; i-- > 0;) {
-        const ListedFile *file = listed(files, i);
-        if (keep-- <= 0 && !(named && folder_same_file(named, file->path)))
-            TRY(file_remove(file->path));
+        const char *path = listed(files, i)->path;
+        if (manifest_ownership(job->folder.manifest, path) == OWNERSHIP_OWN && keep-- <= 0 &&
+            !(named && file_is_same(named, path)))
+            TRY(manifest_remove(job->folder.manifest, path));
     }
     return NULL;
+}
+
+static Error *write_checkpoint(Results *results, Flow *flow, Steady *steady)
+{
+    const Job *job = results->job;
+    const Folder *folder = &job->folder;
+    g_autofree char *path = listing_path(folder->path, FILE_CHECKPOINT, flow->step);
+    TRY(checkpoint_write_partial(path, flow, steady, folder->run.case_text, folder->run.lineage));
+    TRY(ON_ROOT(job, manifest_publish(folder->manifest, path, RECORD_CONTENT)));
+    results->last.checkpoint = flow->step;
+    return ON_ROOT(job, sync_manifest(folder));
 }
 
 Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
 {
     const Job *job = results->job;
-    g_autofree char *path = listing_path(job->folder.path, FILE_CHECKPOINT, flow->step);
-    g_autofree char *text = case_text(&job->source);
     TRY(series_finish(&results->series));
     TRY(ON_ROOT(job, listing_visit(job->folder.path, sync_if_new, results)));
-    TRY(checkpoint_write(path, flow, steady, text, job->folder.lineage));
-    results->last_checkpoint = flow->step;
+    TRY(write_checkpoint(results, flow, steady));
     return ON_ROOT(job, remove_old_checkpoints(job));
+}
+
+/* The failure may be that the folder itself was moved or removed. */
+Error *results_rescue(Results *results, Flow *flow, Steady *steady)
+{
+    const Job *job = results->job;
+    error_free(series_finish(&results->series));
+    TRY(ON_ROOT(job, folder_create(job->folder.path)));
+    error_free(ON_ROOT(job, listing_visit(job->folder.path, sync_if_new, results)));
+    return write_checkpoint(results, flow, steady);
 }
 
 void results_clear(Results *results)
 {
     histories_destroy(&results->histories);
     series_clear(&results->series);
-    if (results->lock > 0)
-        close(results->lock);
+    folder_lock_release(&results->lock);
 }

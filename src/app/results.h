@@ -4,12 +4,17 @@
 #include "histories.h"
 #include "series.h"
 
+/* The last step of each kind of output that the folder holds; negative if it has none. */
+typedef struct {
+    int64_t row, lines, fields, picture, checkpoint;
+} LastSteps;
+
 typedef struct {
     const Job *job;
     Series series;
     Histories histories;
-    int64_t last_row, last_snapshot, last_checkpoint; /* steps; negative if there is none */
-    int lock;                                         /* see folder_claim */
+    LastSteps last;
+    FolderLock lock;
 } Results;
 
 /* Finds the output that the run continues, or refuses the folder. Changes nothing. */
@@ -19,9 +24,22 @@ Error *results_survey(const Job *job, Log *log, Results *results);
 Error *results_open(Results *results, const Flow *flow);
 
 Error *results_add_row(Results *results, Flow *flow, const FlowTotals *totals, Log *log);
+
+/* Writes the flow's fields and its picture, unless the folder has them for this step. */
+Error *results_add_view(Results *results, Flow *flow);
+
+/* The same, and the rows of the line probes. */
 Error *results_add_snapshot(Results *results, Flow *flow);
+
+static inline bool results_have_snapshot(const Results *results)
+{
+    return results->last.lines >= 0 || results->last.fields >= 0 || results->last.picture >= 0;
+}
 
 /* Removes the oldest ones only when the new one, and all output before it, is on the disk. */
 Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady);
+
+/* Writes a checkpoint after a failure: whatever became of the other output, and removing none. */
+Error *results_rescue(Results *results, Flow *flow, Steady *steady);
 
 void results_clear(Results *results);

@@ -1,7 +1,9 @@
 #include "run.h"
+#include "memory.h"
 #include "preview.h"
 #include "progress.h"
 #include "results.h"
+#include "resume.h"
 #include "watch.h"
 
 #include "lbm3d/base/clock.h"
@@ -24,6 +26,7 @@ typedef struct {
     Watch watch;
     Summary summary;
     double lap_started;
+    bool unsound; /* a failure has left the state unfit for a checkpoint */
 } Run;
 
 static void run_clear(Run *run)
@@ -113,6 +116,7 @@ static int steps_to_next_event(const Run *run)
 static Error *advance(Run *run, int steps)
 {
     Error *error = flow_advance(&run->flow, steps);
+    run->unsound = error && error->status != STATUS_INPUT;
     run->summary.step = run->flow.step;
     run->summary.steps_taken += steps;
     lap(run, &run->summary.stepping_seconds);
@@ -122,7 +126,9 @@ static Error *advance(Run *run, int steps)
 static Error *monitor(Run *run)
 {
     FlowTotals totals;
-    TRY(flow_totals(&run->flow, &totals));
+    Error *error = flow_totals(&run->flow, &totals);
+    run->unsound = error != NULL;
+    TRY(error);
     advice_on_totals(&run->advice, &run->flow, &totals, run->log);
     return results_add_row(&run->results, &run->flow, &totals, run->log);
 }
@@ -136,9 +142,11 @@ static bool due(const Run *run, Recurrence recurrence, int64_t last, bool now)
 /* A measurement starts from rest, which is not worth one. */
 static bool snapshot_due(const Run *run)
 {
-    const int64_t last = run->results.last_snapshot;
-    return due(run, run->snapshots, job_measures(run->job) && !finished(run) ? MAX(last, 0) : last,
-               finished(run));
+    if (finished(run))
+        return true;
+    if (job_measures(run->job))
+        return run->flow.step > 0 && recurrence_due(run->snapshots, run->flow.step);
+    return !results_have_snapshot(&run->results) || recurrence_due(run->snapshots, run->flow.step);
 }
 
 /* A checkpoint comes after these, so one that exists vouches for the rest of its step. */
@@ -147,8 +155,10 @@ static Error *observe(Run *run)
     if (run->steady && due(run, run->steady_looks, run->steady->remembered_step, false))
         TRY(steady_look(run->steady, &run->flow));
     TRY(averages_sample(&run->flow));
-    TRY(permeability_look(&run->flow));
-    if (due(run, run->rows, run->results.last_row, finished(run)))
+    Error *error = permeability_look(&run->flow);
+    run->unsound = error != NULL;
+    TRY(error);
+    if (due(run, run->rows, run->results.last.row, finished(run)))
         TRY(monitor(run));
     lap(run, &run->summary.stepping_seconds);
     if (snapshot_due(run))
@@ -173,14 +183,15 @@ static Error *checkpoint_if_due(Run *run)
     const bool wanted =
         request.checkpoint || (step > 0 && recurrence_due(run->checkpoints, step)) ||
         (finished(run) && run->options->checkpoint.at_end && (step > 0 || !job_measures(run->job)));
-    if (wanted && run->results.last_checkpoint < step)
+    if (wanted && run->results.last.checkpoint < step)
         TRY(checkpoint(run));
-    if (request.stop_reason && !finished(run))
-        return error_new(STATUS_STOPPED,
-                         "stopped by %s at step %" PRId64 ", with a checkpoint; "
-                         "add --resume to continue",
-                         request.stop_reason, step);
-    return NULL;
+    if (!request.stop_reason || finished(run))
+        return NULL;
+    TRY(results_add_view(&run->results, &run->flow)); /* last, since a kill may be on its way */
+    return error_new(STATUS_STOPPED,
+                     "stopped by %s at step %" PRId64
+                     ", with a checkpoint; add --resume to continue",
+                     request.stop_reason, step);
 }
 
 /* A solve that fails does not cost the steps before it. */
@@ -189,10 +200,9 @@ static Error *pressure_step_if_due(Run *run)
     if (!recurrence_due(run->pressure_steps, run->flow.step))
         return NULL;
     g_autoptr(Error) failure = pressure_step_repeat(&run->flow);
-    if (is_unconverged(failure)) {
+    run->unsound = failure && !is_unconverged(failure);
+    if (is_unconverged(failure))
         TRY(observe(run));
-        TRY(checkpoint(run));
-    }
     return g_steal_pointer(&failure);
 }
 
@@ -200,7 +210,7 @@ static Error *pressure_step_if_due(Run *run)
 static Error *step_to_end(Run *run)
 {
     /* A checkpoint from elsewhere is copied here, so that --resume finds it. */
-    if (run->job->restart.path && run->results.last_checkpoint < run->flow.step)
+    if (run->job->restart.path && run->results.last.checkpoint < run->flow.step)
         TRY(checkpoint(run));
     TRY(observe(run));
     Progress progress = progress_start(run->log);
@@ -220,10 +230,28 @@ static Error *measure_each_axis(Run *run)
 {
     do {
         TRY(step_to_end(run));
-        TRY(permeability_go_on(&run->flow));
+        Error *error = permeability_go_on(&run->flow);
+        run->unsound = error && !is_unconverged(error);
+        TRY(error);
         lap(run, &run->summary.setup_seconds);
     } while (!finished(run));
     return NULL;
+}
+
+/* Whatever ends a sound run tries a checkpoint first. */
+static Error *rescue(Run *run, Error *failure)
+{
+    const int64_t step = run->flow.step;
+    if (!failure || failure->status == STATUS_DIVERGED || run->unsound ||
+        run->results.last.checkpoint >= step || run->summary.steps_taken == 0)
+        return failure;
+    g_autoptr(Error) unsaved = results_rescue(&run->results, &run->flow, run->steady);
+    g_autofree char *cause = failure->message;
+    failure->message =
+        g_strdup_printf(unsaved ? "%s; step %" PRId64 " could not be saved in a checkpoint"
+                                : "%s; a checkpoint holds step %" PRId64 ", for --resume",
+                        cause, step);
+    return failure;
 }
 
 /* NULL for a failure that leaves no summary. */
@@ -269,9 +297,9 @@ Error *run_job(const Job *job, Log *log)
         return NULL;
     }
     job_report(job, log);
+    resume_report(job, log);
     run.advice = advice_on_plan(&job->flow, &run.options->time, log);
-    job_warn_of_restart(job, log);
-    TRY(job_check_memory(job));
+    TRY(memory_check(job));
     g_autoptr(Error) refusal = results_survey(job, log, &run.results);
     if (job->command->action == ACTION_CHECK) {
         if (refusal)
@@ -280,7 +308,7 @@ Error *run_job(const Job *job, Log *log)
     }
     TRY(g_steal_pointer(&refusal));
     Error *failure = start(&run);
-    return conclude(&run, failure             ? failure
-                          : job_measures(job) ? measure_each_axis(&run)
-                                              : step_to_end(&run));
+    if (!failure)
+        failure = rescue(&run, job_measures(job) ? measure_each_axis(&run) : step_to_end(&run));
+    return conclude(&run, failure);
 }

@@ -1,5 +1,6 @@
 #include "series.h"
 
+#include "lbm3d/base/clock.h"
 #include "lbm3d/base/vector.h"
 
 #include <string.h>
@@ -44,11 +45,12 @@ static void stretch_clear(void *stretch)
     xdmf_clear(&((Stretch *)stretch)->index);
 }
 
-Series series_start(const char *folder, unsigned fields, const Box *region)
+Series series_start(const char *folder, Manifest *manifest, unsigned fields, const Box *region)
 {
     GArray *stretches = g_array_new(FALSE, TRUE, sizeof(Stretch));
     g_array_set_clear_func(stretches, stretch_clear);
-    return (Series){folder, fields, *region, g_array_set_size(stretches, 1), .pending_step = -1};
+    return (Series){
+        folder, manifest, fields, *region, g_array_set_size(stretches, 1), .pending_step = -1};
 }
 
 void series_clear(Series *series)
@@ -85,7 +87,7 @@ Error *series_recover(Series *series, const Domain *domain, const ListedFile *fi
     Snapshot snapshot = {0};
     g_autoptr(Error) damage = snapshot_of_file(file->path, &snapshot);
     if (damage) {
-        log_warning(log, "%s is damaged, and is left out of the series: %s", file->path,
+        log_warning(log, "%s is damaged or in use, and is left out of the series: %s", file->path,
                     damage->message);
         return NULL;
     }
@@ -114,17 +116,53 @@ Error *series_write_index(Series *series)
     for (; series->stretches->len > 1; g_array_remove_index(series->stretches, 0)) {
         Stretch *first = &g_array_index(series->stretches, Stretch, 0);
         g_autofree char *path = listing_path(series->folder, FILE_EARLIER_INDEX, first->last_step);
-        TRY(xdmf_write(&first->index, path));
+        TRY(xdmf_write(&first->index, series->manifest, path));
     }
     g_autofree char *path = listing_path(series->folder, FILE_INDEX, 0);
-    return xdmf_write(&last_stretch(series)->index, path);
+    return xdmf_write(&last_stretch(series)->index, series->manifest, path);
+}
+
+static Error *publish(Series *series, int64_t step)
+{
+    g_autofree char *path = listing_path(series->folder, FILE_FIELDS, step);
+    TRY(manifest_publish(series->manifest, path, RECORD_UNTRACKED));
+    add_to_index(series, step, &series->writer.snapshot);
+    return NULL;
+}
+
+/* Waits for the snapshot that is being written, if there is one. */
+static Error *join_pending(Series *series)
+{
+    const World *world = series->writer.file.world;
+    const int64_t step = series->pending_step;
+    if (step < 0)
+        return NULL;
+    series->pending_step = -1;
+    TRY(snapshot_finish(&series->writer));
+    TRY(world_agree(world, world_is_root(world) ? publish(series, step) : NULL));
+    series->world = world;
+    return NULL;
+}
+
+/* The index is replaced whole, so writing it at every snapshot would cost their number squared. */
+static Error *update_index(Series *series, bool now)
+{
+    const World *world = series->world;
+    const double started = clock_now();
+    if (!world ||
+        !(now || world_any(world, world_is_root(world) && started >= series->next_index_time)))
+        return NULL;
+    series->world = NULL;
+    Error *error = world_is_root(world) ? series_write_index(series) : NULL;
+    series->next_index_time = started + 50 * (clock_now() - started);
+    return world_agree(world, error);
 }
 
 Error *series_add(Series *series, Flow *flow)
 {
     if (!series->fields)
         return NULL;
-    TRY(series_finish(series));
+    TRY(join_pending(series));
     g_autofree char *path = listing_path(series->folder, FILE_FIELDS, flow->step);
     series->writer.snapshot = snapshot_of_flow(flow, series->fields, &series->region);
     TRY(snapshot_begin(&series->writer, path, flow, &series->region));
@@ -134,18 +172,13 @@ Error *series_add(Series *series, Flow *flow)
 
 Error *series_poll(Series *series)
 {
-    return snapshot_is_being_written(&series->writer) ? NULL : series_finish(series);
+    if (!snapshot_is_being_written(&series->writer))
+        TRY(join_pending(series));
+    return update_index(series, false);
 }
 
 Error *series_finish(Series *series)
 {
-    const World *world = series->writer.file.world;
-    const int64_t step = series->pending_step;
-    if (step < 0)
-        return NULL;
-    series->pending_step = -1;
-    TRY(snapshot_finish(&series->writer));
-    if (world_is_root(world))
-        add_to_index(series, step, &series->writer.snapshot);
-    return world_agree(world, world_is_root(world) ? series_write_index(series) : NULL);
+    TRY(join_pending(series));
+    return update_index(series, true);
 }

@@ -32,7 +32,6 @@ static Domain domain_of_region(const Domain *domain, const Box *region)
 
 enum { ATTRIBUTES = 4 };
 
-/* The last is missing from files that were written before snapshots could hold a part. */
 static void list_attributes(Snapshot *snapshot, Attribute attributes[ATTRIBUTES])
 {
     attributes[0] = (Attribute){"time", ATTRIBUTE_NUMBER, &snapshot->time, 1};
@@ -53,13 +52,10 @@ Error *snapshot_of_file(const char *path, Snapshot *snapshot)
         TRY(grid_reader_describe(&reader, array, snapshot->part.cells));
         snapshot->count++;
     }
-    for (int axis = 0; axis < 3; axis++)
-        snapshot->domain_cells[axis] = snapshot->part.cells[axis];
     Attribute attributes[ATTRIBUTES];
     list_attributes(snapshot, attributes);
     for (int i = 0; i < ATTRIBUTES; i++)
-        if (i + 1 < ATTRIBUTES || grid_reader_has_attribute(&reader, attributes[i].name))
-            TRY(grid_reader_attribute(&reader, &attributes[i]));
+        TRY(grid_reader_attribute(&reader, &attributes[i]));
     return NULL;
 }
 
@@ -147,7 +143,8 @@ Error *snapshot_finish(SnapshotWriter *writer)
     writer->file = (GridFile){0};
     TRY(failure);
     TRY(grid_file_close(&file, false));
-    return grid_file_publish(&file);
+    grid_file_keep(&file);
+    return NULL;
 }
 
 void snapshot_writer_clear(SnapshotWriter *writer)

@@ -39,7 +39,7 @@ static inline bool snapshot_is_being_written(const SnapshotWriter *writer)
     return writer->background.thread && !writer->background.done;
 }
 
-/* Collective. Waits for the file, and gives it its name. */
+/* Collective. Waits until the partial file is whole, and closes it. */
 Error *snapshot_finish(SnapshotWriter *writer);
 
 /* Removes a file that was not finished. */

@@ -1,12 +1,13 @@
 #include "summary.h"
-#include "json.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/flow/gauges.h"
 #include "lbm3d/flow/pressure_step.h"
+#include "lbm3d/io/files.h"
+#include "lbm3d/io/json.h"
 
-#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 double summary_mlups(const Summary *summary, const Job *job)
 {
@@ -91,8 +92,7 @@ static void add_along(cJSON *json, const char *name, int axis, double value)
 static void describe_measurement(const FlowPlan *plan, const AxisResult results[3], cJSON *json)
 {
     json_add_number(json, "porosity", flow_plan_porosity(plan));
-    g_autofree char *checksum = g_strdup_printf("%016" PRIx64, permeability_sample_checksum(plan));
-    cJSON_AddStringToObject(json, "sample_checksum", checksum);
+    json_add_code(json, "sample_checksum", permeability_sample_checksum(plan));
     cJSON *flows = cJSON_CreateObject();
     for (int axis = 0; axis < 3; axis++) {
         const AxisResult *result = &results[axis];
@@ -155,6 +155,13 @@ static Error *describe_simulation(const FlowPlan *plan, const Summary *summary, 
     return NULL;
 }
 
+static Error *write_file(const Folder *folder, const cJSON *json)
+{
+    g_autofree char *path = listing_path(folder->path, FILE_SUMMARY, 0), *text = json_text(json);
+    TRY(file_write_partial(path, text, strlen(text)));
+    return manifest_publish(folder->manifest, path, RECORD_CONTENT);
+}
+
 Error *summary_write(const Job *job, const Summary *summary, Flow *flow)
 {
     g_autoptr(cJSON) json = cJSON_CreateObject();
@@ -163,9 +170,7 @@ Error *summary_write(const Job *job, const Summary *summary, Flow *flow)
         describe_measurement(&job->flow, summary->axes, json);
     else
         TRY(describe_simulation(&job->flow, summary, flow, json));
-
-    g_autofree char *path = listing_path(job->folder.path, FILE_SUMMARY, 0);
-    return ON_ROOT(job, json_write(path, json));
+    return ON_ROOT(job, write_file(&job->folder, json));
 }
 
 EarlierRun summary_read(const char *folder)
@@ -175,9 +180,11 @@ EarlierRun summary_read(const char *folder)
     g_autoptr(cJSON) json = g_file_get_contents(path, &text, NULL, NULL) ? cJSON_Parse(text) : NULL;
     const char *status = cJSON_GetStringValue(cJSON_GetObjectItem(json, "status"));
     const double step = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "steps"));
-    if (!status || !(step >= 0 && step <= SCHEDULE_MAX_STEPS))
+    if (!status || !cJSON_HasObjectItem(json, "mlups") ||
+        !(step >= 0 && step <= SCHEDULE_MAX_STEPS))
         return (EarlierRun){0};
     EarlierRun earlier = {
+        .ended = true,
         .finished = g_str_equal(status, "finished") || g_str_equal(status, "steady"),
         .steady = g_str_equal(status, "steady"),
         .stopped = g_str_equal(status, "stopped"),
@@ -185,8 +192,7 @@ EarlierRun summary_read(const char *folder)
         .cells = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "fluid_cells")),
         .time_step = cJSON_GetNumberValue(cJSON_GetObjectItem(json, "time_step")),
     };
-    const char *checksum = cJSON_GetStringValue(cJSON_GetObjectItem(json, "sample_checksum"));
-    earlier.sample_checksum = checksum ? g_ascii_strtoull(checksum, NULL, 16) : 0;
+    json_get_code(json, "sample_checksum", &earlier.sample_checksum);
     const cJSON *flows = cJSON_GetObjectItem(json, "permeability_flow");
     for (int axis = 0; axis < 3; axis++)
         earlier.permeability_error[axis] = cJSON_GetNumberValue(

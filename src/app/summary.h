@@ -24,6 +24,7 @@ Error *summary_write(const Job *job, const Summary *summary, Flow *flow);
 
 /* What the folder's summary says of an earlier run; all zeros if it has none. */
 typedef struct {
+    bool ended;            /* it wrote a summary */
     bool finished, steady; /* it came to its end; and that was the steady stop */
     bool stopped;
     int64_t step;

@@ -15,15 +15,41 @@ static void note_signal(G_GNUC_UNUSED int number)
     signalled = 1;
 }
 
+/* SIGXCPU comes at the soft limit of processor time. */
+static const int STOP_SIGNALS[] = {SIGUSR1, SIGUSR2, SIGTERM, SIGINT, SIGHUP, SIGXCPU};
+
+/* Whether the program was started with SIGHUP ignored, as under nohup. */
+static bool ignores_hangup(void)
+{
+    static int ignores = -1;
+    struct sigaction inherited;
+    if (ignores < 0)
+        ignores = sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+    return ignores;
+}
+
+static void handle_stop_signals(void (*handler)(int))
+{
+    const bool immune = ignores_hangup();
+    for (size_t i = 0; i < G_N_ELEMENTS(STOP_SIGNALS); i++) {
+        const int number = STOP_SIGNALS[i];
+        const struct sigaction action = {
+            .sa_handler = number == SIGHUP && immune ? SIG_IGN : handler,
+            .sa_flags = SA_RESTART | (number == SIGINT ? (int)SA_RESETHAND : 0)};
+        sigaction(number, &action, NULL);
+    }
+}
+
 void watch_signals(void)
 {
     signal(SIGPIPE, SIG_IGN); /* a closed pipe must not end a run */
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is reported like a full disk */
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGUSR1, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    action.sa_flags |= (int)SA_RESETHAND;
-    sigaction(SIGINT, &action, NULL);
+    handle_stop_signals(note_signal);
+}
+
+void watch_restore_signals(void)
+{
+    handle_stop_signals(SIG_DFL);
 }
 
 Watch watch_start(const Job *job)
@@ -43,7 +69,8 @@ Request watch_look(Watch *watch)
     const double interval = 60 * options->checkpoint.every_minutes;
     watch->longest_round = fmax(watch->longest_round, now - watch->last_look);
     watch->last_look = now;
-    /* Room for another round and a checkpoint, each twice over, and for MPI to start and finish. */
+    /* Room for another round and a checkpoint, each twice over, which covers the last snapshot, and
+     * for MPI to start and finish. */
     const double reserve = 2 * (watch->longest_round + watch->checkpoint_seconds) + 1;
 
     const World *world = &watch->job->world;

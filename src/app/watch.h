@@ -15,9 +15,12 @@ typedef struct {
     bool checkpoint;
 } Request;
 
-/* From now on SIGUSR1, SIGTERM and SIGINT ask for a stop. A second SIGINT ends the program.
- * SIGPIPE and SIGXFSZ are ignored. */
+/* From now on SIGUSR1, SIGUSR2, SIGTERM, SIGINT and SIGXCPU ask for a stop, and so does SIGHUP
+ * unless it was ignored. A second SIGINT ends the program. SIGPIPE and SIGXFSZ are ignored. */
 void watch_signals(void);
+
+/* Lets the signals that ask for a stop end the program again. */
+void watch_restore_signals(void);
 
 Watch watch_start(const Job *job);
 

@@ -26,7 +26,7 @@ void node_free(Node *node)
     g_free(node->name);
     g_free(node->string);
     g_free(node->where);
-    g_free(node->folder);
+    g_free(node->source);
     g_free(node);
 }
 

@@ -19,9 +19,10 @@ typedef struct Node {
     void *elements; /* of a list: its structs or integers */
 
     Provenance provenance;
-    bool unrecorded; /* left out of case.cfg */
-    char *where;     /* for messages, such as "cavity.cfg:7" */
-    char *folder;    /* that a path here is relative to */
+    bool unrecorded;     /* left out of case.cfg */
+    char *where;         /* for messages, such as "cavity.cfg:7" */
+    char *source;        /* the path of its file; NULL outside one */
+    bool typed_relative; /* of a path, which `string` then holds as an absolute one */
 } Node;
 
 Node *node_new(NodeKind kind, Provenance provenance, const char *where);

@@ -59,7 +59,7 @@ static Node *convert(const config_setting_t *setting, const Rewritten *text, con
     node->number = node->kind == NODE_BOOLEAN ? config_setting_get_bool(setting)
                                               : config_setting_get_float(setting);
     node->string = g_strdup(config_setting_get_string(setting));
-    node->folder = token->line ? g_path_get_dirname(token->source) : NULL;
+    node->source = token->line ? g_strdup(token->source) : NULL;
     for (int i = 0; i < config_setting_length(setting); i++)
         g_ptr_array_add(node->children, convert(config_setting_get_elem(setting, (unsigned)i), text,
                                                 token, provenance));
@@ -81,6 +81,13 @@ Error *parse_file(const char *path, GPtrArray *files, Node **root)
     g_auto(Rewritten) text = {0};
     TRY(rewrite_file(path, files, &text));
     return parse(&text, path, FROM_FILE, root);
+}
+
+Error *parse_text(const char *typed, Node **root)
+{
+    g_auto(Rewritten) text = {0};
+    TRY(rewrite_string("the recorded case", typed, &text));
+    return parse(&text, "the recorded case", FROM_FILE, root);
 }
 
 Error *parse_value(Provenance provenance, const char *key, const char *value, Node **node)

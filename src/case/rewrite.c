@@ -3,6 +3,8 @@
 #include "scanner.h"
 #include "words.h"
 
+#include "lbm3d/case/case.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,14 +13,14 @@ typedef struct {
     Token opening;
     char closing; /* the sign that will end it */
     int members;
-} Level;
+} Bracket;
 
 typedef struct {
     Rewritten *result;
     GPtrArray *files; /* NULL for a lone value */
-    size_t bytes_read;
+    size_t bytes_read, max_bytes;
     int include_depth;
-    Level levels[CASE_MAX_NESTING + 1];
+    Bracket levels[CASE_MAX_NESTING + 1];
     int depth;
     Token token;           /* the one in hand */
     char previous;         /* the first character of the one before */
@@ -56,7 +58,7 @@ static Error *rewrite_word(Rewriter *rewriter, const char *word)
 {
     if (expects_value(rewriter))
         return word_rewrite_value(word, !rewriter->files, rewriter->result->text);
-    Level *level = &rewriter->levels[rewriter->depth];
+    Bracket *level = &rewriter->levels[rewriter->depth];
     TRY(word_check_name(word));
     if (++level->members > CASE_MAX_MEMBERS)
         return error_new(STATUS_INPUT, "a group may hold at most %d settings", CASE_MAX_MEMBERS);
@@ -75,7 +77,7 @@ static char closing_sign(char opening)
 
 static Error *close_level(Rewriter *rewriter, char sign)
 {
-    const Level *level = &rewriter->levels[rewriter->depth];
+    const Bracket *level = &rewriter->levels[rewriter->depth];
     const Token *opening = &level->opening;
     if (rewriter->depth == 0)
         return error_new(STATUS_INPUT, "this %c closes nothing; remove it", sign);
@@ -96,7 +98,7 @@ static Error *rewrite_sign(Rewriter *rewriter, char sign)
         if (rewriter->depth == CASE_MAX_NESTING)
             return error_new(STATUS_INPUT, "brackets nest more than %d deep", CASE_MAX_NESTING);
         rewriter->levels[++rewriter->depth] =
-            (Level){.opening = rewriter->token, .closing = closing_sign(sign)};
+            (Bracket){.opening = rewriter->token, .closing = closing_sign(sign)};
     } else if (strchr("}])", sign)) {
         TRY(close_level(rewriter, sign));
     } else if (sign == ',' && in_list(rewriter) && strchr("(,", rewriter->previous)) {
@@ -175,10 +177,17 @@ static Error *rewrite_text(Rewriter *rewriter, const char *source, const char *t
 /* Reads no further than the limit, so that an endless file is refused too. */
 static Error *read_text(Rewriter *rewriter, const char *path, char **text)
 {
-    const size_t room = CASE_MAX_BYTES - rewriter->bytes_read;
+    size_t room = rewriter->max_bytes - rewriter->bytes_read;
     *text = g_malloc0(room + 2);
     FILE *file = fopen(path, "rb");
-    const size_t bytes = file ? fread(*text, 1, room + 1, file) : 0;
+    size_t bytes = file ? fread(*text, 1, room + 1, file) : 0;
+    if (bytes > room && g_str_has_prefix(*text, CASE_HEADING)) {
+        rewriter->max_bytes = CASE_MAX_RECORDED_BYTES;
+        room = rewriter->max_bytes - rewriter->bytes_read;
+        *text = g_realloc(*text, room + 2);
+        bytes += fread(*text + bytes, 1, room + 1 - bytes, file);
+        (*text)[bytes] = '\0';
+    }
     const int failure = !file || ferror(file) ? errno : 0;
     if (file)
         fclose(file);
@@ -190,8 +199,8 @@ static Error *read_text(Rewriter *rewriter, const char *path, char **text)
                          "(\"Unicode\"), save it again as UTF-8",
                          path);
     if (bytes > room)
-        return error_new(STATUS_INPUT, "%s is too large: a case and its includes may have 1 MiB",
-                         path);
+        return error_new(STATUS_INPUT, "%s is too large: a case and its includes may have %zu MiB",
+                         path, rewriter->max_bytes >> 20);
     rewriter->bytes_read += bytes;
     return NULL;
 }
@@ -214,13 +223,14 @@ static Rewriter rewriter_start(GPtrArray *files, Rewritten *result)
     const Token root = {.key = ""};
     return (Rewriter){.result = result,
                       .files = files,
+                      .max_bytes = CASE_MAX_BYTES,
                       .levels = {{.opening = root, .closing = '}'}},
                       .token = root};
 }
 
 static Error *rewriter_finish(const Rewriter *rewriter)
 {
-    const Level *level = &rewriter->levels[rewriter->depth];
+    const Bracket *level = &rewriter->levels[rewriter->depth];
     const Token *opening = &level->opening;
     if (rewriter->depth == 0)
         return NULL;
@@ -232,6 +242,13 @@ Error *rewrite_file(const char *path, GPtrArray *files, Rewritten *result)
 {
     Rewriter rewriter = rewriter_start(files, result);
     TRY(rewrite_path(&rewriter, path));
+    return rewriter_finish(&rewriter);
+}
+
+Error *rewrite_string(const char *label, const char *text, Rewritten *result)
+{
+    Rewriter rewriter = rewriter_start(NULL, result);
+    TRY(rewrite_text(&rewriter, keep(&rewriter, label), text));
     return rewriter_finish(&rewriter);
 }
 

@@ -10,9 +10,10 @@
 #include <stdbool.h>
 
 enum {
-    CASE_MAX_BYTES = 1 << 20, /* of a file and all that it includes */
-    CASE_MAX_NESTING = 16,    /* of brackets, and of includes */
-    CASE_MAX_MEMBERS = 1000,  /* of a group */
+    CASE_MAX_BYTES = 1 << 20,           /* of a file and all that it includes */
+    CASE_MAX_RECORDED_BYTES = 32 << 20, /* the same, of a case.cfg that lbm3d wrote */
+    CASE_MAX_NESTING = 16,              /* of brackets, and of includes */
+    CASE_MAX_MEMBERS = 1000,            /* of a group */
 };
 
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
 
 /* Adds the path of every file read to `files`. After a failure the result must still be cleared. */
 Error *rewrite_file(const char *path, GPtrArray *files, Rewritten *result);
+
+/* Rewrites settings that are in no file, and so include none. */
+Error *rewrite_string(const char *label, const char *text, Rewritten *result);
 
 /* Rewrites the value of the setting `key` as a setting of its own. A bare word is a string here,
  * since shells take quotes away. */

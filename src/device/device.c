@@ -24,6 +24,11 @@ double device_host_free_bytes(void)
     return host_free_bytes("/", 1);
 }
 
+double device_host_share_bytes(int ranks)
+{
+    return host_free_bytes("/", ranks);
+}
+
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer)
 {
     *buffer = (Buffer){device, device->backend->allocate(bytes), device->backend->release};

@@ -34,6 +34,16 @@ static double group_limit(const char *root, const char *mount, const char *group
     return limit;
 }
 
+/* What a limit of this process leaves, beyond the use that its status gives under `label`. */
+static double room_below(const char *root, int resource, const char *label)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) || limit.rlim_cur == RLIM_INFINITY)
+        return INFINITY;
+    const double used = 1024 * read_limit(root, "proc/self/status", label);
+    return fmax((double)limit.rlim_cur - (isinf(used) ? 0 : used), 0);
+}
+
 double host_free_bytes(const char *root, int sharers)
 {
     double bytes = 1024 * read_limit(root, "proc/meminfo", "MemAvailable:");
@@ -51,10 +61,6 @@ double host_free_bytes(const char *root, int sharers)
                 bytes, group_limit(root, "sys/fs/cgroup/memory", part[2], "memory.limit_in_bytes"));
     }
 
-    bytes /= sharers;
-
-    struct rlimit address_space;
-    if (getrlimit(RLIMIT_AS, &address_space) == 0)
-        bytes = fmin(bytes, (double)address_space.rlim_cur);
-    return bytes;
+    return fmin(bytes / sharers, fmin(room_below(root, RLIMIT_AS, "VmSize:"),
+                                      room_below(root, RLIMIT_DATA, "VmData:")));
 }

@@ -32,6 +32,32 @@ Error *probes_check(const ProbeList *list, const Domain *domain)
     return NULL;
 }
 
+static double count_points(const ProbeList *list, double *longest)
+{
+    double points = *longest = 0;
+    for (int i = 0; i < list->count; i++) {
+        points += probe_points(&list->probes[i]);
+        *longest = fmax(*longest, probe_points(&list->probes[i]));
+    }
+    return points;
+}
+
+double probes_device_bytes(const ProbeList *list, const FlowPlan *plan)
+{
+    return count_points(list, &(double){0}) * CORNERS * picker_device_bytes(&plan->lattice);
+}
+
+/* One probe at a time is read, and its rows become text of up to 256 bytes in a string that may be
+ * twice as long. */
+double probes_host_bytes(const ProbeList *list, const FlowPlan *plan)
+{
+    double longest = 0;
+    const double points = count_points(list, &longest);
+    const double reading = CORNERS * (picker_host_bytes(&plan->lattice) + sizeof(FluidCell)) +
+                           2 * sizeof(ProbeReading) + 512;
+    return points * sizeof(Stencil) + longest * reading;
+}
+
 static void position_of(const ProbeOptions *options, int point, double position[3])
 {
     const double along = options->has_at ? 0 : point / (double)(options->points - 1);

@@ -2,79 +2,160 @@
 #include "lbm3d/base/text.h"
 #include "lbm3d/io/files.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
-static int count_commas(const char *line)
+static int count_names(const char *names)
 {
-    int commas = 0;
-    for (; *line; line++)
-        commas += *line == ',';
-    return commas;
+    int count = names != NULL;
+    for (; names && *names; names++)
+        count += *names == ',';
+    return count;
 }
 
-Error *csv_start(const char *path, const char *columns)
+static int count_columns(CsvColumns columns, bool with_optional)
 {
-    if (csv_begins_with(path, columns))
-        return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "step,%s\n", columns);
-    g_autofree char *old = NULL;
-    g_auto(GStrv) lines =
-        g_strsplit(g_file_get_contents(path, &old, NULL, NULL) ? old : "", "\n", -1);
-    for (int i = 1; lines[0] && lines[i] && *lines[i]; i++) {
-        g_string_append(text, lines[i]);
-        for (int commas = count_commas(lines[i]); commas <= count_commas(columns); commas++)
-            g_string_append(text, ",nan");
-        g_string_append_c(text, '\n');
+    return count_names(columns.required) + (with_optional ? count_names(columns.optional) : 0);
+}
+
+static char *header_of(CsvColumns columns, bool with_optional)
+{
+    return g_strjoin(",", "step", columns.required, with_optional ? columns.optional : NULL, NULL);
+}
+
+/* The step of a line that holds a step and `width` numbers; negative for any other line. */
+static int64_t step_of_row(const char *line, int width)
+{
+    char *end = NULL;
+    const int64_t step = g_ascii_strtoll(line, &end, 10);
+    for (; width > 0 && *end == ','; width--) {
+        const char *number = end + 1;
+        g_ascii_strtod(number, &end);
+        if (end == number)
+            return -1;
     }
-    return file_write(path, text->str, text->len);
+    return g_ascii_isdigit(*line) && width == 0 && !*end ? step : -1;
 }
 
-bool csv_begins_with(const char *path, const char *columns)
+/* Whether an unfinished last line could be the start of a row after `step`. The rows up to a
+ * checkpoint are on the disk before it is, so none of them can be unfinished. */
+static bool starts_later_row(const char *line, int64_t step)
 {
-    g_autofree char *header = g_strconcat("step,", columns, NULL);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    return file && g_mapped_file_get_length(file) >= strlen(header) &&
-           memcmp(g_mapped_file_get_contents(file), header, strlen(header)) == 0;
+    return g_ascii_isdigit(*line) && !line[strspn(line, G_CSET_DIGITS ",.+-einfa")] &&
+           (!strchr(line, ',') || g_ascii_strtoll(line, NULL, 10) > step);
 }
 
-Error *csv_append(const char *path, const CsvRows *rows)
+typedef struct {
+    CsvColumns columns;
+    int64_t step;
+    CsvSurvey survey;
+    FILE *copy; /* gets the rows up to the step; may be NULL */
+    bool copy_has_optional;
+} Scan;
+
+/* A spreadsheet may put a byte-order mark before the header. */
+static void scan_header(Scan *scan, const char *line)
 {
+    g_autofree char *shorter = header_of(scan->columns, false);
+    g_autofree char *longer = header_of(scan->columns, true);
+    CsvSurvey *survey = &scan->survey;
+    survey->has_optional = scan->columns.optional && g_str_has_suffix(line, longer);
+    survey->has_header = survey->has_optional || g_str_has_suffix(line, shorter);
+    survey->edited |= !g_str_equal(line, survey->has_optional ? longer : shorter);
+}
+
+static void scan_row(Scan *scan, const char *line)
+{
+    CsvSurvey *survey = &scan->survey;
+    const int width = count_columns(scan->columns, survey->has_optional);
+    const int64_t step = step_of_row(line, width);
+    if (step < MAX(survey->last_step, 0)) {
+        survey->edited = true;
+        return;
+    }
+    survey->has_later_rows |= step > scan->step;
+    if (step > scan->step)
+        return;
+    survey->last_step = step;
+    if (!scan->copy)
+        return;
+    fputs(line, scan->copy);
+    for (int i = width; i < count_columns(scan->columns, scan->copy_has_optional); i++)
+        fputs(",nan", scan->copy);
+    fputc('\n', scan->copy);
+}
+
+static void scan_file(const char *path, Scan *scan)
+{
+    g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    g_autofree char *line = NULL;
+    CsvSurvey *survey = &scan->survey;
+    *survey = (CsvSurvey){.last_step = -1};
+    size_t room = 0;
+    for (ssize_t bytes = 0; file && (bytes = getline(&line, &room, file)) > 0;) {
+        survey->torn = line[bytes - 1] != '\n';
+        survey->edited |= (ssize_t)strlen(g_strchomp(line)) != bytes - !survey->torn;
+        if (!survey->has_header)
+            scan_header(scan, line);
+        else if (!survey->torn || !starts_later_row(line, scan->step))
+            scan_row(scan, line);
+    }
+    survey->edited |= file ? !feof(file) : file_exists(path);
+}
+
+CsvSurvey csv_survey(const char *path, CsvColumns columns, int64_t step)
+{
+    Scan scan = {.columns = columns, .step = step};
+    scan_file(path, &scan);
+    return scan.survey;
+}
+
+Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step)
+{
+    const char *path = history->path;
+    const CsvSurvey found = csv_survey(path, history->columns, step);
+    const bool own = manifest_ownership(manifest, path) == OWNERSHIP_OWN && !found.edited;
+    history->has_optional |= found.has_optional;
+    history->last_step = found.last_step;
+    if (own && found.has_header && found.has_optional == history->has_optional &&
+        !found.has_later_rows && !found.torn && !file_is_shared(path))
+        return NULL;
+
+    Scan scan = {history->columns, step, .copy_has_optional = history->has_optional};
+    g_autofree char *header = header_of(history->columns, history->has_optional);
+    TRY(file_open_partial(path, &scan.copy));
+    fprintf(scan.copy, "%s\n", header);
+    scan_file(path, &scan);
+    TRY(file_close_partial(path, scan.copy));
+    /* A checkpoint vouches for these rows, so they reach the disk before the old ones leave it. */
+    g_autofree char *partial = file_partial_path(path);
+    if (found.last_step >= 0)
+        TRY(file_sync(partial));
+    if (found.edited || scan.survey.edited)
+        TRY(manifest_set_aside(manifest, path));
+    return manifest_publish(manifest, path, RECORD_NAME);
+}
+
+Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
+{
+    if (rows->step <= history->last_step)
+        return NULL;
+    if (!file_exists(history->path)) {
+        log_warning(manifest->log, "%s is gone, so it begins again at step %" PRId64, history->path,
+                    rows->step);
+        TRY(csv_continue(manifest, history, -1));
+    }
+    const int stride = count_columns(history->columns, true);
+    const int width = count_columns(history->columns, history->has_optional);
     g_autoptr(GString) text = g_string_new(NULL);
-    const double *value = rows->values;
     for (int row = 0; row < rows->count; row++) {
         g_string_append_printf(text, "%" PRId64, rows->step);
-        for (int column = 0; column < rows->width; column++)
-            g_string_append_printf(text, ",%s", text_exact(*value++).text);
+        for (int column = 0; column < width; column++)
+            g_string_append_printf(text, ",%s",
+                                   text_exact(rows->values[row * stride + column]).text);
         g_string_append_c(text, '\n');
     }
-    return file_append(path, text->str);
-}
-
-CsvCut csv_find_cut(const char *path, int64_t step)
-{
-    CsvCut cut = {.last_step = -1};
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    const size_t size = file ? g_mapped_file_get_length(file) : 0;
-    while (cut.bytes < size && !cut.has_later_rows) {
-        const char *line = g_mapped_file_get_contents(file) + cut.bytes;
-        const char *end = memchr(line, '\n', size - cut.bytes);
-        if (!end || (cut.bytes > 0 && !g_ascii_isdigit(*line)))
-            break;
-        const int64_t row_step = cut.bytes > 0 ? g_ascii_strtoll(line, NULL, 10) : -1;
-        cut.has_later_rows = row_step > step;
-        if (!cut.has_later_rows)
-            cut = (CsvCut){.last_step = row_step, .bytes = cut.bytes + (size_t)(end - line) + 1};
-    }
-    return cut;
-}
-
-Error *csv_cut(const char *path, int64_t step)
-{
-    return truncate(path, (off_t)csv_find_cut(path, step).bytes)
-               ? error_from_errno(errno, "cannot write %s", path)
-               : NULL;
+    TRY(file_append(history->path, text->str));
+    history->last_step = rows->step;
+    return NULL;
 }

@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,10 +11,51 @@ char *file_partial_path(const char *path)
     return g_strconcat(path, PARTIAL_SUFFIX, NULL);
 }
 
-Error *file_publish(const char *path)
+/* An old partial file is unlinked, not truncated, since a copy of the folder may link to it. */
+Error *file_open_partial(const char *path, FILE **file)
 {
     g_autofree char *partial = file_partial_path(path);
-    return rename(partial, path) ? error_from_errno(errno, "cannot write %s", path) : NULL;
+    unlink(partial);
+    *file = fopen(partial, "w+bxe");
+    return *file ? NULL : error_from_errno(errno, "cannot write %s", path);
+}
+
+/* Returns zero, or the errno of the first failure to write. */
+static int close_file(FILE *file)
+{
+    const int failure = ferror(file) ? errno : 0;
+    return fclose(file) ? errno : failure;
+}
+
+Error *file_close_partial(const char *path, FILE *file)
+{
+    const int failure = close_file(file);
+    if (!failure)
+        return NULL;
+    g_autofree char *partial = file_partial_path(path);
+    unlink(partial);
+    return error_from_errno(failure, "cannot write %s", path);
+}
+
+Error *file_write_partial(const char *path, const void *content, size_t bytes)
+{
+    FILE *file = NULL;
+    TRY(file_open_partial(path, &file));
+    fwrite(content, 1, bytes, file);
+    return file_close_partial(path, file);
+}
+
+Error *file_append(const char *path, const char *text)
+{
+    struct stat before;
+    FILE *file = stat(path, &before) ? NULL : fopen(path, "abe");
+    if (!file)
+        return error_from_errno(errno, "cannot write %s", path);
+    fputs(text, file);
+    const int failure = close_file(file);
+    if (failure && truncate(path, before.st_size))
+        return error_from_errno(failure, "cannot write %s, which may now end in mid-line", path);
+    return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
 }
 
 Error *file_sync(const char *path)
@@ -29,58 +68,21 @@ Error *file_sync(const char *path)
     return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
 }
 
-/* These two return zero or an errno. */
-static int copy_start(FileStart start, int descriptor)
+bool file_exists(const char *path)
 {
-    for (off_t done = 0; (size_t)done < start.bytes;) {
-        const ssize_t sent =
-            sendfile(descriptor, start.descriptor, &done, start.bytes - (size_t)done);
-        if (sent <= 0)
-            return sent ? errno : ENODATA;
-    }
-    return 0;
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
-static int put(const char *path, const char *mode, FileStart start, const void *content,
-               size_t bytes)
+bool file_is_shared(const char *path)
 {
-    FILE *file = fopen(path, mode);
-    if (!file)
-        return errno;
-    int failure = copy_start(start, fileno(file));
-    if (!failure && fwrite(content, 1, bytes, file) != bytes)
-        failure = errno;
-    return fclose(file) ? errno : failure;
+    struct stat status;
+    return lstat(path, &status) == 0 && (S_ISLNK(status.st_mode) || status.st_nlink > 1);
 }
 
-Error *file_write(const char *path, const void *content, size_t bytes)
+bool file_is_same(const char *one_path, const char *other_path)
 {
-    return file_write_after(path, (FileStart){0}, content, bytes);
-}
-
-Error *file_write_after(const char *path, FileStart start, const void *content, size_t bytes)
-{
-    g_autofree char *partial = file_partial_path(path);
-    const int failure = put(partial, "wb", start, content, bytes);
-    if (!failure)
-        return file_publish(path);
-    unlink(partial);
-    return error_from_errno(failure, "cannot write %s", path);
-}
-
-Error *file_append(const char *path, const char *text)
-{
-    struct stat before;
-    if (stat(path, &before))
-        return error_from_errno(errno, "cannot write %s", path);
-    const int failure = put(path, "ab", (FileStart){0}, text, strlen(text));
-    if (failure && truncate(path, before.st_size))
-        return error_from_errno(failure, "cannot write %s, which may now end in mid-line", path);
-    return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
-}
-
-Error *file_remove(const char *path)
-{
-    return unlink(path) && errno != ENOENT ? error_from_errno(errno, "cannot remove %s", path)
-                                           : NULL;
+    struct stat one, other;
+    return stat(one_path, &one) == 0 && stat(other_path, &other) == 0 &&
+           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }

@@ -56,7 +56,7 @@ static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[
  * HDF5 can hang when a write of metadata fails on only some ranks. */
 static Error *lay_out(GridFile *file, const char *partial, const GridLayout *layout)
 {
-    TRY(file_remove(partial)); /* an old one may be a hard link, whose other names must keep it */
+    unlink(partial); /* an old one may be a hard link, whose other names must keep it */
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     TRY(set_access(file, access));
     file->id = H5Fcreate(partial, H5F_ACC_EXCL, H5P_DEFAULT, access);
@@ -112,7 +112,7 @@ static Error *open_for_values(GridFile *file, const char *partial)
 Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
                         GridFile *file)
 {
-    *file = (GridFile){.world = world, .path = g_strdup(path), .partial = true};
+    *file = (GridFile){.world = world, .path = g_strdup(path), .unfinished = true};
     g_autofree char *partial = file_partial_path(path);
     const bool root = world_is_root(world);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -172,17 +172,14 @@ Error *grid_file_close(GridFile *file, bool durable)
     return world_agree(file->world, durable ? file_sync(partial) : NULL);
 }
 
-Error *grid_file_publish(GridFile *file)
+void grid_file_keep(GridFile *file)
 {
-    const World *world = file->world;
-    TRY(world_agree(world, world_is_root(world) ? file_publish(file->path) : NULL));
-    file->partial = false;
-    return NULL;
+    file->unfinished = false;
 }
 
 void grid_file_clear(GridFile *file)
 {
-    if (file->partial && world_is_root(file->world)) {
+    if (file->unfinished && world_is_root(file->world)) {
         g_autofree char *partial = file_partial_path(file->path);
         unlink(partial);
     }

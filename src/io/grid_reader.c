@@ -2,6 +2,8 @@
 #include "handle.h"
 #include "lbm3d/grid/domain.h"
 
+#include <string.h>
+
 /* Takes the result of an HDF5 call, which is negative on failure. */
 static Error *check(int64_t result)
 {
@@ -15,7 +17,10 @@ Error *grid_reader_open(const char *path, GridReader *reader)
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     TRY(check(H5Pset_file_locking(access, false, true)));
     reader->id = H5Fopen(path, H5F_ACC_RDONLY, access);
-    return check(reader->id);
+    Error *error = check(reader->id);
+    /* HDF5 marks a file that is open for writing, but gives that failure no code of its own. */
+    reader->in_use = error && strstr(error->message, "already open for write");
+    return error;
 }
 
 void grid_reader_close(GridReader *reader)
@@ -44,11 +49,6 @@ Error *grid_reader_attribute(const GridReader *reader, const Attribute *attribut
 bool grid_reader_has(const GridReader *reader, const char *name)
 {
     return H5Lexists(reader->id, name, H5P_DEFAULT) > 0;
-}
-
-bool grid_reader_has_attribute(const GridReader *reader, const char *name)
-{
-    return H5Aexists(reader->id, name) > 0;
 }
 
 Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cells[3])

@@ -41,7 +41,7 @@ static png_byte *paint(const Heatmap *map, int zoom)
     return pixels;
 }
 
-Error *heatmap_write(const char *path, const Heatmap *map)
+Error *heatmap_write_partial(const char *path, const Heatmap *map)
 {
     const int side = MAX(map->width, map->height), zoom = (SMALLEST_PICTURE + side - 1) / side;
     png_image image = {.version = PNG_IMAGE_VERSION,
@@ -56,5 +56,5 @@ Error *heatmap_write(const char *path, const Heatmap *map)
     g_autofree void *encoded = g_malloc(bytes);
     if (!png_image_write_to_memory(&image, encoded, &bytes, 0, pixels, 0, palette))
         return error_new(STATUS_MACHINE, "cannot write %s: %s", path, image.message);
-    return file_write(path, encoded, bytes);
+    return file_write_partial(path, encoded, bytes);
 }

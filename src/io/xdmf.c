@@ -2,7 +2,6 @@
 #include "lbm3d/base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -42,7 +41,7 @@ static void describe_array(GString *xml, const XdmfEntry *entry, const ArraySpec
 void xdmf_add(XdmfIndex *index, const XdmfEntry *entry)
 {
     if (!index->pending)
-        index->pending = g_string_new(index->written.bytes ? "" : HEAD);
+        index->pending = g_string_new(NULL);
     GString *entries = index->pending;
     const Domain *domain = entry->domain;
     g_string_append_printf(entries,
@@ -60,28 +59,51 @@ void xdmf_add(XdmfIndex *index, const XdmfEntry *entry)
     g_string_append(entries, " </Grid>\n");
 }
 
-/* The file is held open, so it may be moved or removed meanwhile. */
-Error *xdmf_write(XdmfIndex *index, const char *path)
+static Error *store_pending(XdmfIndex *index, const char *path)
 {
-    const char *pending = index->pending ? index->pending->str : "";
-    const size_t bytes = index->written.bytes + strlen(pending);
-    if (!bytes)
-        return file_remove(path);
-    g_autofree char *ending = g_strconcat(pending, TAIL, NULL);
-    TRY(file_write_after(path, index->written, ending, strlen(ending)));
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return error_from_errno(errno, "cannot read %s", path);
-    xdmf_clear(index);
-    index->written = (FileStart){descriptor, bytes};
+    if (!index->written) {
+        g_autofree char *partial = file_partial_path(path);
+        TRY(file_open_partial(path, &index->written));
+        unlink(partial);
+    }
+    if (fputs(index->pending->str, index->written) < 0 || fflush(index->written))
+        return error_from_errno(errno, "cannot write %s", path);
+    g_string_free(index->pending, TRUE);
+    index->pending = g_string_new(NULL);
     return NULL;
+}
+
+Error *xdmf_write(XdmfIndex *index, Manifest *manifest, const char *path)
+{
+    if (!index->pending)
+        return manifest_remove(manifest, path);
+    TRY(store_pending(index, path));
+    FILE *file = NULL;
+    TRY(file_open_partial(path, &file));
+    fputs(HEAD, file);
+    char block[1 << 16];
+    rewind(index->written);
+    for (size_t bytes = 0; (bytes = fread(block, 1, sizeof block, index->written));)
+        fwrite(block, 1, bytes, file);
+    const int read_failure = ferror(index->written) ? errno : 0;
+    fputs(TAIL, file);
+    TRY(file_close_partial(path, file));
+    return read_failure ? error_from_errno(read_failure, "cannot write %s", path)
+                        : manifest_publish(manifest, path, RECORD_CONTENT);
+}
+
+bool xdmf_is_index(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, HEAD) &&
+           g_str_has_suffix(text, TAIL);
 }
 
 void xdmf_clear(XdmfIndex *index)
 {
     if (index->pending)
         g_string_free(index->pending, TRUE);
-    if (index->written.bytes)
-        close(index->written.descriptor);
+    if (index->written)
+        fclose(index->written);
     *index = (XdmfIndex){0};
 }

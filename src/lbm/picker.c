@@ -6,6 +6,17 @@ static size_t picked_bytes(const Picker *picker)
            precision_bytes(picker->lattice->options.precision);
 }
 
+double picker_device_bytes(const LatticeOptions *options)
+{
+    return GROUP_BYTES_PER_LINK +
+           lattice_field_shape(options).components * (double)precision_bytes(options->precision);
+}
+
+double picker_host_bytes(const LatticeOptions *options)
+{
+    return picker_device_bytes(options) + (MOMENTS + FLUID_MOMENTS) * sizeof(double);
+}
+
 Error *picker_create(const Lattice *lattice, const GArray *cells, Picker *picker)
 {
     const LatticeOptions *options = &lattice->options;

@@ -10,7 +10,7 @@ static char *as_recorded(const char *path)
 {
     g_auto(Case) source = {0};
     g_autoptr(Error) error = case_read(path, NULL, &source);
-    return error ? NULL : case_text(&source);
+    return error ? NULL : case_text(&source, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -23,7 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* The case.cfg of a run's output must read as the case did. */
     target_write("recorded.cfg", recorded, strlen(recorded));
     g_autofree char *again = as_recorded("recorded.cfg");
-    g_assert_cmpstr(again, ==, recorded);
+    g_auto(GStrv) pieces = g_strsplit(recorded, " # default\n", -1);
+    g_autofree char *all_given = g_strjoinv("\n", pieces);
+    g_assert_cmpstr(again, ==, all_given);
 
     if (target_is_quick() && target_run(ACTION_CHECK, NULL, NULL) == STATUS_OK)
         target_run(ACTION_RUN,

@@ -2,7 +2,6 @@
 #include "run.h"
 
 #include "lbm3d/base/clock.h"
-#include "lbm3d/io/files.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -54,8 +53,9 @@ void target_write(const char *name, const void *content, size_t bytes)
         g_assert(entered);
         atexit(remove_scratch);
     }
-    const Error *error = file_write(name, content, bytes);
-    g_assert(!error);
+    FILE *file = fopen(name, "wb");
+    const bool written = file && fwrite(content, 1, bytes, file) == bytes && fclose(file) == 0;
+    g_assert(written);
 }
 
 Status target_run(Action action, const char *override, const char *restart)

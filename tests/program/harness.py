@@ -16,6 +16,7 @@ import pytest
 from cases import render
 
 ROOT = Path(__file__).resolve().parents[2]
+MANIFEST = "lbm3d-manifest.jsonl"
 MPIRUN = "env HWLOC_COMPONENTS=-opencl mpirun --allow-run-as-root --oversubscribe --bind-to none -n"
 
 
@@ -29,7 +30,9 @@ def content(path):
 
 
 def contents(folder, *left_out):
-    return {path.name: content(path) for path in folder.iterdir() if path.name not in left_out}
+    """Without the manifest, which holds hashes of bytes that can vary."""
+    paths = (path for path in folder.iterdir() if path.name not in (MANIFEST, *left_out))
+    return {path.name: content(path) for path in paths}
 
 
 def relative_error(values, exact):

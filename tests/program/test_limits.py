@@ -1,5 +1,6 @@
 """Input beyond each limit that the manual states is refused, in little memory."""
 
+import re
 import resource
 
 import pytest
@@ -75,3 +76,35 @@ def test_the_triangles_of_a_text_are_counted_before_they_are_read(cpu):
         file.writelines([b"solid\nENDFACET\n", *[b"endfacet\n" * 10**6] * 50])
     assert_refused(cpu, *BEYOND["triangles"])
     path.unlink()
+
+
+def under_address_limit(solver, case, megabytes):
+    if b"__asan_init" in solver.program.read_bytes():
+        pytest.skip("the address sanitizer needs unlimited memory")
+
+    def confine():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
+
+    return solver.run(case, status=None, preexec_fn=confine, threads=1)
+
+
+def with_lines(count):
+    line = {"from": [0, 0, 0], "to": [1, 1, 1], "points": 100000}
+    probes = [line | {"name": f"line{index}"} for index in range(count)]
+    return cavity(probes=probes, time={"steps": 0})
+
+
+def test_the_host_s_memory_is_planned(cpu):
+    result = under_address_limit(cpu, with_lines(20), 1500)
+    assert result.status == 1
+    assert "use fewer points in probes" in result.stderr
+    assert not result.folder.exists()
+
+
+@pytest.mark.long
+def test_a_case_that_the_plan_lets_through_fits(cpu):
+    """The limit is raised by just what the refusal says is lacking."""
+    refusal = under_address_limit(cpu, with_lines(2), 600).stderr
+    needed, free = map(int, re.findall(r"\((\d+) bytes\)", refusal))
+    result = under_address_limit(cpu, with_lines(2), 602 + (needed - free) // 10**6)
+    assert result.status == 0, result.stderr

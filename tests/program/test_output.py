@@ -209,7 +209,7 @@ def test_the_recorded_case_runs_again_as_it_is(solver):
     assert "every_steps = 100;" in recorded
     again = solver.call(first.folder / "case.cfg", output="case.out")
     assert_same_fields(first, again)
-    assert (again.folder / "case.cfg").read_text() == recorded
+    assert (again.folder / "case.cfg").read_text() == recorded.replace(" # default", "")
 
 
 def test_where_the_output_goes(cpu):

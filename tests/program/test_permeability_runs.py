@@ -27,10 +27,11 @@ def test_ranks_change_nothing(solver, sides):
 
 
 def test_running_out_of_steps_gives_no_answer_and_loses_nothing(solver):
-    case = sample(solver, PACK, "xy")
+    case = sample(solver, PACK, "xy") | {"checkpoint": {"at_end": False}}
     short = solver.run(case, "--set=permeability.max_steps=75", output="out", status=5)
     assert "along x has not converged after 75 steps" in short.stderr
     assert short.summary["status"] == "not_converged"
+    assert short.checkpoint_steps == [75]
     assert short.summary["permeability"] == {"x": None, "y": None}
     assert short.summary["permeability_flow"]["x"]["estimate"] > 0
     assert short.summary["formation_factor"]["y"] > 1

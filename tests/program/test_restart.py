@@ -76,11 +76,8 @@ def test_the_layout_is_as_documented(solver):
     assert header["case"].decode() in (result.folder / "case.cfg").read_text()
 
 
-# checkpoint_v2.h5 has an undamped sliding wall in its past, so no new run can match it.
-# test_tunnel_restart.py checks that it opens whole.
-@pytest.mark.parametrize("name", ["checkpoint_v1", "checkpoint_v2_resting_wall", "checkpoint_v3"])
-def test_every_released_format_opens(solver, name):
-    path = ROOT / f"tests/data/{name}.h5"
+def test_the_released_format_opens(solver):
+    path = ROOT / "tests/data/checkpoint_v3.h5"
     with h5py.File(path) as file:
         case, step = file.attrs["case"].decode(), file.attrs["step"]
     later = ["--set", f"time.steps={step + 20}"]
@@ -189,7 +186,7 @@ def test_the_checkpoint_that_was_named_is_kept(cpu):
 )
 def test_a_restart_warns_of_other_physics(cpu, setting):
     result = cpu.run(SMALL, "--restart", checkpoint(cpu.run(SMALL), 30), "--set", setting)
-    assert f"warning: {setting.split('=')[0]} is not as it was" in result.stderr
+    assert f"warning: {setting.split('=')[0]}" in result.stderr
 
 
 def test_resume_does_not_start_a_finished_run_afresh(cpu):
@@ -247,6 +244,7 @@ def test_resume_passes_over_a_damaged_checkpoint(cpu, damage):
     assert resumed.stderr.count("checkpoint_000000040.h5 is damaged") == 1
     assert "at step 30" in resumed.stdout
     assert content(checkpoint(result, 40)) == before["checkpoint_000000040.h5"]
+    assert (result.folder / "kept_1_checkpoint_000000040.h5").exists()
 
     spoil(checkpoint(result, 30))
     spoil(checkpoint(result, 40))

@@ -8,10 +8,11 @@ import subprocess
 import time
 
 import pytest
-from cases import stirred
-from harness import Result, assert_same_fields, contents
+from cases import stirred, tunnel
+from harness import Result, assert_same_fields, await_file, contents
 
 ENDLESS = stirred((20, 18, 16), "fp32", steps=1e9) | {"monitor": {"every_steps": 20}}
+STOP_SIGNALS = [signal.Signals[f"SIG{name}"] for name in "USR1 USR2 TERM INT HUP XCPU".split()]
 
 
 def wait_for_plan(process):
@@ -23,16 +24,17 @@ def assert_resumes_as_if_unbroken(solver, case):
     step = stopped.summary["steps"]
     assert stopped.summary["status"] == "stopped"
     assert stopped.checkpoint_steps == [step]
+    assert stopped.indexed_steps == [0, step]
     case = case | {"time": {"steps": step + 30}}
     resumed, unbroken = solver.run(case, "--resume", output="out"), solver.run(case)
     assert_same_fields(resumed, unbroken)
     assert resumed.monitor["step"].tolist() == unbroken.monitor["step"].tolist()
-    assert resumed.indexed_steps == unbroken.indexed_steps
+    assert resumed.indexed_steps == sorted([step, *unbroken.indexed_steps])
 
 
 @pytest.mark.parametrize(
     ("number", "ranks"),
-    [(signal.SIGUSR1, None), (signal.SIGTERM, None), (signal.SIGINT, None), (signal.SIGUSR1, 3)],
+    [(number, None) for number in STOP_SIGNALS] + [(signal.SIGUSR1, 3)],
 )
 def test_a_signal_stops_the_run_with_a_checkpoint(solver, number, ranks):
     with solver.running(ENDLESS, ranks=ranks) as process:
@@ -40,6 +42,59 @@ def test_a_signal_stops_the_run_with_a_checkpoint(solver, number, ranks):
         process.send_signal(number)
         assert process.wait(60) == 4
     assert_resumes_as_if_unbroken(solver, ENDLESS)
+
+
+def test_a_run_under_nohup_outlives_its_terminal(cpu):
+    case = ENDLESS | {"output": {"every_steps": 200}}
+    command = ["nohup", *cpu.command(cpu.write(case), "--output", "out")]
+    with subprocess.Popen(command, cwd=cpu.folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            wait_for_plan(process)
+            process.send_signal(signal.SIGHUP)
+            latest = max(Result(0, "", "", cpu.folder / "out").snapshot_steps, default=0)
+            await_file(cpu.folder / f"out/fields_{latest + 600:09}.h5", process)
+        finally:
+            process.kill()
+
+
+def test_a_history_that_is_renamed_during_the_run_begins_again(cpu):
+    path = cpu.folder / "out/monitor.csv"
+    with cpu.running(ENDLESS) as process:
+        await_file(cpu.folder / "out/fields.xmf2", process)
+        path.rename(path.with_name("first.csv"))
+        await_file(path, process)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 4
+    result = Result(4, "", "", path.parent)
+    steps = result.history("first")["step"].tolist() + result.monitor["step"].tolist()
+    assert steps == list(range(0, result.summary["steps"] + 1, 20))
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_output_that_cannot_be_written_leaves_a_checkpoint(cpu, ranks):
+    case = tunnel(steps=1e9, output={"every_steps": 200})
+    with cpu.running(case, ranks=ranks) as process:
+        await_file(cpu.folder / "out/fields.xmf2", process)
+        (cpu.folder / "full").symlink_to("/dev/full")
+        (cpu.folder / "full").rename(cpu.folder / "out/flow_x_max.csv")
+        assert process.wait(60) == 1
+    (step,) = Result(1, "", "", cpu.folder / "out").checkpoint_steps
+    (cpu.folder / "out/flow_x_max.csv").unlink()
+    case["time"] = {"steps": step + 10}
+    resumed, unbroken = cpu.run(case, "--resume", output="out"), cpu.run(case)
+    assert_same_fields(resumed, unbroken)
+    for name in ("monitor", "forces_ball", "probe_line"):
+        assert resumed.history(name)["step"].tolist() == unbroken.history(name)["step"].tolist()
+
+
+def test_a_folder_that_is_moved_during_the_run_leaves_a_checkpoint(cpu):
+    with cpu.running(ENDLESS) as process:
+        await_file(cpu.folder / "out/fields.xmf2", process)
+        (cpu.folder / "out").rename(cpu.folder / "moved")
+        assert process.wait(60) == 1
+    (step,) = Result(1, "", "", cpu.folder / "out").checkpoint_steps
+    case = ENDLESS | {"time": {"steps": step + 10}}
+    assert_same_fields(cpu.run(case, "--resume", output="out"), cpu.run(case))
 
 
 def test_a_library_that_mpi_loads_does_not_keep_the_signal(cpu, monkeypatch):

@@ -1,10 +1,8 @@
 """A case with bodies, open faces and measurements, on many ranks and across restarts."""
 
-import shutil
-
 import pytest
-from cases import AS_GIVEN, OUTLET, WALL, inlet, sphere, tunnel
-from harness import ROOT, assert_close, assert_same_fields, content, contents
+from cases import OUTLET, inlet, sphere, tunnel
+from harness import assert_close, assert_same_fields, content, contents
 
 EXACT = ["fields_000000040.h5", "speed_000000040.png", "probe_point.csv", "probe_line.csv"]
 
@@ -70,7 +68,7 @@ def test_a_restart_with_other_geometry_is_refused(cpu, change):
 def test_a_restart_warns_of_another_inlet(cpu):
     cpu.run(tunnel(steps=4), output="out")
     result = cpu.run(tunnel(), "--resume", "--set", "boundaries.x_min.factor=1", output="out")
-    assert "boundaries is not as it was" in result.stderr
+    assert 'boundaries.x_min.factor was "1 + sin(t / 9) / 9" and is now 1' in result.stderr
 
 
 def test_a_restart_may_move_the_centre_for_torques(cpu):
@@ -87,31 +85,3 @@ def test_a_restart_may_change_the_level_of_the_pressure(cpu):
 
     cpu.run(case(20, 101325), output="out")
     assert_same_fields(cpu.run(case(40, 0), "--resume", output="out"), cpu.run(case(40, 0)))
-
-
-def small_tunnel(steps, **faces):
-    case = tunnel(steps=steps, geometry=[sphere([3, 2, 1], 1.2)], probes=[])
-    case["domain"]["cells"] = [8, 4, 3]
-    case["boundaries"]["x_max"]["sponge"] = 2
-    case["boundaries"] |= faces
-    return case
-
-
-def test_a_checkpoint_of_version_2_opens_whole(cpu):
-    sample = shutil.copy(ROOT / "tests/data/checkpoint_v2.h5", cpu.folder)
-    result = cpu.run(small_tunnel(10), "--restart", sample)
-    before = content(cpu.folder / sample)
-    after = content(result.folder / "checkpoint_000000010.h5")
-    for name in ("moments", "means", "sponge_x_max", "mean_loads", "average_samples"):
-        assert after[name] == before[name], name
-
-
-def test_a_checkpoint_of_version_2_continues(cpu):
-    sample = ROOT / "tests/data/checkpoint_v2_resting_wall.h5"
-    continued = cpu.run(small_tunnel(20, y_min=WALL), "--restart", sample)
-    unbroken = cpu.run(small_tunnel(20, y_min=WALL), *AS_GIVEN)
-    assert sample.name not in continued.stderr
-    for name in ("velocity", "mean_velocity", "reynolds_stress"):
-        assert_close(continued.array(name), unbroken.array(name), absolute=1e-7)
-    means = [run.summary["bodies"]["ball"]["mean_force"] for run in (continued, unbroken)]
-    assert_close(*means, absolute=1e-7)

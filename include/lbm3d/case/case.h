@@ -49,8 +49,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 /* If the error names a setting, adds where that was written. The error may be NULL. */
 Error *case_locate(const Case *the_case, Error *error);
 
-/* The case as the text of a file that gives the same run from any folder. */
-char *case_text(const Case *the_case);
+/* How the case.cfg of an output folder begins. Such a file may be larger than a typed one. */
+#define CASE_HEADING "# The case as lbm3d "
+
+/* The case as the text of a file, with its defaults filled in and marked. A path that was typed as
+ * a relative one is made relative to `folder`, which exists, or absolute if that is NULL. The
+ * caller frees the text. */
+char *case_text(const Case *the_case, const char *folder);
+
+/* Refuses a case whose text would be too large to read again. */
+Error *case_check_recordable(const char *text);
 
 /* The Markdown table of all settings. */
 char *case_reference(void);

@@ -77,6 +77,9 @@ Error *device_open(DeviceChoice choice, Seat seat, Device *device);
 /* What this process can count on in the host's memory now, if it has the node to itself. */
 double device_host_free_bytes(void);
 
+/* The same, if it shares the node equally with `ranks` - 1 others. */
+double device_host_share_bytes(int ranks);
+
 /* The memory is zeroed, and aligned to DEVICE_ALIGNMENT. */
 enum { DEVICE_ALIGNMENT = 128 };
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer);

@@ -27,6 +27,10 @@ static inline int probe_points(const ProbeOptions *options)
     return options->has_at ? 1 : (int)options->points;
 }
 
+/* The most memory that a list's probes take on one rank: on the device, and on the host. */
+double probes_device_bytes(const ProbeList *list, const FlowPlan *plan);
+double probes_host_bytes(const ProbeList *list, const FlowPlan *plan);
+
 typedef struct {
     const ProbeOptions *options;
     const FlowPlan *plan;

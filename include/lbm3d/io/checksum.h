@@ -10,3 +10,7 @@ uint64_t checksum_cells(const ArraySpec *array, const Box *whole, const Box *box
 
 /* XXH64 with a seed of zero. */
 uint64_t checksum_text(const char *text);
+
+/* A hash of a regular file's size and content: all of it up to 4 MiB, and beyond that 64 evenly
+ * spaced blocks of 64 KiB, the first and the last among them. False if the file cannot be read. */
+bool checksum_file(const char *path, uint64_t *checksum);

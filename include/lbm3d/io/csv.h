@@ -1,34 +1,44 @@
-/* Histories: rows for each of some steps. */
+/* Histories: CSV files with rows for each of some steps. The first column is the step. */
 #pragma once
 
-#include "lbm3d/base/error.h"
+#include "lbm3d/io/manifest.h"
 
-#include <stdbool.h>
+/* Names with commas between them, without the step. */
+typedef struct {
+    const char *required;
+    const char *optional; /* may follow those, all or none; NULL if there are none */
+} CsvColumns;
 
-/* Starts a file whose columns are the step and then `columns`, which has commas between them. A
- * file that is already there stays, and gains any columns that it lacks at its end. */
-Error *csv_start(const char *path, const char *columns);
+/* What a history holds, up to some step and beyond it. */
+typedef struct {
+    bool has_header, has_optional;
+    int64_t last_step;   /* of the rows up to that step; negative if there are none */
+    bool has_later_rows; /* whole ones */
+    bool torn;           /* it ends in mid-line */
+    bool edited;         /* it has a line that lbm3d would not have written */
+} CsvSurvey;
 
-/* Whether the file's columns begin with the step and these. */
-bool csv_begins_with(const char *path, const char *columns);
+/* Surveys the file at `path`. One that is missing or unreadable has no header and no rows. */
+CsvSurvey csv_survey(const char *path, CsvColumns columns, int64_t step);
+
+/* A history that a run appends to. */
+typedef struct {
+    char *path;
+    CsvColumns columns;
+    bool has_optional;
+    int64_t last_step; /* negative before the first row */
+} CsvHistory;
+
+/* Makes the file ready for the rows after `step`, without any that it has. An edited file is set
+ * aside, and the new one gets the rows that can still be read from it. The caller has set `path`,
+ * `columns` and `has_optional`; a file that has the optional columns keeps them. */
+Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step);
 
 typedef struct {
     int64_t step;
-    const double *values; /* a row after a row */
-    int count, width;
+    const double *values; /* a row after a row, each with the optional columns too */
+    int count;
 } CsvRows;
 
-Error *csv_append(const char *path, const CsvRows *rows);
-
-/* Where a history passes a step. */
-typedef struct {
-    int64_t last_step; /* of the rows up to that step; negative if there are none */
-    size_t bytes;      /* of the header and those rows */
-    bool has_later_rows;
-} CsvCut;
-
-/* A missing file has no rows, and a row without its line end does not count. */
-CsvCut csv_find_cut(const char *path, int64_t step);
-
-/* Removes the rows after a step. */
-Error *csv_cut(const char *path, int64_t step);
+/* Appends the rows, unless the history has that step. A file that is gone begins again. */
+Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows);

@@ -1,32 +1,39 @@
-/* Files that are either whole or absent. */
+/* Writing files so that each is either whole or absent. A file is written under its partial name,
+ * and manifest_publish then gives it its final name. */
 #pragma once
 
 #include "lbm3d/base/error.h"
 
-/* A file is written under its name with this appended, and renamed when it is complete. */
+#include <stdbool.h>
+#include <stdio.h>
+
 #define PARTIAL_SUFFIX ".partial"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* The name under which `path` is written until it is whole. The caller frees it. */
 char *file_partial_path(const char *path);
 
-/* Gives the partial file its final name. */
-Error *file_publish(const char *path);
+/* Opens an empty partial file of `path` for writing and reading. */
+Error *file_open_partial(const char *path, FILE **file);
+
+/* Closes a partial file. If any write to it failed, removes it and reports the cause. */
+Error *file_close_partial(const char *path, FILE *file);
+
+/* Writes the partial file of `path` in one call. */
+Error *file_write_partial(const char *path, const void *content, size_t bytes);
+
+/* Adds to the end of an existing file: all of the text, or after a failure none of it. */
+Error *file_append(const char *path, const char *text);
 
 /* Waits until a file, or a folder's list of names, is on the disk. */
 Error *file_sync(const char *path);
 
-Error *file_write(const char *path, const void *content, size_t bytes);
+/* Whether anything has this name, even a broken symbolic link. */
+bool file_exists(const char *path);
 
-/* The first bytes of an open file. */
-typedef struct {
-    int descriptor;
-    size_t bytes;
-} FileStart;
+/* Whether a write to `path` would also change another name's content, through a link. */
+bool file_is_shared(const char *path);
 
-/* Writes a file that begins with a copy of those. */
-Error *file_write_after(const char *path, FileStart start, const void *content, size_t bytes);
-
-/* Adds to the end of a file: all of the text, or after a failure none of it. */
-Error *file_append(const char *path, const char *text);
-
-/* The file need not exist. */
-Error *file_remove(const char *path);
+/* Whether both paths exist and lead to one file. */
+bool file_is_same(const char *one_path, const char *other_path);

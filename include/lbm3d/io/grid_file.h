@@ -22,8 +22,8 @@ typedef struct {
     const World *world;
     char *path;
     hid_t id;
-    bool partial;  /* it has yet to get its final name */
-    bool reserved; /* the file system has set its space aside */
+    bool unfinished; /* so that clearing removes it */
+    bool reserved;   /* the file system has set its space aside */
 } GridFile;
 
 /* Collective. Lays the file out under its partial name, and reserves its space on the disk if the
@@ -44,8 +44,8 @@ Error *grid_file_update(GridFile *file, const Attribute *attribute);
 /* Collective. With `durable`, it waits for every rank's data to reach the disk. */
 Error *grid_file_close(GridFile *file, bool durable);
 
-/* Collective. Gives the closed file its final name. */
-Error *grid_file_publish(GridFile *file);
+/* Marks the closed file as whole. It still has its partial name, for manifest_publish. */
+void grid_file_keep(GridFile *file);
 
 /* Removes the file if it was not finished. */
 void grid_file_clear(GridFile *file);

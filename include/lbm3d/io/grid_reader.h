@@ -9,6 +9,7 @@
 
 typedef struct {
     hid_t id;
+    bool in_use; /* opening failed because another program has the file open for writing */
 } GridReader;
 
 Error *grid_reader_open(const char *path, GridReader *reader);
@@ -18,7 +19,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GridReader, grid_reader_close)
 Error *grid_reader_attribute(const GridReader *reader, const Attribute *attribute);
 
 bool grid_reader_has(const GridReader *reader, const char *name);
-bool grid_reader_has_attribute(const GridReader *reader, const char *name);
 
 /* Given an array's name and components, finds its precision and its cells. */
 Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cells[3]);

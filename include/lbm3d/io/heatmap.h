@@ -8,6 +8,6 @@ typedef struct {
     double *values; /* not negative, or infinite for grey; the bottom row first */
 } Heatmap;
 
-/* Writes a PNG that runs from dark violet at zero to yellow at the largest value. A small map is
- * magnified. */
-Error *heatmap_write(const char *path, const Heatmap *map);
+/* Writes the partial file of a PNG that runs from dark violet at zero to yellow at the largest
+ * value. A small map is magnified. */
+Error *heatmap_write_partial(const char *path, const Heatmap *map);

@@ -4,6 +4,7 @@
 #include "lbm3d/grid/domain.h"
 #include "lbm3d/io/array.h"
 #include "lbm3d/io/files.h"
+#include "lbm3d/io/manifest.h"
 
 /* One time of the series. The names must be plain ASCII. */
 typedef struct {
@@ -14,17 +15,19 @@ typedef struct {
     int array_count;
 } XdmfEntry;
 
-/* The entries that have been written stay in the file, so memory does not grow with a run. */
 typedef struct {
-    GString *pending;
-    FileStart written;
+    GString *pending; /* the entries since the last write */
+    FILE *written;    /* a nameless file of the earlier ones, so that memory does not grow */
 } XdmfIndex;
 
-/* An index starts as zeros. */
+/* Adds one time to an index, which starts as zeros. */
 void xdmf_add(XdmfIndex *index, const XdmfEntry *entry);
 
 /* Replaces the file in one move, so that it is valid at every moment. An empty index removes it. */
-Error *xdmf_write(XdmfIndex *index, const char *path);
+Error *xdmf_write(XdmfIndex *index, Manifest *manifest, const char *path);
+
+/* Whether the file at `path` begins and ends as xdmf_write would have it. */
+bool xdmf_is_index(const char *path);
 
 void xdmf_clear(XdmfIndex *index);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(XdmfIndex, xdmf_clear)

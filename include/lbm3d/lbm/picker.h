@@ -10,6 +10,11 @@ typedef struct {
     int count;
 } Picker;
 
+/* For each cell: the device memory that a picker keeps, and the host's that a call needs meanwhile.
+ */
+double picker_device_bytes(const LatticeOptions *options);
+double picker_host_bytes(const LatticeOptions *options);
+
 /* `cells` holds at least one Cell. After a failure it must still be destroyed. */
 Error *picker_create(const Lattice *lattice, const GArray *cells, Picker *picker);
 void picker_destroy(Picker *picker);

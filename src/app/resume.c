@@ -1,0 +1,213 @@
+#include "resume.h"
+#include "summary.h"
+
+#include "lbm3d/base/text.h"
+#include "lbm3d/case/changes.h"
+#include "lbm3d/flow/averages.h"
+#include "lbm3d/io/files.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MAX_NAMED_CHANGES = 100 };
+
+static bool covers_measurement(const EarlierRun *earlier, const FlowPlan *plan)
+{
+    const PermeabilityOptions *options = &plan->options->permeability;
+    for (int axis = 0; axis < 3; axis++)
+        if (options->axes & 1U << axis &&
+            !(earlier->permeability_error[axis] <= options->tolerance))
+            return false;
+    return true;
+}
+
+/* Whether the folder's run went as far as this job would. */
+static bool covers_job(const EarlierRun *earlier, const Job *job)
+{
+    const CheckpointHeader *header = &job->restart.header;
+    const double tolerance = job->source.options.time.steady;
+    if (!earlier->finished || job->restart.passed_damage)
+        return false;
+    if (job_measures(job))
+        return covers_measurement(earlier, &job->flow);
+    const double asked_end = job->source.options.time.end;
+    if (asked_end > 0 ? earlier->step >= llround(fmin(asked_end / earlier->time_step, 0x1p62))
+                      : earlier->step >= job->last_step)
+        return true;
+    if (!job->restart.path || header->step != earlier->step)
+        return earlier->steady && tolerance > 0;
+    return checkpoint_steady_applies(header, &job->flow) && header->steady_change < tolerance;
+}
+
+static bool has_same_geometry(const Job *job, const EarlierRun *earlier)
+{
+    const RunIdentity *run = &job->folder.manifest->run;
+    if (run->knows_geometry)
+        return run->geometry_checksum == job->flow.solids.checksum;
+    if (!earlier->ended)
+        return true;
+    return earlier->cells == job->flow.solids.fluid_cells &&
+           (!job_measures(job) ||
+            earlier->sample_checksum == permeability_sample_checksum(&job->flow));
+}
+
+/* How the job differs from the folder's run in more than its length and its checkpoints, as one
+ * phrase; NULL if it does not. */
+static char *describe_other_case(const Job *job, const EarlierRun *earlier)
+{
+    const char *earlier_text = job->folder.manifest->run.case_text;
+    g_autoptr(GArray) changes = case_changes(earlier_text, job->folder.run.case_text);
+    if (!changes)
+        return g_strdup("its settings cannot be read");
+    g_autoptr(GString) text = g_string_new(NULL);
+    int count = 0;
+    for (unsigned i = 0; i < changes->len; i++) {
+        const SettingChange *change = &g_array_index(changes, SettingChange, i);
+        if (change->effect != EFFECT_ON_SCHEDULE && ++count <= MAX_NAMED_CHANGES)
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", change->description);
+    }
+    if (count > MAX_NAMED_CHANGES)
+        g_string_append_printf(text, ", and %d more settings differ", count - MAX_NAMED_CHANGES);
+    if (!count && !has_same_geometry(job, earlier))
+        g_string_append(text, "geometry has other solid cells or walls");
+    return text->len ? g_strdup(text->str) : NULL;
+}
+
+/* Whether the folder's run has had a checkpoint, by its manifest. One whose partial file is still
+ * there was recorded, but cut off before it got its name. */
+static bool had_checkpoint(const Manifest *manifest)
+{
+    g_autoptr(GList) names = manifest_names(manifest);
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *path = g_build_filename(manifest->folder, name->data, NULL);
+        g_autofree char *partial = file_partial_path(path);
+        ListedFile file = {.path = path};
+        if (listing_recognise(&file) && file.kind == FILE_CHECKPOINT && !file_exists(partial))
+            return true;
+    }
+    return false;
+}
+
+/* Without a checkpoint, --resume starts afresh only over a run of this same case that failed or was
+ * cut off before its first. */
+static bool may_start_afresh(const Job *job, const EarlierRun *earlier)
+{
+    const Manifest *manifest = job->folder.manifest;
+    g_autofree char *summary = listing_path(job->folder.path, FILE_SUMMARY, 0);
+    const bool failed = earlier->ended && !earlier->finished && !earlier->stopped;
+    return manifest->has_run && manifest->run.lineage == job->folder.run.lineage &&
+           (failed || !manifest_lists(manifest, summary)) && !had_checkpoint(manifest);
+}
+
+static Error *count_output(const ListedFile *file, void *count)
+{
+    *(int *)count += !file->partial && !listing_is_named(file->kind);
+    return NULL;
+}
+
+static Error *judge_resume(Job *job)
+{
+    Folder *folder = &job->folder;
+    const EarlierRun earlier = summary_read(folder->path);
+    int files = 0;
+    TRY(listing_visit(folder->path, count_output, &files));
+    const bool covered = folder->manifest->has_run && covers_job(&earlier, job);
+    const bool afresh = !job->restart.path && !job->command->overwrite;
+    g_autofree char *difference = files && folder->manifest->has_run && (covered || afresh)
+                                      ? describe_other_case(job, &earlier)
+                                      : NULL;
+    if (difference && (job->restart.path || afresh))
+        return error_new(STATUS_INPUT,
+                         "%s holds %s run of another case: %s; restore that case, %schoose "
+                         "another --output, or add --overwrite in place of --resume to replace "
+                         "the run",
+                         folder->path, earlier.finished ? "the finished" : "a", difference,
+                         job->restart.path && !job_measures(job)
+                             ? "end later to go on from it with these settings, "
+                             : "");
+    job->already_done = covered && !difference;
+    folder->may_discard |= job->restart.path || may_start_afresh(job, &earlier);
+    return NULL;
+}
+
+static Error *read_folder(Job *job, Log *log)
+{
+    TRY(folder_read(&job->folder, log));
+    return job->command->resume ? judge_resume(job) : NULL;
+}
+
+Error *resume_plan(Job *job, Log *log)
+{
+    const CommandLine *command = job->command;
+    const Restart *restart = &job->restart;
+    Folder *folder = &job->folder;
+    if (restart->path)
+        g_ptr_array_add(job->source.files, g_strdup(restart->path));
+    folder->manifest = g_new0(Manifest, 1);
+    folder->options = &job->source.options;
+    folder->inputs = job->source.files;
+    folder->run = (RunIdentity){restart_lineage(restart, &job->flow), job->flow.solids.checksum,
+                                true, case_text(&job->source, NULL)};
+    folder->continues = command->resume || restart->path;
+    folder->kept_step = restart->path ? restart->header.step : -1;
+    folder->may_discard = command->overwrite;
+    TRY(case_check_recordable(folder->run.case_text));
+    TRY(ON_ROOT(job, read_folder(job, log)));
+    world_share(&job->world, &job->already_done, sizeof job->already_done);
+    if (!job->already_done && folder->kept_step > job->last_step)
+        return error_in_setting(
+            job->source.options.time.end > 0 ? "time.end" : "time.steps",
+            "counts from time zero, and ends before %s, which is at step %" PRId64
+            " and time %.6g; raise it",
+            restart->path, restart->header.step, restart->header.time);
+    return NULL;
+}
+
+/* A change of the flow itself is a warning, since it is often a forgotten --set. */
+static void report_changes(const Job *job, Log *log)
+{
+    const Restart *restart = &job->restart;
+    g_autoptr(GArray) changes = case_changes(restart->header.case_text, job->folder.run.case_text);
+    int others = 0;
+    for (unsigned i = 0; changes && i < changes->len; i++) {
+        const SettingChange *change = &g_array_index(changes, SettingChange, i);
+        if (change->effect == EFFECT_ON_FLOW)
+            log_warning(log, "%s; if that is a mistake, stop the run and use the case of %s",
+                        change->description, restart->path);
+        else if (++others <= MAX_NAMED_CHANGES)
+            log_line(log, "  %-10s %s", others == 1 ? "changed" : "", change->description);
+    }
+    if (others > MAX_NAMED_CHANGES)
+        log_line(log, "  %-10s and %d more settings", "", others - MAX_NAMED_CHANGES);
+}
+
+static void report_averages(const Restart *restart, const FlowPlan *plan, Log *log)
+{
+    const CheckpointHeader *header = &restart->header;
+    if (checkpoint_averages_apply(header, plan))
+        return;
+    if (header->average_samples > 0 && !checkpoint_is_of_flow(header, plan))
+        log_warning(log, "the averages in %s are of another flow, and are dropped", restart->path);
+    else if (header->average_samples > 0)
+        log_warning(
+            log, "the averages in %s are dropped; to go on with them, give averages.start = %s",
+            restart->path, text_exact(flow_plan_time(plan, header->average_first_step)).text);
+    if (averages_first_step(plan) < header->step)
+        log_warning(log, "averages.start lies before %s, so the averages start at its time, %.6g",
+                    restart->path, header->time);
+}
+
+void resume_report(const Job *job, Log *log)
+{
+    if (job->restart.path) {
+        report_changes(job, log);
+        report_averages(&job->restart, &job->flow, log);
+    }
+    g_autofree char *recorded = listing_path(job->folder.path, FILE_CASE, 0);
+    if (job->folder.continues && *job->command->overrides &&
+        folder_is_input(&job->folder, recorded))
+        log_warning(log,
+                    "%s is an input, so it will not record --set; repeat that at each restart, or "
+                    "edit the file",
+                    recorded);
+}

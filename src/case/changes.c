@@ -1,0 +1,143 @@
+#include "lbm3d/case/changes.h"
+#include "parse.h"
+#include "write.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* A recorded case as a flat list of settings. */
+typedef struct {
+    GPtrArray *keys;    /* in the order of the text */
+    GHashTable *values; /* each key's, as a case file would have it */
+    GHashTable *given;  /* the set of the keys that are not marked as defaults */
+} Settings;
+
+static void settings_clear(Settings *settings)
+{
+    g_ptr_array_unref(settings->keys);
+    g_hash_table_unref(settings->values);
+    g_hash_table_unref(settings->given);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+
+/* A formula that is only a number compares as that number. */
+static void write_plainly(const Node *node, GString *text)
+{
+    char *end = NULL;
+    const double number = node->kind == NODE_STRING ? g_ascii_strtod(node->string, &end) : 0;
+    if (end && end != node->string && !*end) {
+        node_write(&(Node){.kind = NODE_NUMBER, .number = number}, text);
+    } else if (node->kind == NODE_LIST) {
+        for (unsigned i = 0; i < node->children->len; i++) {
+            g_string_append(text, i ? ", " : "");
+            write_plainly(node_at(node, i), text);
+        }
+        g_string_append_c(g_string_prepend_c(text, '['), ']');
+    } else {
+        node_write(node, text);
+    }
+}
+
+/* The groups of a list go by their names, so that removing one does not change the rest. */
+static void flatten(const Node *node, const char *key, GPtrArray *keys, GHashTable *values)
+{
+    const bool has_groups =
+        node->kind == NODE_LIST && node->children->len > 0 && node_at(node, 0)->kind == NODE_GROUP;
+    if (node->kind != NODE_GROUP && !has_groups) {
+        GString *value = g_string_new(NULL);
+        write_plainly(node, value);
+        g_hash_table_insert(values, g_strdup(key), g_string_free(value, FALSE));
+        if (keys)
+            g_ptr_array_add(keys, g_strdup(key));
+        return;
+    }
+    for (unsigned i = 0; i < node->children->len; i++) {
+        const Node *member = node_at(node, i), *name = node_member(member, "name");
+        g_autofree char *member_key =
+            has_groups ? g_strdup_printf("%s.[%s]", key, name && name->string ? name->string : "")
+                       : key_join(key, member->name);
+        flatten(member, member_key, keys, values);
+    }
+}
+
+static bool flatten_text(const char *text, GPtrArray *keys, GHashTable *values)
+{
+    g_autoptr(Node) root = NULL;
+    g_autoptr(Error) unreadable = parse_text(text, &root);
+    if (!unreadable)
+        flatten(root, "", keys, values);
+    return !unreadable;
+}
+
+static char *without_defaults(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (g_str_has_suffix(*line, DEFAULT_MARK))
+            **line = '\0';
+    return g_strjoinv("\n", lines);
+}
+
+static bool settings_read(const char *text, Settings *settings)
+{
+    *settings = (Settings){g_ptr_array_new_with_free_func(g_free),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    g_autofree char *given = text ? without_defaults(text) : NULL;
+    return text && flatten_text(text, settings->keys, settings->values) &&
+           flatten_text(given, NULL, settings->given);
+}
+
+/* The first prefix that fits decides. */
+static SettingEffect effect_of(const char *key)
+{
+    static const struct {
+        const char *prefix;
+        SettingEffect effect;
+    } effects[] = {
+        {"time.", EFFECT_ON_SCHEDULE},         {"checkpoint.", EFFECT_ON_SCHEDULE},
+        {"domain.ranks", EFFECT_ON_SCHEDULE},  {"permeability.sides", EFFECT_ON_FLOW},
+        {"permeability.", EFFECT_ON_SCHEDULE}, {"solver.headroom", EFFECT_ON_SCHEDULE},
+        {"solver.", EFFECT_ON_FLOW},           {"fluid.", EFFECT_ON_FLOW},
+        {"boundaries.", EFFECT_ON_FLOW},       {"pressure_step.every_steps", EFFECT_ON_FLOW}};
+    for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
+        if (g_str_has_prefix(key, effects[i].prefix))
+            return effects[i].effect;
+    return EFFECT_ON_OUTPUT;
+}
+
+static void compare(const Settings *earlier, const Settings *later, const char *key,
+                    GArray *changes)
+{
+    const char *before = g_hash_table_lookup(earlier->values, key);
+    const char *after = g_hash_table_lookup(later->values, key);
+    if (g_strcmp0(before, after) == 0 || g_str_has_suffix(key, "].file") ||
+        !(g_hash_table_contains(earlier->given, key) || g_hash_table_contains(later->given, key)))
+        return;
+    const SettingChange change = {effect_of(key),
+                                  g_strdup_printf("%s was %.200s and is now %.200s", key,
+                                                  before ? before : "not given",
+                                                  after ? after : "not given")};
+    g_array_append_val(changes, change);
+}
+
+static void clear_change(void *change)
+{
+    g_free(((SettingChange *)change)->description);
+}
+
+GArray *case_changes(const char *earlier_text, const char *later_text)
+{
+    g_auto(Settings) earlier, later;
+    const bool readable = settings_read(earlier_text, &earlier);
+    if (!settings_read(later_text, &later) || !readable)
+        return NULL;
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(SettingChange));
+    g_array_set_clear_func(changes, clear_change);
+    for (unsigned i = 0; i < earlier.keys->len; i++)
+        compare(&earlier, &later, g_ptr_array_index(earlier.keys, i), changes);
+    for (unsigned i = 0; i < later.keys->len; i++)
+        if (!g_hash_table_contains(earlier.values, g_ptr_array_index(later.keys, i)))
+            compare(&earlier, &later, g_ptr_array_index(later.keys, i), changes);
+    return changes;
+}

@@ -1,0 +1,54 @@
+"""The output folder of release 0a6aac7, which has no manifest, goes on whole."""
+
+import shutil
+
+import pytest
+from harness import ROOT, assert_close, content, contents
+
+SAMPLE = ROOT / "tests/data/folder_v3"
+LATER = ["--set", "time.steps=20"]
+
+
+@pytest.fixture
+def case(cpu):
+    """The sample's run was cut off after step 12, with its newest checkpoint at step 10."""
+    shutil.copytree(SAMPLE, cpu.folder / "out")
+    return (SAMPLE / "case.cfg").read_text()
+
+
+def test_it_resumes_to_the_files_of_an_unbroken_run(cpu, case):
+    resumed, unbroken = cpu.run(case, "--resume", *LATER, output="out"), cpu.run(case, *LATER)
+    assert "kept" not in resumed.stderr
+    assert " was " not in resumed.stderr
+    cpu.run(case, "--check", output=unbroken.folder.name)
+    assert set(contents(resumed.folder)) == set(contents(unbroken.folder))
+    assert resumed.indexed_steps == unbroken.indexed_steps
+    for name in ("velocity", "mean_velocity", "reynolds_stress"):
+        assert_close(resumed.array(name), unbroken.array(name), absolute=1e-7)
+    for name in ("monitor", "forces_ball", "flow_x_max", "probe_line"):
+        assert_close(resumed.history(name).tolist(), unbroken.history(name).tolist(), 1e-6)
+
+
+def test_its_checkpoint_opens_whole(cpu, case):
+    sample = SAMPLE / "checkpoint_000000010.h5"
+    result = cpu.run(case, "--restart", sample, "--set", "time.steps=10")
+    before, after = content(sample), content(result.folder / sample.name)
+    for name in ("moments", "means", "sponge_x_max", "mean_loads", "average_samples"):
+        assert after[name] == before[name], name
+
+
+def test_it_is_overwritten_but_for_the_user_s_files(cpu, case):
+    folder = cpu.folder / "out"
+    shutil.copy(folder / "forces_ball.csv", folder / "forces_ball_coarse.csv")
+    (folder / "case.cfg").write_text(case + "# my note\n")
+    cpu.run(case, "--overwrite", "--set", "time.steps=1", output="out")
+    fresh = cpu.run(case, "--set", "time.steps=1").folder
+    previews = {path.name for path in SAMPLE.glob("preview*")}
+    extra = set(contents(folder)) - set(contents(fresh)) - previews
+    assert extra == {"forces_ball_coarse.csv", "kept_1_case.cfg"}
+
+
+def test_its_preview_is_replaced(cpu, case):
+    result = cpu.run(case, "--check", "--resume", "--set", "time.steps=20", output="out")
+    assert "  preview " in result.stdout
+    assert cpu.run(case, "--resume", *LATER, output="out").snapshot_steps[0] == 0
