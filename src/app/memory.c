@@ -22,15 +22,15 @@ static double output_bytes(const FlowPlan *plan)
 }
 
 /* Until the bodies have their cells, those cells are still to be allocated. Afterwards the lattice
- * has yet to make its own copies of the cut links. */
+ * has yet to make its own copies of the cut links, and with populations a mask for each cell. */
 static double geometry_bytes(const FlowPlan *plan)
 {
     const Voxels *voxels = plan->lattice.voxels;
-    if (voxels)
-        return (double)voxels->cuts->len * (2 * sizeof(CutCell) + sizeof(WallCell));
-    return plan->options->geometry.count
-               ? box_volume(&plan->lattice.partition.own) * sizeof *voxels->body
-               : 0;
+    const double cells = box_volume(&plan->lattice.partition.own);
+    if (!voxels)
+        return plan->options->geometry.count ? cells * sizeof *voxels->body : 0;
+    return (double)voxels->cuts->len * (2 * sizeof(CutCell) + sizeof(WallCell)) +
+           (plan->lattice.scheme == SCHEME_POPULATIONS ? cells * sizeof(uint32_t) : 0);
 }
 
 void memory_count(Job *job)

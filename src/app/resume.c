@@ -88,15 +88,19 @@ static bool had_checkpoint(const Manifest *manifest)
     return false;
 }
 
+static bool has_failed(const EarlierRun *earlier)
+{
+    return earlier->ended && !earlier->finished && !earlier->stopped;
+}
+
 /* Without a checkpoint, --resume starts afresh only over a run of this same case that failed or was
  * cut off before its first. */
 static bool may_start_afresh(const Job *job, const EarlierRun *earlier)
 {
     const Manifest *manifest = job->folder.manifest;
     g_autofree char *summary = listing_path(job->folder.path, FILE_SUMMARY, 0);
-    const bool failed = earlier->ended && !earlier->finished && !earlier->stopped;
     return manifest->has_run && manifest->run.lineage == job->folder.run.lineage &&
-           (failed || !manifest_lists(manifest, summary)) && !had_checkpoint(manifest);
+           (has_failed(earlier) || !manifest_lists(manifest, summary)) && !had_checkpoint(manifest);
 }
 
 static Error *count_output(const ListedFile *file, void *count)
@@ -109,6 +113,10 @@ static Error *judge_resume(Job *job)
 {
     Folder *folder = &job->folder;
     const EarlierRun earlier = summary_read(folder->path);
+    if (!job->restart.path && has_failed(&earlier) && earlier.step == 0) {
+        folder->may_discard = true; /* it never started, and so has no results */
+        return NULL;
+    }
     int files = 0;
     TRY(listing_visit(folder->path, count_output, &files));
     const bool covered = folder->manifest->has_run && covers_job(&earlier, job);

@@ -70,7 +70,8 @@ class User:
     def add_stranger(self):
         path = self.folder / self.chance.choice(STRANGERS)
         if not path.exists():
-            self.own[mark := self.mark()] = mark
+            mark = self.mark()
+            self.own[mark] = mark
             path.write_bytes(mark)
 
     def edit(self):
