@@ -4,6 +4,7 @@
 #include "lbm3d/base/text.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/averages.h"
+#include "lbm3d/flow/inlets.h"
 #include "lbm3d/flow/pressure_step.h"
 #include "lbm3d/flow/ranges.h"
 #include "lbm3d/flow/shadow.h"
@@ -31,8 +32,42 @@ static void describe_face(const Face *face, GString *line)
         g_string_append_printf(line, " behind a sponge of %g", options->sponge);
 }
 
-static void report_bodies(const FlowPlan *plan, Log *log)
+static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
 {
+    if (flaws->height_maps)
+        log_line(log, "               a height map spans the box, so what lies under it is solid");
+    if (flaws->obstacles)
+        log_line(log, "               obstacles, from closed shells within it: %d",
+                 flaws->obstacles);
+    for (guint i = 0; list_holes && flaws->holes && i < flaws->holes->len; i++) {
+        const Hole *hole = &g_array_index(flaws->holes, Hole, i);
+        log_line(log, "               closed a hole %.3g cells across at [%.6g, %.6g, %.6g]",
+                 hole->width, hole->center[0], hole->center[1], hole->center[2]);
+    }
+}
+
+static void report_inlets(const FlowPlan *plan, Log *log)
+{
+    for (int face = 0; face < FACES; face++) {
+        const InletReach reach = inlet_reach(plan, face);
+        if (!reach.is_inlet)
+            continue;
+        g_autoptr(GString) outlets = g_string_new(NULL);
+        for (int outlet = 0; outlet < FACES; outlet++)
+            if (reach.outlets & 1U << outlet)
+                g_string_append_printf(outlets, "%s%s", outlets->len ? ", " : "",
+                                       face_name(outlet));
+        if (reach.outlets && reach.sealed_cells > 0)
+            g_string_append_printf(outlets, ", but %.0f of its %.0f cells reach no outlet",
+                                   reach.sealed_cells, plan->faces[face].fluid_cells);
+        log_line(log, "  inlet      %s reaches %s", face_name(face),
+                 reach.outlets ? outlets->str : "no outlet");
+    }
+}
+
+static void report_bodies(const Job *job, Log *log)
+{
+    const FlowPlan *plan = &job->flow;
     const Solids *solids = &plan->solids;
     if (!plan->lattice.voxels)
         return;
@@ -43,7 +78,12 @@ static void report_bodies(const FlowPlan *plan, Log *log)
                             : g_strdup("");
         log_line(log, "  %-10s %s: %.0f solid cells and %.0f beside it%s", i ? "" : "bodies",
                  body->options->name, solids->solid_cells[i], solids->wall_cells[i], mesh);
+        report_mesh(&body->flaws, job->command->action == ACTION_CHECK, log);
     }
+    if (solids->filled_cells > 0)
+        log_line(log, "  filled     %.0f cells that %s", solids->filled_cells,
+                 plan->options->domain.has_fluid_at ? "are not connected to domain.fluid_at"
+                                                    : "open surfaces shut off from the fluid");
     if (!plan->options->permeability.given)
         log_line(log, "  blockage   %.3g%% of the cross-section, seen along %c",
                  100 * shadow_blockage(plan), AXIS_NAMES[shadow_flow_axis(plan)]);
@@ -136,7 +176,9 @@ static void report_machine(const Job *job, Log *log)
 static void report_simulation(const Job *job, Log *log)
 {
     report_faces(&job->flow, log);
-    report_bodies(&job->flow, log);
+    report_bodies(job, log);
+    if (job->command->action == ACTION_CHECK)
+        report_inlets(&job->flow, log);
     report_units(&job->flow, log);
     if (job->flow.lattice.precision == PRECISION_Q16) {
         g_autofree char *ranges = ranges_describe(&job->flow);
@@ -163,7 +205,11 @@ static void report_measurement(const Job *job, Log *log)
              options->sides == SIDES_PERIODIC
                  ? "periodic"
                  : "walls at the sides, and the sample mirrored along the flow");
-    report_bodies(plan, log);
+    for (int axis = 0; axis < 3 && options->sides == SIDES_SEALED; axis++)
+        if (plan->split.periodic[axis])
+            log_line(log, "             periodic along %c, since one layer stands for a plane flow",
+                     AXIS_NAMES[axis]);
+    report_bodies(job, log);
     if (!plan->coarse)
         log_line(log, "  porosity   %.6g", flow_plan_porosity(plan));
     log_line(log, "  measures   the permeability along %s, to a relative error of %g", axes->str,

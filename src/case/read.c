@@ -1,4 +1,5 @@
 /* Holds the tree of a case against the settings table. */
+#include "bodies.h"
 #include "measuring.h"
 #include "override.h"
 #include "parse.h"
@@ -158,8 +159,10 @@ Error *case_read(const char *path, const char *const *overrides, Case *the_case)
         TRY(case_locate(the_case, override_apply(the_case->tree, *overrides)));
     TRY(check_names(the_case->tree, settings_root(), ""));
     TRY(measuring_prepare(the_case->tree));
+    TRY(case_locate(the_case, bodies_infer_types(the_case->tree)));
     TRY(case_locate(the_case,
                     read_group(the_case->tree, settings_root(), "", (char *)&the_case->options)));
+    bodies_complete(the_case->tree, &the_case->options.flow.geometry);
     measuring_complete(the_case->tree, &the_case->options.flow);
     return start_complete(the_case->tree, &the_case->options.flow);
 }

@@ -23,6 +23,9 @@ static const Setting domain[] = {
      .help = "Lowest corner of the box"},
     {"ranks", SETTING_INTEGER, AT(DomainOptions, ranks), .vector = true, .range = &SIDE,
      .help = "MPI ranks along each axis. Without it they are chosen for speed"},
+    {"fluid_at", SETTING_NUMBER, AT(DomainOptions, fluid_at), .vector = true,
+     FLAG(DomainOptions, has_fluid_at),
+     .help = "A point in the fluid. All that is not connected to it becomes solid"},
     {0}};
 
 static const Setting fluid[] = {
@@ -153,7 +156,8 @@ static const Setting body[] = {
      .help = "Names the body in the output"},
     {"type", SETTING_CHOICE, AT(BodyOptions, type), .required = true,
      .choices = WORDS("sphere", "box", "cylinder", "stl", "voxels"),
-     .help = "Where bodies overlap, the first listed has the cell"},
+     .help = "With `file` it may be left out. \"stl\" is any mesh. Where bodies overlap, the first "
+             "listed has the cell"},
     {POINT(BodyOptions, center), .for_types = WORDS("sphere"), .required = true, .help = "Centre"},
     {"radius", SETTING_NUMBER, AT(BodyOptions, radius), .range = &POSITIVE,
      .for_types = WORDS("sphere", "cylinder"), .required = true, .help = "Radius"},
@@ -165,7 +169,8 @@ static const Setting body[] = {
      .help = "The other end"},
     {"file", SETTING_PATH, AT(BodyOptions, file), .for_types = WORDS("stl", "voxels"),
      .required = true,
-     .help = "A binary or ASCII mesh; a raw image, a TIFF stack or a folder of TIFF slices"},
+     .help = "An STL or OBJ mesh or a raw image, plain or gzipped; a TIFF stack or a folder of TIFF "
+             "slices"},
     {"scale", SETTING_NUMBER, AT(BodyOptions, scale), .range = &POSITIVE,
      .for_types = WORDS("stl"), .fallback = "1",
      .help = "Applied first; 0.001 turns millimetres into metres"},
@@ -184,11 +189,15 @@ static const Setting body[] = {
      .help = "A raw file has each high byte first"},
     {"fluid", SETTING_INTEGERS, AT(BodyOptions, image.fluid), .for_types = WORDS("voxels"),
      .range = &(const Range){0, UINT16_MAX, false}, .fallback = "[0]",
-     .help = "The values that are pore"},
+     .help = "The values that are pore. An image of over 16 values needs this or `threshold`"},
+    {"threshold", SETTING_NUMBER, AT(BodyOptions, image.threshold),
+     FLAG(BodyOptions, image.has_threshold), .for_types = WORDS("voxels"),
+     .help = "Instead of `fluid`: values below it are pore"},
     {"crop", SETTING_GROUP, AT(BodyOptions, image.crop), .for_types = WORDS("voxels"),
      .members = crop},
     {"invert", SETTING_BOOLEAN, AT(BodyOptions, invert), .fallback = "false",
-     .help = "Put the fluid inside"},
+     .help = "Put the fluid inside. The insides of all inverted bodies unite, and a closed shell "
+             "within an inverted mesh is an obstacle. For an image, swap pore and solid"},
     {"wrap", SETTING_BOOLEAN, AT(BodyOptions, wrap), .fallback = "false",
      .help = "Continue the body through periodic faces, instead of clipping it to the box"},
     {0}};
@@ -299,7 +308,8 @@ static const Setting groups[] = {
     {GROUP("pressure_step", flow.pressure_step, pressure_step)},
     {GROUP("boundaries", flow.faces, boundaries)},
     {"geometry", SETTING_LIST, AT(CaseOptions, flow.geometry), .members = body,
-     .element_bytes = sizeof(BodyOptions)},
+     .element_bytes = sizeof(BodyOptions),
+     .rivals = &(const Rivals){{"fluid", "threshold"}, .most = 1}},
     {"permeability", SETTING_GROUP, AT(CaseOptions, flow.permeability),
      FLAG(CaseOptions, flow.permeability.given), .members = permeability},
     {GROUP("time", time, time_span),

@@ -5,6 +5,7 @@
 #include "lbm3d/flow/averages.h"
 #include "lbm3d/flow/creep.h"
 #include "lbm3d/flow/drive.h"
+#include "lbm3d/flow/inlets.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,9 +63,11 @@ static char *resolution_cure(const FlowPlan *plan)
 static void advise_on_mesh(const char *name, const MeshFlaws *flaws, Log *log)
 {
     g_autoptr(GString) outcome = g_string_new(NULL);
-    if (flaws->widest_lid > 0)
-        g_string_append_printf(outcome, "; holes up to %.3g cells across were closed",
-                               flaws->widest_lid);
+    double widest = 0;
+    for (guint i = 0; flaws->holes && i < flaws->holes->len; i++)
+        widest = fmax(widest, g_array_index(flaws->holes, Hole, i).width);
+    if (widest > 0)
+        g_string_append_printf(outcome, "; holes up to %.3g cells across were closed", widest);
     if (flaws->sheet_triangles)
         g_string_append_printf(
             outcome, "; %" PRId64 " triangles enclose nothing, and are walls without thickness",
@@ -81,9 +84,29 @@ static void advise_on_bodies(const Solids *solids, Log *log)
         const Body *body = &solids->scene.bodies[i];
         if (body->flaws.open_edges)
             advise_on_mesh(body->options->name, &body->flaws, log);
+        if (body->flaws.buried_parts)
+            log_warning(
+                log,
+                "%d of the closed parts of \"%s\" lie mostly within others but reach out of "
+                "them, so they are fluid; list an obstacle as a body of its own",
+                body->flaws.buried_parts, body->options->name);
         if (solids->voxels.body && solids->solid_cells[i] + solids->wall_cells[i] == 0)
-            log_warning(log, "\"%s\" has no cells, since the bodies listed before it hide it",
+            log_warning(log, "\"%s\" has no cells, since the other bodies hide it",
                         body->options->name);
+    }
+}
+
+static void advise_on_inlets(const FlowPlan *plan, Log *log)
+{
+    for (int face = 0; face < FACES && plan->lattice.voxels; face++) {
+        const InletReach reach = inlet_reach(plan, face);
+        if (reach.is_inlet && reach.sealed_cells > 0 &&
+            (!reach.outlets || plan->faces[face].options->type == FACE_VELOCITY))
+            log_warning(log,
+                        "%.0f of the %.0f fluid cells of the inlet %s have no way to an outlet; "
+                        "look at the preview that --check writes%s",
+                        reach.sealed_cells, plan->faces[face].fluid_cells, face_name(face),
+                        reach.outlets ? ", and make dead ends solid with domain.fluid_at" : "");
     }
 }
 
@@ -91,8 +114,8 @@ static void advise_on_pores(const FlowPlan *plan, Log *log)
 {
     if (plan->options->permeability.given && creep_pore_radius(plan) < 1)
         log_warning(log,
-                    "the pores are only about %.1f cells wide, so the permeability is likely to be "
-                    "far too high; use a finer scan or more cells",
+                    "the pores are only about %.1f cells wide, so the permeability may be off by "
+                    "a quarter or more, either way; use a finer scan or more cells",
                     2 * creep_pore_radius(plan));
 }
 
@@ -194,6 +217,7 @@ Advice advice_on_plan(const FlowPlan *plan, const TimeOptions *time, Log *log)
     advise_on_pressure_step(plan, time, log);
     advise_on_times(plan, time, log);
     advise_on_bodies(&plan->solids, log);
+    advise_on_inlets(plan, log);
     advise_on_pores(plan, log);
     advise_on_sponges(plan->faces, log);
     advise_on_rounding(&given, plan, time, log);

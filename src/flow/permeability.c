@@ -18,7 +18,7 @@ static const PermeabilityOptions *options_of(const Flow *flow)
 /* The faces that the flow enters and leaves by, unless the box is periodic. */
 static unsigned end_faces(const Flow *flow, int axis)
 {
-    return options_of(flow)->sides == SIDES_SEALED ? 3U << 2 * axis : 0;
+    return faces_periodic(flow->plan->options->faces, axis) ? 0 : 3U << 2 * axis;
 }
 
 static Error *conduct(Flow *flow, int axis)
@@ -224,6 +224,9 @@ uint64_t permeability_sample_checksum(const FlowPlan *plan)
     uint64_t hash = hash_pair(plan->solids.checksum, plan->options->permeability.sides);
     for (int axis = 0; axis < 3; axis++)
         hash = hash_pair(hash, (uint64_t)plan->domain.cells[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        if (plan->options->permeability.sides == SIDES_SEALED && plan->split.periodic[axis])
+            hash = hash_pair(hash, (uint64_t)axis);
     return hash_pair(hash, (uint64_t)(plan->options->solver.magic * 0x1p50));
 }
 

@@ -26,12 +26,27 @@ static Error *take_ranks(const int64_t asked[3], int count, PartitionOptions *sp
     return NULL;
 }
 
+/* A sample of one layer stands for a plane flow, so it has no walls before and behind it. */
+static void open_single_layers(FlowPlan *plan)
+{
+    const FlowOptions *given = plan->options;
+    if (!given->permeability.given || given->geometry.count == 0)
+        return;
+    plan->measuring = *given;
+    plan->options = &plan->measuring;
+    for (int face = 0; face < FACES; face++)
+        if (plan->domain.cells[face / 2] == 1)
+            plan->measuring.faces[face] = (FaceOptions){.type = FACE_PERIODIC};
+}
+
 Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan)
 {
     *plan = (FlowPlan){.options = options};
     DomainOptions domain = options->domain;
     TRY(scene_size_domain(&options->geometry, &domain));
     TRY(domain_resolve(&domain, &plan->domain));
+    open_single_layers(plan);
+    options = plan->options;
     TRY(faces_read(options->faces, &plan->domain, plan->faces));
     if (options->reference.area > 0 && options->reference.velocity == 0)
         return error_in_setting("reference.velocity",
@@ -89,9 +104,13 @@ Error *flow_plan_boundaries(FlowPlan *plan, bool coarse)
 {
     const Partition *partition = &plan->lattice.partition;
     plan->coarse = coarse;
-    TRY(solids_load(&plan->options->geometry, &plan->domain, partition, &plan->solids));
+    const FlowOptions *options = plan->options;
+    const SceneSite site = {.open_faces = physics_open_faces(&plan->lattice.physics),
+                            .has_fluid_point = options->domain.has_fluid_at,
+                            .coarse = coarse};
+    TRY(solids_load(&options->geometry, &plan->domain, &site, partition, &plan->solids));
     if (!coarse)
-        TRY(solids_voxelise(&plan->solids, partition));
+        TRY(solids_voxelise(&plan->solids, &options->domain, partition));
     plan->lattice.voxels = plan->solids.voxels.body ? &plan->solids.voxels : NULL;
     TRY(faces_sample(plan->faces, &plan->solids, partition, coarse));
     plan->lattice.physics.guarded_faces = drive_guard_outlets(plan->faces);

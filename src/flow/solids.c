@@ -1,4 +1,6 @@
 #include "lbm3d/flow/solids.h"
+#include "connectivity.h"
+
 #include "lbm3d/base/hash.h"
 
 #include <math.h>
@@ -7,14 +9,14 @@
  * differently. */
 enum { FRACTION_STEPS = 1021 };
 
-Error *solids_load(const GeometryOptions *options, const Domain *domain, const Partition *partition,
-                   Solids *solids)
+Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
+                   const Partition *partition, Solids *solids)
 {
     *solids = (Solids){.fluid_cells = box_volume(&partition->whole),
                        .solid_cells = g_new0(double, options->count),
                        .wall_cells = g_new0(double, options->count)};
-    return world_agree(partition->world,
-                       scene_load(options, domain, partition->options.periodic, &solids->scene));
+    return world_agree(partition->world, scene_load_at(options, domain, partition->options.periodic,
+                                                       site, &solids->scene));
 }
 
 static void count_solid_cells(Solids *solids, const Box *whole)
@@ -93,18 +95,20 @@ static Error *check_presence(Solids *solids, const World *world)
     if (solids->fluid_cells == 0)
         return refuse_body(&solids->scene, world, largest, false);
     for (int i = 0; i < solids->scene.count; i++)
-        if (solids->solid_cells[i] + solids->wall_cells[i] == 0 &&
+        if (solids->solid_cells[i] + solids->wall_cells[i] == 0 && solids->filled_cells == 0 &&
             !is_overlapped(&solids->scene, i))
             return refuse_body(&solids->scene, world, i, true);
     return NULL;
 }
 
-Error *solids_voxelise(Solids *solids, const Partition *partition)
+Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Partition *partition)
 {
     const World *world = partition->world;
     if (solids->scene.count == 0)
         return NULL;
+    TRY(scene_check_segmented(&solids->scene, partition));
     TRY(world_agree(world, voxels_build(&solids->scene, &partition->own, &solids->voxels)));
+    TRY(connectivity_resolve(solids, domain, partition));
     count_solid_cells(solids, &partition->whole);
     count_wall_cells(solids, &partition->whole);
     world_sum(world, solids->solid_cells, solids->scene.count);

@@ -1,12 +1,17 @@
 #include "image.h"
+#include "memory_check.h"
 
 #include "lbm3d/base/vector.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <omp.h>
 #include <unistd.h>
 
 enum { MAX_LISTED_VALUES = 12 };
+
+/* The longest side of a voxel that counts as a cube, over its shortest. */
+static const double MAX_ASPECT = 1.01;
 
 static Error *in_member(Error *error, const char *key, const char *member)
 {
@@ -20,7 +25,21 @@ static bool has_cells(const Stack *stack, const int64_t cells[3])
            cells[2] == stack->cells[2];
 }
 
-static Error *open_stack(const BodyOptions *body, const char *key, Stack *stack)
+static Error *check_cubic(const char *path, const Stack *stack)
+{
+    const double *sides = stack->voxel_size, depth = stack->cells[2] > 1 ? sides[2] : NAN;
+    if (!(fmax(fmax(sides[0], sides[1]), depth) >
+          MAX_ASPECT * fmin(fmin(sides[0], sides[1]), depth)))
+        return NULL;
+    g_autofree char *third = isnan(depth) ? g_strdup("") : g_strdup_printf(" x %g", depth);
+    return error_new(STATUS_INPUT,
+                     "%s states voxels of %g x %g%s, but cells are cubes; resample it to cubic "
+                     "voxels, or correct its header if that is wrong",
+                     path, sides[0], sides[1], third);
+}
+
+/* Without `with_voxels`, a raw file is taken to have the cells that are given. */
+static Error *open_stack(const BodyOptions *body, const char *key, bool with_voxels, Stack *stack)
 {
     const ImageOptions *options = &body->image;
     const int64_t *cells = options->cells;
@@ -34,9 +53,10 @@ static Error *open_stack(const BodyOptions *body, const char *key, Stack *stack)
         *stack = (Stack){{(int)cells[0], (int)cells[1], (int)cells[2]},
                          (int)options->bits,
                          .big_endian = options->big_endian};
-        return in_member(raw_open(body->file, stack), key, "file");
+        return with_voxels ? in_member(raw_open(body->file, stack), key, "file") : NULL;
     }
     TRY(in_member(tiff_open(body->file, stack), key, "file"));
+    TRY(in_member(check_cubic(body->file, stack), key, "file"));
     if (!cells[0] || has_cells(stack, cells))
         return NULL;
     return in_member(error_new(STATUS_INPUT,
@@ -66,15 +86,34 @@ static Error *take_crop(const CropOptions *options, Image *image)
     return NULL;
 }
 
+/* The number that the bits of a voxel stand for. */
+static int value_of(const Stack *stack, int bits)
+{
+    return stack->is_signed && bits >> (stack->bits - 1) == 1 ? bits - (1 << stack->bits) : bits;
+}
+
 Error *image_open(const BodyOptions *options, const char *key, Image **image)
 {
+    const ImageOptions *given = &options->image;
     Image *opened = *image = g_new0(Image, 1);
-    for (int value = 0; value < IMAGE_VALUES; value++)
-        opened->solid[value] = !options->invert;
-    for (int i = 0; i < options->image.fluid.count; i++)
-        opened->solid[options->image.fluid.values[i]] = options->invert;
-    TRY(open_stack(options, key, &opened->stack));
-    return in_member(take_crop(&options->image.crop, opened), key, "crop");
+    TRY(open_stack(options, key, true, &opened->stack));
+    for (int bits = 0; bits < IMAGE_VALUES; bits++) {
+        const bool pore = given->has_threshold && value_of(&opened->stack, bits) < given->threshold;
+        opened->solid[bits] = pore == options->invert;
+    }
+    for (int i = 0; i < given->fluid.count; i++)
+        opened->solid[given->fluid.values[i]] = options->invert;
+    return in_member(take_crop(&given->crop, opened), key, "crop");
+}
+
+Error *image_measure(const BodyOptions *options, const char *key, int cells[3])
+{
+    g_autoptr(Image) image = g_new0(Image, 1);
+    TRY(open_stack(options, key, false, &image->stack));
+    TRY(in_member(take_crop(&options->image.crop, image), key, "crop"));
+    for (int axis = 0; axis < 3; axis++)
+        cells[axis] = image->crop.cells[axis];
+    return NULL;
 }
 
 void image_free(Image *image)
@@ -82,7 +121,7 @@ void image_free(Image *image)
     if (!image)
         return;
     g_clear_pointer(&image->stack.pages, g_array_unref);
-    g_clear_pointer(&image->stack.raw, g_mapped_file_unref);
+    g_clear_pointer(&image->stack.raw, g_bytes_unref);
     g_free(image);
 }
 
@@ -97,23 +136,47 @@ Error *image_read(const Image *image, const Box *box, uint16_t *values)
     return NULL;
 }
 
-Error *image_list_values(const Image *image, GString *text)
+static Error *find_layer_values(const Image *image, const Box *box, int z, bool *held)
 {
-    Box layer = box_whole((int[3]){image->crop.cells[0], image->crop.cells[1], 1});
+    Box layer = *box;
+    layer.first[2] += z;
+    layer.cells[2] = 1;
     const size_t count = (size_t)box_volume(&layer);
     g_autofree uint16_t *values = g_new0(uint16_t, count);
-    g_autofree bool *held = g_new0(bool, IMAGE_VALUES);
-    for (; layer.first[2] < image->crop.cells[2]; layer.first[2]++) {
-        TRY(image_read(image, &layer, values));
-        for (size_t i = 0; i < count; i++)
-            held[values[i]] = true;
+    TRY(image_read(image, &layer, values));
+    for (size_t i = 0; i < count; i++)
+        held[values[i]] = true;
+    return NULL;
+}
+
+Error *image_find_values(const Image *image, const Box *box, bool held[IMAGE_VALUES])
+{
+    TRY(memory_check((double)box->cells[0] * box->cells[1] * sizeof(uint16_t) *
+                         omp_get_max_threads(),
+                     "crop it", "reading the image"));
+    Error *failure = NULL;
+#pragma omp parallel for schedule(dynamic) reduction(|| : held[:IMAGE_VALUES])
+    for (int z = 0; z < box->cells[2]; z++) {
+        g_autoptr(Error) own = find_layer_values(image, box, z, held);
+#pragma omp critical
+        failure = failure ? failure : g_steal_pointer(&own);
     }
+    return failure;
+}
+
+Error *image_list_values(const Image *image, GString *text)
+{
+    const Box whole = box_whole(image->crop.cells);
+    g_autofree bool *held = g_new0(bool, IMAGE_VALUES);
+    TRY(image_find_values(image, &whole, held));
+    const Stack *stack = &image->stack;
+    const int count = 1 << stack->bits, lowest = stack->is_signed ? count / 2 : 0;
     int distinct = 0, highest = 0;
-    for (int value = 0; value < IMAGE_VALUES; value++)
-        if (held[value]) {
-            highest = value;
+    for (int i = 0; i < count; i++)
+        if (held[(lowest + i) % count]) {
+            highest = value_of(stack, (lowest + i) % count);
             if (distinct++ < MAX_LISTED_VALUES)
-                g_string_append_printf(text, "%s%d", distinct > 1 ? ", " : "", value);
+                g_string_append_printf(text, "%s%d", distinct > 1 ? ", " : "", highest);
         }
     if (distinct > MAX_LISTED_VALUES)
         g_string_append_printf(text, " and %d more up to %d", distinct - MAX_LISTED_VALUES,

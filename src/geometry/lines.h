@@ -17,8 +17,9 @@ typedef struct {
     int64_t first, last;
 } Lines;
 
-/* The part of a surface that has no inside. */
-enum { SHEET = -1 };
+/* In place of a part's number: a surface that has no inside, and a closed part that is solid though
+ * its mesh is inverted. */
+enum { SHEET = -1, OBSTACLE = -2 };
 
 /* A length of nothing but ties: far above round-off and the nudge of shape.c, far below a cell. */
 #define SPAN_TIE 1e-6
@@ -28,6 +29,7 @@ typedef struct {
     int64_t line;
     double from, to;
     int part, triangle; /* of a mesh */
+    uint16_t body[2];   /* the indices of the bodies whose walls are at `from` and at `to` */
 } Span;
 
 /* The number of the line through a point of the layer; a whole number only at a lattice line. */

@@ -1,11 +1,11 @@
 #include "mask.h"
 #include "image.h"
-
-#include "lbm3d/base/text.h"
+#include "memory_check.h"
 
 #include "kernels/lbm/d3q19.h"
 
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 
 static void fill_layer(Mask *mask, const Tile *tile, int z, Tracer *tracer)
@@ -22,8 +22,9 @@ static void fill_layer(Mask *mask, const Tile *tile, int z, Tracer *tracer)
             uint16_t *row =
                 mask_at(mask, left + shift[0], (int)span->line + shift[1], z + shift[2]);
             const int begin = (int)ceil(span->from), end = (int)ceil(span->to);
+            const int owner = span->part == OBSTACLE ? span->body[0] : body;
             for (int x = MAX(begin, left) - left; x < MIN(end, right) - left; x++)
-                row[x] = row[x] ? row[x] : (uint16_t)(body + 1);
+                row[x] = row[x] && row[x] <= owner ? row[x] : (uint16_t)(owner + 1);
         }
     }
 }
@@ -64,11 +65,11 @@ Error *mask_build(const Scene *scene, const Box *box, Mask *mask)
 {
     const int *cells = box->cells;
     const double bytes = (cells[0] + 2.0) * (cells[1] + 2.0) * (cells[2] + 2.0) * sizeof(uint16_t);
-    *mask = (Mask){*box, bytes < (double)G_MAXSSIZE ? g_try_malloc0((size_t)bytes) : NULL};
-    if (!mask->body)
-        return error_new(STATUS_MACHINE,
-                         "cannot allocate %s for the solid cells; use fewer cells or more machines",
-                         text_bytes(bytes).text);
+    const double image_layers = bytes / (cells[2] + 2.0) * omp_get_max_threads();
+    *mask = (Mask){.box = *box};
+    TRY(memory_check(bytes + image_layers, "use fewer cells or more machines",
+                     "a map of %.0f cells", box_volume(box)));
+    mask->body = g_malloc0((size_t)bytes);
     const Tiles around = tiles_around(scene, box);
 #pragma omp parallel
     {

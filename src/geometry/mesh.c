@@ -26,15 +26,17 @@ static Vertex cross(const double a[3], const double b[3])
         {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
 }
 
+Vertex triangle_normal(const double a[3], const double b[3], const double c[3])
+{
+    return cross((double[3]){a[0] - c[0], a[1] - c[1], a[2] - c[2]},
+                 (double[3]){b[0] - c[0], b[1] - c[1], b[2] - c[2]});
+}
+
 Vertex mesh_normal(const Mesh *mesh, int index)
 {
     const int *vertex = mesh_triangle(mesh, index)->vertex;
-    double sides[2][3];
-    for (int side = 0; side < 2; side++)
-        for (int axis = 0; axis < 3; axis++)
-            sides[side][axis] =
-                mesh_vertex(mesh, vertex[side])[axis] - mesh_vertex(mesh, vertex[2])[axis];
-    return cross(sides[0], sides[1]);
+    return triangle_normal(mesh_vertex(mesh, vertex[0]), mesh_vertex(mesh, vertex[1]),
+                           mesh_vertex(mesh, vertex[2]));
 }
 
 static int slab_of(const Slabs *slabs, double x)
@@ -138,7 +140,7 @@ static void cross_triangle(const Mesh *mesh, int index, const Lines *lines, GArr
     const int64_t last = (int64_t)ceil(MAX(a.line, b.line)) - 1;
     for (int64_t line = MAX(first, lines->first); line <= MIN(last, lines->last); line++) {
         const double at = a.at + ((double)line - a.line) / (b.line - a.line) * (b.at - a.at);
-        const Span crossing = {line, at, at, triangle->part, index};
+        const Span crossing = {line, at, at, triangle->part, index, {0}};
         g_array_append_val(spans, crossing);
     }
 }
@@ -187,7 +189,10 @@ void mesh_spans(const Mesh *mesh, const Lines *lines, GArray *spans)
         Span span = all[i];
         if (span.part != SHEET && !end_span(mesh, &all[++i], &span))
             continue;
-        if (span.part != SHEET || !mesh_triangle(mesh, span.triangle)->in_face)
+        const Triangle *triangle = mesh_triangle(mesh, span.triangle);
+        if (span.part != SHEET && triangle->in_obstacle)
+            span.part = OBSTACLE;
+        if (span.part != SHEET || !triangle->in_face)
             all[kept++] = span;
     }
     g_array_set_size(spans, kept);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lines.h"
-#include "stl.h"
+#include "mesh_file.h"
 
 #include "lbm3d/geometry/scene.h"
 
@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
     int vertex[3];
-    int part;     /* the same throughout a closed surface; or SHEET */
-    bool in_face; /* it lies in a face of the domain, so is no wall of itself */
+    int part;         /* the same throughout a closed surface; or SHEET */
+    bool in_face;     /* it lies in a face of the domain, so is no wall of itself */
+    bool in_obstacle; /* see OBSTACLE */
 } Triangle;
 
 /* The triangles that reach into each slab across one axis. */
@@ -29,6 +30,14 @@ typedef struct {
     Slabs slabs[3];
 } Mesh;
 
+/* The domain round a mesh, which decides what its holes mean. */
+typedef struct {
+    int cells[3];
+    bool wraps[3], inverted;
+    unsigned open_faces;  /* as in SceneSite */
+    bool has_fluid_point; /* as in SceneSite */
+} Surroundings;
+
 static inline double *mesh_vertex(const Mesh *mesh, int index)
 {
     return g_array_index(mesh->vertices, Vertex, index).x;
@@ -43,8 +52,9 @@ static inline Triangle *mesh_triangle(const Mesh *mesh, int index)
  * `tolerance` along every axis, and drops the triangles that collapse. */
 void mesh_weld(const Facet *facets, int count, double tolerance, Mesh *mesh);
 
-/* Finds the parts, and closes their seams and small holes. */
-MeshFlaws mesh_close_parts(Mesh *mesh);
+/* Finds the parts, and closes their seams and holes. The caller owns the result's holes, which are
+ * placed in cells. */
+MeshFlaws mesh_close_parts(Mesh *mesh, const Surroundings *around);
 
 void mesh_index(Mesh *mesh);
 
@@ -56,6 +66,7 @@ void mesh_weld_some(Mesh *mesh, const GArray *vertices, double tolerance);
 Bounds mesh_triangle_bounds(const Mesh *mesh, int index);
 
 /* Either way round, and as long as twice the triangle's area. */
+Vertex triangle_normal(const double a[3], const double b[3], const double c[3]);
 Vertex mesh_normal(const Mesh *mesh, int index);
 
 /* Appends the spans of each part. Those of different parts may overlap. */

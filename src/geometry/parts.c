@@ -1,42 +1,14 @@
 /* Triangles are paired across their edges, and a part is a set that pairs connect. A part with no
  * edge left over is closed: every line crosses it an even number of times, however it is wound. */
-#include "seams.h"
-
-#include "lbm3d/base/vector.h"
+#include "holes.h"
+#include "sets.h"
 
 #include <stdlib.h>
-
-/* A part is a sheet if lids for its holes would add more than this to its area. A tetrahedron that
- * lacks a face needs 1/3, and a hemisphere 1/2. */
-static const double MAX_LID_AREA = 0.35;
 
 /* One triangle's use of the edge between two vertices. `apex` is its third vertex. */
 typedef struct {
     int low, high, triangle, apex;
 } Edge;
-
-/* Disjoint sets, as each member's parent. */
-static int *sets_new(int count)
-{
-    int *parent = g_new(int, count);
-    for (int i = 0; i < count; i++)
-        parent[i] = i;
-    return parent;
-}
-
-static int sets_find(int *parent, int member)
-{
-    while (parent[member] != member)
-        member = parent[member] = parent[parent[member]];
-    return member;
-}
-
-static void sets_join(int *parent, int a, int b)
-{
-    a = sets_find(parent, a);
-    b = sets_find(parent, b);
-    parent[MAX(a, b)] = MIN(a, b);
-}
 
 static Edge edge_at(const Mesh *mesh, int index)
 {
@@ -146,63 +118,7 @@ static void pair_triangles(Mesh *mesh, GArray *open)
     }
 }
 
-static int compare_holes(const void *left, const void *right)
-{
-    const OpenEdge *a = left, *b = right;
-    return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->hole, b->hole);
-}
-
-/* A fan of triangles from the middle of a rim. */
-static void add_lid(Mesh *mesh, const OpenEdge *rim, int count)
-{
-    const double *origin = mesh_vertex(mesh, rim->ends[0]);
-    Vertex middle = {{origin[0], origin[1], origin[2]}};
-    for (int i = 0; i < count; i++) {
-        const int *ends = rim[i].ends;
-        for (int axis = 0; axis < 3; axis++) {
-            const double sum = mesh_vertex(mesh, ends[0])[axis] + mesh_vertex(mesh, ends[1])[axis];
-            middle.x[axis] += (sum / 2 - origin[axis]) / count;
-        }
-        const Triangle triangle = {.vertex = {ends[0], ends[1], (int)mesh->vertices->len},
-                                   .part = rim->part};
-        g_array_append_val(mesh->triangles, triangle);
-    }
-    g_array_append_val(mesh->vertices, middle);
-}
-
-/* Twice the distance from the lid's middle to this piece of its rim. */
-static double lid_width(const Mesh *mesh, const Triangle *lid)
-{
-    const double *rim = mesh_vertex(mesh, lid->vertex[0]),
-                 *middle = mesh_vertex(mesh, lid->vertex[2]);
-    return 2 *
-           vector_length((double[3]){rim[0] - middle[0], rim[1] - middle[1], rim[2] - middle[2]});
-}
-
-/* Marks the parts whose lids, the triangles from `first_lid` on, are too large, and drops these. */
-static void find_sheets(Mesh *mesh, int first_lid, MeshFlaws *flaws)
-{
-    const int count = (int)mesh->triangles->len;
-    g_autofree double *excess = g_new0(double, first_lid);
-    for (int i = 0; i < count; i++) {
-        const double area = vector_length(mesh_normal(mesh, i).x) / 2;
-        excess[mesh_triangle(mesh, i)->part] += area * (i < first_lid ? -MAX_LID_AREA : 1);
-    }
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        Triangle triangle = *mesh_triangle(mesh, i);
-        if (excess[triangle.part] > 0)
-            triangle.part = SHEET;
-        flaws->sheet_triangles += i < first_lid && triangle.part == SHEET;
-        if (i >= first_lid && triangle.part != SHEET)
-            flaws->widest_lid = fmax(flaws->widest_lid, lid_width(mesh, &triangle));
-        if (i < first_lid || triangle.part != SHEET)
-            *mesh_triangle(mesh, kept++) = triangle;
-    }
-    g_array_set_size(mesh->triangles, (guint)kept);
-}
-
-MeshFlaws mesh_close_parts(Mesh *mesh)
+MeshFlaws mesh_close_parts(Mesh *mesh, const Surroundings *around)
 {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenEdge));
     pair_triangles(mesh, open);
@@ -212,17 +128,7 @@ MeshFlaws mesh_close_parts(Mesh *mesh)
         repairs[i](mesh, open);
         pair_triangles(mesh, open);
     }
-    if (open->len == 0)
-        return flaws;
-
-    g_array_sort(open, compare_holes);
-    const OpenEdge *edges = &g_array_index(open, OpenEdge, 0);
-    const int count = (int)open->len, first_lid = (int)mesh->triangles->len;
-    for (int begin = 0, end = 0; begin < count; begin = end) {
-        while (end < count && compare_holes(&edges[begin], &edges[end]) == 0)
-            end++;
-        add_lid(mesh, &edges[begin], end - begin);
-    }
-    find_sheets(mesh, first_lid, &flaws);
+    if (open->len)
+        holes_close(mesh, open, around, &flaws);
     return flaws;
 }

@@ -16,6 +16,8 @@ static const double ROUND_OFF = 1e-4;
 
 static const double MIN_WELD = 1e-6, MAX_WELD = 1e-2;
 
+static const double BYTES_PER_TRIANGLE = 120, BYTES_PER_OPEN_EDGE = 600;
+
 static double to_cells(const Domain *domain, int axis, double x)
 {
     return (x - domain->origin[axis]) / domain->spacing - 0.5;
@@ -79,37 +81,66 @@ void shape_make_round(const Domain *domain, const Round *round, Shape *shape)
 }
 
 /* From facets in cells. */
-static MeshFlaws build_mesh(const Domain *domain, const Facet *facets, int count, double tolerance,
-                            Shape *shape)
+static void weld(const Domain *domain, const Facet *facets, int count, double tolerance,
+                 Shape *shape)
 {
     Mesh *mesh = &shape->mesh;
-    Bounds *bounds = &shape->bounds;
     shape->is_mesh = true;
     mesh_weld(facets, count, CLAMP(tolerance, MIN_WELD, MAX_WELD), mesh);
-    for (int axis = 0; axis < 3; axis++) {
-        bounds->min[axis] = INFINITY;
-        bounds->max[axis] = -INFINITY;
-        for (int i = 0; i < (int)mesh->vertices->len; i++) {
-            double *x = &mesh_vertex(mesh, i)[axis];
-            *x = settle(domain, shape, axis, *x);
-            bounds->min[axis] = MIN(bounds->min[axis], *x);
-            bounds->max[axis] = MAX(bounds->max[axis], *x);
-        }
-    }
-    const MeshFlaws flaws = mesh_close_parts(mesh);
-    mark_triangles_in_faces(domain, shape);
-    mesh_index(mesh);
-    return flaws;
+    for (int i = 0; i < (int)mesh->vertices->len; i++)
+        for (int axis = 0; axis < 3; axis++)
+            mesh_vertex(mesh, i)[axis] = settle(domain, shape, axis, mesh_vertex(mesh, i)[axis]);
 }
 
-MeshFlaws shape_make_mesh(const Domain *domain, GArray *facets, double round_off, Shape *shape)
+void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Shape *shape)
 {
-    Facet *all = &g_array_index(facets, Facet, 0);
-    for (guint i = 0; i < facets->len; i++)
+    for (Facet *facet = facets->all; facet < facets->all + facets->count; facet++)
         for (int corner = 0; corner < 3; corner++)
             for (int axis = 0; axis < 3; axis++)
-                all[i].corner[corner][axis] = to_cells(domain, axis, all[i].corner[corner][axis]);
-    return build_mesh(domain, all, (int)facets->len, round_off / domain->spacing, shape);
+                facet->corner[corner][axis] = to_cells(domain, axis, facet->corner[corner][axis]);
+    weld(domain, facets->all, facets->count, round_off / domain->spacing, shape);
+}
+
+/* By Euler's formula, a surface of T triangles and V vertices has about 2V - T open edges. Each
+ * takes up to four slivers and a triangle of a lid. */
+double shape_closing_bytes(const Shape *shape)
+{
+    const double triangles = shape->mesh.triangles->len;
+    const double open_edges = CLAMP(2.0 * shape->mesh.vertices->len - triangles, 0, 3 * triangles);
+    return BYTES_PER_TRIANGLE * triangles + BYTES_PER_OPEN_EDGE * open_edges;
+}
+
+static Bounds vertex_bounds(const Mesh *mesh)
+{
+    Bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < (int)mesh->vertices->len; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            bounds.min[axis] = MIN(bounds.min[axis], mesh_vertex(mesh, i)[axis]);
+            bounds.max[axis] = MAX(bounds.max[axis], mesh_vertex(mesh, i)[axis]);
+        }
+    return bounds;
+}
+
+MeshFlaws shape_close_mesh(const Domain *domain, const SceneSite *site, bool inverted, Shape *shape)
+{
+    Surroundings around = {.inverted = inverted,
+                           .open_faces = site->open_faces,
+                           .has_fluid_point = site->has_fluid_point};
+    for (int axis = 0; axis < 3; axis++) {
+        around.cells[axis] = domain->cells[axis];
+        around.wraps[axis] = shape->period[axis];
+    }
+    const MeshFlaws flaws = mesh_close_parts(&shape->mesh, &around);
+    for (guint i = 0; flaws.holes && i < flaws.holes->len; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            double *x = &g_array_index(flaws.holes, Hole, i).center[axis];
+            const double cells = round((*x + NUDGE[axis] + 0.5) / ROUND_OFF) * ROUND_OFF;
+            *x = domain->origin[axis] + cells * domain->spacing;
+        }
+    shape->bounds = vertex_bounds(&shape->mesh);
+    mark_triangles_in_faces(domain, shape);
+    mesh_index(&shape->mesh);
+    return flaws;
 }
 
 void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape)
@@ -133,7 +164,10 @@ void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape)
             facets[i].corner[corner][v] = sides[v][corner < 2 ? corner : !half];
         }
     }
-    build_mesh(domain, facets, 12, 0, shape);
+    weld(domain, facets, 12, 0, shape);
+    const MeshFlaws flaws = shape_close_mesh(domain, &(SceneSite){0}, false, shape);
+    if (flaws.holes)
+        g_array_unref(flaws.holes);
 }
 
 Images shape_images(const Shape *shape, int axis, double low, double high)

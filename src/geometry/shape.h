@@ -21,8 +21,19 @@ typedef struct Shape {
 void shape_make_round(const Domain *domain, const Round *round, Shape *shape);
 void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape);
 
-/* Corners within `round_off` are one. Overwrites the facets. */
-MeshFlaws shape_make_mesh(const Domain *domain, GArray *facets, double round_off, Shape *shape);
+/* A mesh is made by the next two calls. This one joins the corners within `round_off`, and
+ * overwrites the facets. */
+void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Shape *shape);
+
+/* Closes and indexes a welded mesh. The caller owns the result's holes. */
+MeshFlaws shape_close_mesh(const Domain *domain, const SceneSite *site, bool inverted,
+                           Shape *shape);
+
+/* The host memory, in bytes, that closing a welded mesh may take. */
+double shape_closing_bytes(const Shape *shape);
+
+/* Marks the closed parts of an inverted mesh that lie within others, and counts them in `flaws`. */
+void shape_find_obstacles(Shape *shape, const Domain *domain, MeshFlaws *flaws);
 
 /* The copies of a shape from `first` to `last` periods away. There may be none. */
 typedef struct {

@@ -12,10 +12,12 @@ typedef struct {
 typedef struct {
     int cells[3];
     int bits;
-    GArray *pages; /* of Page, for TIFF */
+    bool is_signed;
+    double voxel_size[3]; /* as a TIFF file states it; NaN along an axis where it does not */
+    GArray *pages;        /* of Page, for TIFF */
 
     /* Otherwise the voxels follow one another in this, x fastest. */
-    GMappedFile *raw;
+    GBytes *raw;
     uint64_t raw_offset;
     bool big_endian;
 } Stack;
@@ -35,11 +37,9 @@ Error *tiff_open(const char *path, Stack *stack);
 Error *tiff_read(const Stack *stack, const Box *box, uint16_t *values);
 void raw_read(const Stack *stack, const Box *box, uint16_t *values);
 
-/* The caller has filled in the cells, the bits and the byte order. */
+/* Maps a raw file, or unpacks a gzipped one. The caller has filled in the cells, the bits and the
+ * byte order. */
 Error *raw_open(const char *path, Stack *stack);
-
-/* Maps the file, whatever its length. */
-Error *raw_map(const char *path, Stack *stack);
 
 static inline double stack_bytes(const Stack *stack)
 {

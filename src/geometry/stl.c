@@ -1,11 +1,10 @@
-#include "stl.h"
+/* STL files, binary and ASCII. */
+#include "mesh_file.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A binary file is 80 free bytes and a count, then for each triangle a normal, three corners and
  * two spare bytes. */
@@ -18,12 +17,6 @@ typedef struct {
     const char *word, *next; /* the last word that was read, and the byte after it */
 } Reader;
 
-static Error *too_many_triangles(const Reader *reader)
-{
-    return error_new(STATUS_INPUT, "%s has more than %d triangles; export it more coarsely",
-                     reader->path, STL_MAX_TRIANGLES);
-}
-
 static uint32_t little_endian(const char *bytes)
 {
     uint32_t bits;
@@ -31,7 +24,18 @@ static uint32_t little_endian(const char *bytes)
     return GUINT32_FROM_LE(bits);
 }
 
-static Error *read_binary(const Reader *reader, GArray *facets)
+/* The end of the data: the file's, less any padding of zeros or text after the declared records. */
+static const char *data_end(const Reader *reader, const char *declared_end)
+{
+    const char *end = reader->end;
+    while (end > declared_end && end[-1] == reader->end[-1])
+        end--;
+    return g_utf8_validate_len(declared_end, (gsize)(end - declared_end), NULL) ? declared_end
+                                                                                : end;
+}
+
+/* Some programs write too low a count, or zero, so the file's length decides. */
+static Error *count_records(const Reader *reader, int64_t *count)
 {
     const int64_t size = reader->end - reader->begin;
     if (size < HEADER_BYTES)
@@ -39,17 +43,30 @@ static Error *read_binary(const Reader *reader, GArray *facets)
                          "%s ends within its header: it is truncated, or not an STL file; "
                          "export it again",
                          reader->path);
-    const uint32_t count = little_endian(reader->begin + COUNT_OFFSET);
+    const uint32_t declared = little_endian(reader->begin + COUNT_OFFSET);
     const int64_t room = (size - HEADER_BYTES) / RECORD_BYTES;
-    if (count > room)
+    if (declared > room)
         return error_new(STATUS_INPUT,
                          "%s declares %u triangles but has room for only %" G_GINT64_FORMAT
                          ": it is truncated, or not an STL file; export it again",
-                         reader->path, count, room);
-    if (count > STL_MAX_TRIANGLES)
-        return too_many_triangles(reader);
+                         reader->path, declared, room);
+    const char *records = reader->begin + HEADER_BYTES;
+    const int64_t used = data_end(reader, records + (int64_t)declared * RECORD_BYTES) - records;
+    *count = declared == room ? room : (used + RECORD_BYTES - 1) / RECORD_BYTES;
+    if (*count > declared && size != HEADER_BYTES + room * RECORD_BYTES)
+        return error_new(STATUS_INPUT,
+                         "%s declares %u triangles but has data for about %" G_GINT64_FORMAT
+                         ": it is damaged, or several files joined; export it again",
+                         reader->path, declared, *count);
+    return NULL;
+}
 
-    for (size_t i = 0; i < count; i++) {
+static Error *read_binary(const Reader *reader, Facets *facets)
+{
+    int64_t count = 0;
+    TRY(count_records(reader, &count));
+    TRY(facets_reserve(facets, count, reader->path));
+    for (size_t i = 0; i < (size_t)count; i++) {
         const char *corners = reader->begin + HEADER_BYTES + i * RECORD_BYTES + NORMAL_BYTES;
         Facet facet;
         for (size_t k = 0; k < 9; k++) {
@@ -63,7 +80,7 @@ static Error *read_binary(const Reader *reader, GArray *facets)
                                  reader->path, i + 1);
             facet.corner[k / 3][k % 3] = number.value;
         }
-        g_array_append_val(facets, facet);
+        facets->all[facets->count++] = facet;
     }
     return NULL;
 }
@@ -147,7 +164,7 @@ static Error *read_number(Reader *reader, double *value)
 }
 
 /* What follows the word "facet". The normal may be missing, or be any spelling of NaN. */
-static Error *read_facet(Reader *reader, GArray *facets)
+static Error *read_facet(Reader *reader, Facets *facets)
 {
     enum { NORMAL_WORDS = 4 };
     for (int skipped = 0; read_word(reader) && skipped < NORMAL_WORDS; skipped++)
@@ -164,36 +181,32 @@ static Error *read_facet(Reader *reader, GArray *facets)
     }
     TRY(expect(reader, "endloop"));
     TRY(expect(reader, "endfacet"));
-    g_array_append_val(facets, facet);
-    return facets->len > STL_MAX_TRIANGLES ? too_many_triangles(reader) : NULL;
+    facets->all[facets->count++] = facet;
+    return NULL;
 }
 
-/* Far faster than reading the facets, and it takes no memory. A word in mixed case is missed. */
-static bool ends_too_many_facets(const Reader *reader)
+/* How often "endfacet" occurs in any letter case, up to just over the limit on triangles. */
+static int64_t count_facet_ends(const Reader *reader)
 {
-    static const char *const spellings[] = {"endfacet", "ENDFACET"};
-    if ((size_t)(reader->end - reader->begin) <= STL_MAX_TRIANGLES * strlen(*spellings))
-        return false;
-    int count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+    int64_t count = 0;
+    for (const char *letter = "fF"; *letter; letter++)
         for (const char *at = reader->begin;
-             (at = memmem(at, (size_t)(reader->end - at), spellings[i], strlen(spellings[i])));
+             count <= MESH_MAX_TRIANGLES && (at = memchr(at, *letter, (size_t)(reader->end - at)));
              at++)
-            if (++count > STL_MAX_TRIANGLES)
-                return true;
-    return false;
+            count += at - reader->begin >= 3 && reader->end - at >= 5 &&
+                     g_ascii_strncasecmp(at - 3, "endfacet", 8) == 0;
+    return count;
 }
 
 /* A name takes the rest of its line. Stray words after a solid are passed over. */
-static Error *read_ascii(Reader *reader, GArray *facets)
+static Error *read_ascii(Reader *reader, Facets *facets)
 {
     if (reader->end - reader->begin >= 3 && memcmp(reader->begin, "\xEF\xBB\xBF", 3) == 0)
         reader->next += 3;
     read_word(reader);
     if (!word_starts(reader, "solid"))
         return unexpected(reader, "the word solid");
-    if (ends_too_many_facets(reader))
-        return too_many_triangles(reader);
+    TRY(facets_reserve(facets, count_facet_ends(reader), reader->path));
     bool within = true;
     do {
         if (word_is(reader, "facet")) {
@@ -227,35 +240,11 @@ static bool is_utf16(const char *bytes, size_t size)
            (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
 }
 
-/* Opening a pipe would wait for ever, so this comes first. */
-static Error *check_regular(const char *path)
+Error *stl_parse(const char *path, const char *bytes, size_t size, Facets *facets)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return error_new(STATUS_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return error_new(STATUS_INPUT, "%s is %s; name an STL file", path,
-                         S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-    return NULL;
-}
-
-Error *stl_read(const char *path, GArray *facets)
-{
-    TRY(check_regular(path));
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &failure);
-    if (!file)
-        return error_new(STATUS_INPUT, "cannot read %s: %s", path, failure->message);
-    const char *bytes = g_mapped_file_get_contents(file);
-    const size_t size = g_mapped_file_get_length(file);
-    if (size == 0)
-        return error_new(STATUS_INPUT, "%s is empty; export it again", path);
     if (is_utf16(bytes, size))
         return error_new(STATUS_INPUT, "%s is UTF-16 text; save it as ASCII or UTF-8", path);
 
     Reader reader = {.path = path, .begin = bytes, .end = bytes + size, .next = bytes};
-    TRY(is_text(bytes, size) ? read_ascii(&reader, facets) : read_binary(&reader, facets));
-    if (facets->len == 0)
-        return error_new(STATUS_INPUT, "%s has no triangles; export it again", path);
-    return NULL;
+    return is_text(bytes, size) ? read_ascii(&reader, facets) : read_binary(&reader, facets);
 }

@@ -1,4 +1,6 @@
+#include "input_file.h"
 #include "stack.h"
+#include "tiff_metadata.h"
 
 #include "lbm3d/grid/domain.h"
 
@@ -7,8 +9,6 @@
 #include <tiffio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TIFF, TIFFClose)
-
-#define ONE_PAGE "has many layers in one page; save it with a page for each"
 
 /* A page is stored in blocks: tiles, or strips of whole rows. */
 typedef struct {
@@ -48,7 +48,8 @@ static Error *check_layout(const char *path, const Layout *layout, const Stack *
                          "%s is compressed as JPEG, which changes the labels; save it without",
                          path);
     if (layout->depth > 1)
-        return error_new(STATUS_INPUT, "%s " ONE_PAGE, path);
+        return error_new(STATUS_INPUT,
+                         "%s has many layers in one page; save it with a page for each", path);
     if (!TIFFIsCODECConfigured(layout->compression))
         return error_new(STATUS_INPUT,
                          "%s has compression %d, which libtiff lacks; save it without", path,
@@ -73,36 +74,6 @@ static uint64_t page_end(TIFF *file, const Layout *layout)
     if (blocks == 1 && layout->compression == COMPRESSION_NONE)
         end = MAX(end, TIFFGetStrileOffset(file, 0) + TIFFScanlineSize64(file) * layout->height);
     return end;
-}
-
-static const char *description_of(TIFF *file)
-{
-    char *description = NULL;
-    return TIFFGetField(file, TIFFTAG_IMAGEDESCRIPTION, &description) ? description : "";
-}
-
-/* A count that ImageJ states, such as "\nimages="; zero if it has not. */
-static int imagej_count(TIFF *file, const char *label)
-{
-    const char *description = description_of(file);
-    const char *line = g_str_has_prefix(description, "ImageJ=") ? strstr(description, label) : NULL;
-    return line ? (int)MIN(g_ascii_strtoull(line + strlen(label), NULL, 10),
-                           (guint64)DOMAIN_MAX_SIDE)
-                : 0;
-}
-
-/* ImageJ and tifffile can store what is not one page for each layer. */
-static Error *check_description(TIFF *file)
-{
-    const int dimensions = (imagej_count(file, "\nchannels=") > 1) +
-                           (imagej_count(file, "\nslices=") > 1) +
-                           (imagej_count(file, "\nframes=") > 1);
-    if (dimensions > 1)
-        return error_new(STATUS_INPUT, "%s has several channels or frames; save one of them",
-                         TIFFFileName(file));
-    if (strstr(description_of(file), "\"truncated\": true"))
-        return error_new(STATUS_INPUT, "%s " ONE_PAGE, TIFFFileName(file));
-    return NULL;
 }
 
 static uint64_t file_bytes(TIFF *file)
@@ -138,6 +109,7 @@ static Error *add_pages(TIFF *file, int stated, Stack *stack)
             stack->cells[1] = (int)layout.height;
             stack->cells[2]++;
             stack->bits = layout.bits;
+            stack->is_signed = layout.format == SAMPLEFORMAT_INT;
         }
         if (TIFFLastDirectory(file))
             return NULL;
@@ -157,19 +129,23 @@ static Error *take_as_raw(TIFF *file, int stated, Stack *stack)
     if (listed > 1 || stack->bits == 1 || layout_of(file).compression != COMPRESSION_NONE ||
         needed > (double)file_bytes(file))
         return truncated(file, listed, stated, (uint64_t)MIN(needed, 1e19));
-    return raw_map(TIFFFileName(file), stack);
+    return input_file_map(TIFFFileName(file), &stack->raw);
 }
 
 static Error *add_file(const char *path, bool alone, Stack *stack)
 {
     g_autoptr(TIFF) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? TIFFOpen(path, "rm") : NULL;
+    if (!file && (g_str_has_suffix(path, ".tif.gz") || g_str_has_suffix(path, ".tiff.gz")))
+        return error_new(STATUS_INPUT, "%s is a gzipped TIFF file; unpack it with gunzip", path);
     if (!file)
         return error_new(STATUS_INPUT,
                          "%s is not a readable TIFF file, or is truncated before its first page; "
                          "for a raw file, give its cells",
                          path);
-    TRY(check_description(file));
-    const int stated = alone ? imagej_count(file, "\nimages=") : 0;
+    TRY(tiff_check_dimensions(file));
+    if (stack->pages->len == 0)
+        tiff_voxel_size(file, stack->voxel_size);
+    const int stated = alone ? tiff_stated_pages(file) : 0;
     TRY(add_pages(file, stated, stack));
     return stack->cells[2] < stated ? take_as_raw(file, stated, stack) : NULL;
 }

@@ -30,6 +30,7 @@ Tracer tracer_new(const Scene *scene)
 {
     return (Tracer){.scene = scene,
                     .bodies = g_array_new(FALSE, FALSE, sizeof(int)),
+                    .inverted = g_array_new(FALSE, FALSE, sizeof(int)),
                     .spans = g_array_new(FALSE, FALSE, sizeof(Span)),
                     .pieces = g_array_new(FALSE, FALSE, sizeof(Span))};
 }
@@ -37,6 +38,7 @@ Tracer tracer_new(const Scene *scene)
 void tracer_clear(Tracer *tracer)
 {
     g_array_unref(tracer->bodies);
+    g_array_unref(tracer->inverted);
     g_array_unref(tracer->spans);
     g_array_unref(tracer->pieces);
 }
@@ -60,10 +62,14 @@ void trace_layer(Tracer *tracer, int normal, int layer)
 {
     tracer->layer = layer;
     g_array_set_size(tracer->bodies, 0);
+    g_array_set_size(tracer->inverted, 0);
     for (int index = 0; index < tracer->scene->count; index++) {
         const Body *body = &tracer->scene->bodies[index];
         const Images images = shape_images(body->shape, normal, layer, layer);
-        if (!body->image && (images.first <= images.last || body->options->invert))
+        const bool present = !body->image && images.first <= images.last;
+        if (present && body->options->invert)
+            g_array_append_val(tracer->inverted, index);
+        if ((present && !body->options->invert) || index == tracer->scene->first_inverted)
             g_array_append_val(tracer->bodies, index);
     }
 }
@@ -100,8 +106,11 @@ static void trace_image(const Shape *shape, const int64_t image[3], Lines lines,
     }
 }
 
-static void trace_images(const Shape *shape, const Lines *lines, const Box *cells, GArray *spans)
+static void trace_images(const Scene *scene, int body, const Lines *lines, const Box *cells,
+                         GArray *spans)
 {
+    const Shape *shape = scene->bodies[body].shape;
+    const guint begin = spans->len;
     Images images[3];
     for (int axis = 0; axis < 3; axis++)
         images[axis] = axis == lines->normal
@@ -113,6 +122,10 @@ static void trace_images(const Shape *shape, const Lines *lines, const Box *cell
         for (image[1] = images[1].first; image[1] <= images[1].last; image[1]++)
             for (image[0] = images[0].first; image[0] <= images[0].last; image[0]++)
                 trace_image(shape, image, *lines, spans);
+    for (guint i = begin; i < spans->len; i++) {
+        Span *span = &g_array_index(spans, Span, i);
+        span->body[0] = span->body[1] = (uint16_t)body;
+    }
 }
 
 /* Keeps what lies within the domain, which a line leaves half a link after its last centre. A
@@ -137,25 +150,28 @@ static void add_solid(Tracer *tracer, const Lines *lines, Span span)
 }
 
 /* Adds the solid of one line, whose pieces start at `next`. Returns where the next line's start. */
-static guint unite_line(Tracer *tracer, const Lines *lines, int64_t line, bool invert, guint next)
+static guint unite_line(Tracer *tracer, const Lines *lines, int64_t line, int body, guint next)
 {
+    const bool invert = body == tracer->scene->first_inverted;
+    const uint16_t own = (uint16_t)body;
     /* The pieces so far end in the stretch `inside`, which at first is infinitely far back. */
-    Span inside = {.line = line, .from = -INFINITY, .to = -INFINITY};
+    Span inside = {.line = line, .from = -INFINITY, .to = -INFINITY, .body = {own, own}};
     for (; next < tracer->pieces->len; next++) {
         const Span piece = g_array_index(tracer->pieces, Span, next);
         if (piece.line != line)
             break;
-        if (piece.part == SHEET) {
+        if (piece.part == SHEET || piece.part == OBSTACLE) {
             add_solid(tracer, lines, piece);
-        } else if (piece.from <= inside.to + SHAPE_CONTACT) {
-            inside.to = MAX(inside.to, piece.to);
-        } else {
-            const Span gap = {.line = line, .from = inside.to, .to = piece.from};
+        } else if (piece.from > inside.to + SHAPE_CONTACT) {
+            const Span gap = {line, inside.to, piece.from, .body = {inside.body[1], piece.body[0]}};
             add_solid(tracer, lines, invert ? gap : inside);
             inside = piece;
+        } else if (piece.to > inside.to) {
+            inside.to = piece.to;
+            inside.body[1] = piece.body[1];
         }
     }
-    const Span rest = {.line = line, .from = inside.to, .to = INFINITY};
+    const Span rest = {line, inside.to, INFINITY, .body = {inside.body[1], own}};
     add_solid(tracer, lines, invert ? rest : inside);
     return next;
 }
@@ -170,12 +186,15 @@ void trace_body(Tracer *tracer, int body, const Lines *lines, const Box *cells)
 {
     GArray *pieces = g_array_set_size(tracer->pieces, 0);
     g_array_set_size(tracer->spans, 0);
-    trace_images(tracer->scene->bodies[body].shape, lines, cells, pieces);
+    const bool invert = body == tracer->scene->first_inverted;
+    if (!invert)
+        trace_images(tracer->scene, body, lines, cells, pieces);
+    for (guint k = 0; invert && k < tracer->inverted->len; k++)
+        trace_images(tracer->scene, g_array_index(tracer->inverted, int, k), lines, cells, pieces);
     g_array_sort(pieces, compare_spans);
     guint next = 0;
-    if (tracer->scene->bodies[body].options->invert)
-        for (int64_t line = lines->first; line <= lines->last; line++)
-            next = unite_line(tracer, lines, line, true, next);
+    for (int64_t line = lines->first; invert && line <= lines->last; line++)
+        next = unite_line(tracer, lines, line, body, next);
     while (next < pieces->len)
-        next = unite_line(tracer, lines, g_array_index(pieces, Span, next).line, false, next);
+        next = unite_line(tracer, lines, g_array_index(pieces, Span, next).line, body, next);
 }

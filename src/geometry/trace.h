@@ -1,5 +1,5 @@
 /* Where a body is solid along lattice lines, once its parts and images are united, and it is
- * inverted and clipped to the domain. */
+ * inverted with the other inverted shapes, and clipped to the domain. */
 #pragma once
 
 #include "lines.h"
@@ -27,7 +27,9 @@ typedef struct {
     const Scene *scene;
     int layer;
     GArray *bodies; /* of int: those that may be solid in the layer, in order */
-    GArray *spans;  /* of Span: the result of trace_body() */
+    GArray
+        *inverted; /* of int: the inverted shapes in the layer, traced with Scene.first_inverted */
+    GArray *spans; /* of Span: the result of trace_body() */
     GArray *pieces;
 } Tracer;
 
@@ -43,5 +45,5 @@ void trace_layer(Tracer *tracer, int normal, int layer);
 /* The lines of the layer that pass through `cells` in the direction of `link`. */
 Lines trace_lines(const Tracer *tracer, int link, const Box *cells);
 
-/* The spans hold only within `cells`, and half a link beyond. */
+/* Traces one of `bodies`. The spans hold only within `cells`, and half a link beyond. */
 void trace_body(Tracer *tracer, int body, const Lines *lines, const Box *cells);

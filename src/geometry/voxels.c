@@ -3,16 +3,22 @@
  * the least of its hits, so the order in which they come does not matter. */
 #include "lbm3d/geometry/voxels.h"
 #include "mask.h"
+#include "memory_check.h"
 
 #include <math.h>
 #include <omp.h>
 
 enum { BLOCK_CELLS = 1 << 16 };
 
+/* A flat wall cuts five links of a cell, and an array may have twice the room that it uses. */
+enum { HITS_PER_CELL = 10 };
+
 typedef struct {
     int place; /* of the cell in its block */
     float fraction;
-    uint16_t link, body;
+    uint16_t body;
+    uint8_t link;
+    bool on_sheet;
 } Hit;
 
 /* A block is a run of whole rows of the box. */
@@ -58,6 +64,8 @@ static void find_walls(const Survey *survey, const Tile *tile, int link, Tracer 
         for (guint end = 0; end < 2 * tracer->spans->len; end++) {
             const Span *span = &g_array_index(tracer->spans, Span, end / 2);
             const double wall = end % 2 ? span->to : span->from;
+            const int owner = span->body[end % 2];
+            const bool on_sheet = span->part == SHEET && survey->scene->bodies[owner].triangles;
             for (int side = 0; side < 2; side++) {
                 const int at = (int)floor(wall) + side;
                 int cell[3] = {tile->shift[0], tile->shift[1], tile->shift[2]};
@@ -66,8 +74,9 @@ static void find_walls(const Survey *survey, const Tile *tile, int link, Tracer 
                 cell[lines.normal] += (int)lines.layer;
                 add_hit(survey, cell,
                         (Hit){.fraction = to_fraction(fabs(wall - at)),
-                              .link = (uint16_t)(side ? link_opposite(link) : link),
-                              .body = (uint16_t)(body + 1)});
+                              .link = (uint8_t)(side ? link_opposite(link) : link),
+                              .body = (uint16_t)(owner + 1),
+                              .on_sheet = on_sheet});
             }
         }
     }
@@ -104,6 +113,7 @@ static void keep_nearest(const Hit *hit, CutCell *cut)
 {
     float *fraction = &cut->fraction[hit->link];
     uint16_t *body = &cut->body[hit->link];
+    cut->sheet_links |= (uint32_t)hit->on_sheet << hit->link;
     if (!*body || hit->fraction < *fraction || (hit->fraction == *fraction && hit->body < *body)) {
         *fraction = hit->fraction;
         *body = hit->body;
@@ -141,7 +151,7 @@ static void close_links(const Scene *scene, const Mask *mask, CutCell *cut)
             link < XP_YP || behind[link] ? 0 : body_pinching(scene, behind, link);
         if (pinching || is_image(scene, behind[link]) || (behind[link] && !cut->body[link]))
             keep_nearest(&(Hit){.fraction = 0.5F,
-                                .link = (uint16_t)link,
+                                .link = (uint8_t)link,
                                 .body = MAX(pinching, behind[link])},
                          cut);
     }
@@ -212,6 +222,32 @@ static void find_cuts(const Survey *survey, GArray *all)
     }
 }
 
+/* The cut cells are about those beside solid ones. GLib rounds their array up to a power of two. */
+static Error *check_memory(const Survey *survey)
+{
+    const Box *box = &survey->mask.box;
+    int64_t count = 0;
+#pragma omp parallel reduction(+ : count)
+    {
+        g_autofree int *marks = g_new(int, box->cells[0]);
+#pragma omp for
+        for (int64_t row = 0; row < survey->rows; row++) {
+            int first[3];
+            box_cell(box, row * box->cells[0], first);
+            mark_shore(&survey->mask, first, marks);
+            for (int x = 0; x < box->cells[0]; x++)
+                count += marks[x];
+        }
+    }
+    bool has_shapes = false;
+    for (int index = 0; index < survey->scene->count; index++)
+        has_shapes |= !survey->scene->bodies[index].image;
+    const double cuts = exp2(ceil(log2((double)(count + 1) * sizeof(CutCell))));
+    const double hits = has_shapes ? (double)count * HITS_PER_CELL * sizeof(Hit) : 0;
+    return memory_check(cuts + hits, "use fewer cells or more machines",
+                        "a list of %.0f cells beside walls", (double)count);
+}
+
 Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels)
 {
     *voxels = (Voxels){.box = *box, .cuts = g_array_new(FALSE, FALSE, sizeof(CutCell))};
@@ -223,6 +259,8 @@ Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels)
                      .block_rows = MAX(BLOCK_CELLS / box->cells[0], 1),
                      .threads = omp_get_max_threads()};
     Error *failure = mask_build(scene, box, &survey.mask);
+    if (!failure)
+        failure = check_memory(&survey);
     if (failure) {
         g_free(survey.mask.body);
         return failure;

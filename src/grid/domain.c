@@ -1,8 +1,6 @@
 #include "lbm3d/grid/domain.h"
 #include "lbm3d/base/vector.h"
 
-#include <stdbool.h>
-
 /* In cells: how far a side may be from a whole number of them, since sizes are typed rounded. */
 static const double FIT_TOLERANCE = 1e-3;
 
@@ -23,6 +21,20 @@ static Error *misfit(const DomainOptions *options, const Domain *domain)
         "the nearest fit is cells = [%.0f, %.0f, %.0f] with size = [%.10g, %.10g, %.10g]",
         domain->cells[0], domain->cells[1], domain->cells[2], spacing, fit[0], fit[1], fit[2],
         fit[0] * spacing, fit[1] * spacing, fit[2] * spacing);
+}
+
+static Error *check_fluid_at(const double point[3], const Domain *domain)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = domain->origin[axis], high = low + domain_side(domain, axis);
+        const double slack = FIT_TOLERANCE * domain->spacing;
+        if (point[axis] < low - slack || point[axis] > high + slack)
+            return error_in_setting("domain.fluid_at",
+                                    "lies outside the box, which spans %g to %g along %c; give a "
+                                    "point in the fluid",
+                                    low, high, AXIS_NAMES[axis]);
+    }
+    return NULL;
 }
 
 Error *domain_resolve(const DomainOptions *options, Domain *domain)
@@ -50,7 +62,7 @@ Error *domain_resolve(const DomainOptions *options, Domain *domain)
     for (int axis = 0; axis < 3 && has_size; axis++)
         if (!(fabs(options->size[axis] / domain->spacing - domain->cells[axis]) <= FIT_TOLERANCE))
             return misfit(options, domain);
-    return NULL;
+    return options->has_fluid_at ? check_fluid_at(options->fluid_at, domain) : NULL;
 }
 
 char *domain_describe_cell(const Domain *domain, const int cell[3])

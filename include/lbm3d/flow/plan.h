@@ -9,6 +9,7 @@
 /* Its parts point at one another, so it must not move. */
 typedef struct {
     const FlowOptions *options;
+    FlowOptions measuring; /* the options of a measurement, with the faces that suit its sample */
     Domain domain;
     PartitionOptions split;
     bool coarse; /* see flow_plan_boundaries */

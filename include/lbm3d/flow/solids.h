@@ -11,14 +11,17 @@ typedef struct {
     /* The rest is of the whole domain, and the same however that is split. */
     double *solid_cells, *wall_cells; /* of each body; the second are fluid cells beside it */
     double fluid_cells;
+    double filled_cells; /* made solid because they are cut off from the fluid that is kept */
+    /* Of an open face, the fluid cells by the mask of the faces that they are connected to. */
+    double face_cells[FACES][1 << FACES];
     double wetted_area; /* an estimate, in faces of a cell */
     uint64_t checksum;  /* of the cells and the cuts; zero without bodies */
 } Solids;
 
 /* Both are collective. After a failure the solids must still be cleared. */
-Error *solids_load(const GeometryOptions *options, const Domain *domain, const Partition *partition,
-                   Solids *solids);
-Error *solids_voxelise(Solids *solids, const Partition *partition);
+Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
+                   const Partition *partition, Solids *solids);
+Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Partition *partition);
 
 void solids_clear(Solids *solids);
 

@@ -20,14 +20,16 @@ typedef struct {
     int64_t cells[3]; /* zeros if not given */
     int64_t bits;
     bool big_endian;
-    LabelList fluid;
+    LabelList fluid; /* the values that are pore; empty with a threshold */
+    bool fluid_is_default, has_threshold;
+    double threshold; /* values below it are pore */
     CropOptions crop;
 } ImageOptions;
 
 typedef struct {
     const char *name;
     BodyType type;
-    bool invert; /* the fluid is inside */
+    bool invert; /* its inside is fluid, united with that of every other inverted body */
     bool wrap;   /* it continues through periodic faces, instead of being clipped */
     double center[3], radius;
     double min[3], max[3];

@@ -14,6 +14,7 @@ typedef struct {
     int cell[3];
     float fraction[LINKS]; /* of the link's length, from this cell to the wall; from 0 to 1 */
     uint16_t body[LINKS];  /* one more than the index of the wall's body; zero for no wall */
+    uint32_t sheet_links;  /* the mask of the links that a mesh without thickness cuts */
 } CutCell;
 
 typedef struct {

@@ -3,6 +3,8 @@
 
 #include "lbm3d/base/error.h"
 
+#include <stdbool.h>
+
 /* So that offsets within a row of a lattice fit an int. */
 #define DOMAIN_MAX_SIDE 1e8
 
@@ -13,6 +15,8 @@ typedef struct {
     double spacing;
     double origin[3];
     int64_t ranks[3];
+    double fluid_at[3]; /* only the fluid that is connected to this point is kept */
+    bool has_fluid_at;
 } DomainOptions;
 
 typedef struct {

@@ -1,0 +1,33 @@
+/* The fluid as runs of cells along x, and the links between runs. */
+#pragma once
+
+#include "lbm3d/geometry/regions.h"
+
+/* In the order of their starts. */
+typedef struct {
+    CellRun *all;
+    int64_t count;
+} CellRuns;
+
+/* Lists the runs of a rank's cells, each with its own index as its region. The caller frees `all`.
+ */
+Error *cell_runs_list(const Voxels *voxels, const Box *whole, CellRuns *runs);
+
+/* Collective. The runs of every rank that lie beside another rank. The caller frees both `all`. */
+void cell_runs_at_borders(CellRuns runs, const Partition *partition, CellRuns *own,
+                          CellRuns *everyones);
+
+/* The index of the first run that ends after a place; `count` if there is none. The search is
+ * quickest if that is a little after `hint`. */
+int64_t cell_runs_seek(CellRuns runs, int64_t place, int64_t hint);
+
+typedef enum { OPEN_LINKS, SHEET_LINKS } LinkKind;
+
+/* Calls `visit` with the regions at both ends of the links of one kind that lead from `sources` to
+ * `targets`. Of each link and its reverse only one is followed. */
+void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Partition *partition,
+                      void (*visit)(void *context, int one, int other), void *context);
+
+/* Collective. Replaces an array of doubles by those of all ranks, in the order of the ranks, and
+ * returns where this rank's begin. */
+guint gather_numbers(const World *world, GArray *numbers);

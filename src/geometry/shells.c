@@ -1,0 +1,119 @@
+/* Which closed parts of an inverted mesh lie within others. Winding is not trusted, so the parts
+ * are compared along the lattice lines of the three axes. */
+#include "seams.h"
+#include "shape.h"
+
+#include <math.h>
+
+/* A part with less than the first share of its volume outside the others is an obstacle. One with
+ * less than the second may have been meant as one. */
+static const double MAX_EXPOSED = 0.01, DOUBTFUL_EXPOSED = 0.2;
+
+/* Sums over the spans of one part, in cells. */
+typedef struct {
+    double spans, length;
+    double exposed;   /* outside the other part that covers most of the span */
+    double clearance; /* by which that part's span is longer; none for a copy of the part */
+} Cover;
+
+static double length_of(const Span *span)
+{
+    return span->to - span->from;
+}
+
+static int compare_longest_first(const void *left, const void *right)
+{
+    const Span *a = left, *b = right;
+    if (a->line != b->line)
+        return COMPARE(a->line, b->line);
+    return length_of(a) != length_of(b) ? COMPARE(length_of(b), length_of(a))
+                                        : COMPARE(a->part, b->part);
+}
+
+/* The spans of the line lie from `first` to before `end`, longest first. */
+static void cover_span(const Span *span, const Span *first, const Span *end, Cover *cover)
+{
+    const double length = length_of(span);
+    double covered = 0, clearance = 0;
+    for (const Span *other = first;
+         other < end && length_of(other) > length - SEAM_WIDTH && covered < length; other++) {
+        const double shared = fmin(span->to, other->to) - fmax(span->from, other->from);
+        if (other->part != span->part && other->part != SHEET && shared > covered) {
+            covered = shared;
+            clearance = length_of(other) - length;
+        }
+    }
+    cover->spans++;
+    cover->length += length;
+    cover->exposed += covered > 0 ? fmax(length - covered - SEAM_WIDTH, 0) : length;
+    cover->clearance += clearance;
+}
+
+static void cover_layer(const Mesh *mesh, const Lines *lines, GArray *spans, Cover *covers)
+{
+    mesh_spans(mesh, lines, g_array_set_size(spans, 0));
+    g_array_sort(spans, compare_longest_first);
+    const Span *all = (const Span *)spans->data;
+    for (guint begin = 0, end = 0; begin < spans->len; begin = end) {
+        while (end < spans->len && all[end].line == all[begin].line)
+            end++;
+        for (guint i = begin; i < end; i++)
+            if (all[i].part != SHEET)
+                cover_span(all + i, all + begin, all + end, &covers[all[i].part]);
+    }
+}
+
+/* The layers across an axis in which a shape is in the domain. */
+static Images layers_of(const Shape *shape, const Domain *domain, int axis)
+{
+    const int64_t first = (int64_t)ceil(shape->bounds.min[axis]);
+    const int64_t last = (int64_t)floor(shape->bounds.max[axis]);
+    return shape->period[axis] ? (Images){first, last}
+                               : (Images){MAX(first, 0), MIN(last, domain->cells[axis] - 1)};
+}
+
+/* One more than the highest Triangle.part; zero unless there are several closed parts. */
+static int part_numbers(const Mesh *mesh)
+{
+    int lowest = G_MAXINT, highest = SHEET;
+    for (int i = 0; i < (int)mesh->triangles->len; i++) {
+        const int part = mesh_triangle(mesh, i)->part;
+        lowest = part == SHEET ? lowest : MIN(lowest, part);
+        highest = MAX(highest, part);
+    }
+    return highest > lowest ? highest + 1 : 0;
+}
+
+static bool lies_within(const Cover *cover, double max_exposed)
+{
+    return cover->exposed < max_exposed * cover->length &&
+           cover->clearance > SEAM_WIDTH * cover->spans;
+}
+
+void shape_find_obstacles(Shape *shape, const Domain *domain, MeshFlaws *flaws)
+{
+    const int count = part_numbers(&shape->mesh);
+    if (count == 0)
+        return;
+    g_autofree Cover *covers = g_new0(Cover, count);
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    for (int along = 0; along < 3; along++) {
+        const int across = (along + 1) % 3, normal = (along + 2) % 3;
+        const Images rows = layers_of(shape, domain, across);
+        const Images layers = layers_of(shape, domain, normal);
+        for (int64_t layer = layers.first; layer <= layers.last; layer++)
+            cover_layer(&shape->mesh,
+                        &(Lines){along, across, normal, 0, layer, rows.first, rows.last}, spans,
+                        covers);
+    }
+    for (int part = 0; part < count; part++) {
+        const bool within = lies_within(&covers[part], MAX_EXPOSED);
+        flaws->obstacles += within;
+        flaws->buried_parts += !within && lies_within(&covers[part], DOUBTFUL_EXPOSED);
+    }
+    for (int i = 0; i < (int)shape->mesh.triangles->len; i++) {
+        Triangle *triangle = mesh_triangle(&shape->mesh, i);
+        triangle->in_obstacle =
+            triangle->part != SHEET && lies_within(&covers[triangle->part], MAX_EXPOSED);
+    }
+}
