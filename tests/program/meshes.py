@@ -54,3 +54,31 @@ def ascii_stl(triangles):
 
 def mesh_body(solver, content, name="part", **settings):
     return {"name": name, "type": "stl", "file": solver.write(content, f"{name}.stl")} | settings
+
+
+def quads(grid):
+    """The triangles of a grid of points, given as an array (row, column, axis)."""
+    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
+    return np.concatenate([np.stack(half, -2).reshape(-1, 3, 3) for half in [(a, b, c), (a, c, d)]])
+
+
+def height_map(height, low, high, divisions=12):
+    """The open surface z = height(x, y) over a square."""
+    x, y = np.meshgrid(*[np.linspace(low, high, divisions + 1)] * 2)
+    return quads(np.stack([x, y, height(x, y)], -1))
+
+
+def tube(radius, start, end, centre=(8, 8), capped=False):
+    """Along x, with 24 sides."""
+    outline = [(start, radius), (end, radius)]
+    x, r = np.array([(start, 0), *outline, (end, 0)] if capped else outline).T[..., None]
+    turn = np.arange(25) % 24 * np.pi / 12
+    return quads(
+        np.stack([x + 0 * turn, centre[0] + r * np.cos(turn), centre[1] + r * np.sin(turn)], -1)
+    )
+
+
+def obj(triangles):
+    vertices = "".join(f"v {x} {y} {z}\n" for x, y, z in triangles.reshape(-1, 3))
+    faces = "".join(f"f {i} {i + 1} {i + 2}\n" for i in range(1, 3 * len(triangles), 3))
+    return (vertices + faces).encode()

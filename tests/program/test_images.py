@@ -1,11 +1,13 @@
 """Geometry from segmented images, as they are really saved."""
 
+import gzip
+
 import h5py
 import numpy as np
 import pytest
 import tifffile
 from cases import block, grains, scan, sphere, stirred
-from harness import assert_same_fields
+from harness import assert_close, assert_same_fields
 from PIL import Image
 
 SOLID = grains((5, 35, 41), 40, 3)
@@ -65,6 +67,10 @@ TIFFS = {
     "fax": lambda path: save_pages(path, SOLID, compression="group4"),
     "imagej": lambda path: tifffile.imwrite(path, BYTES, imagej=True),
     "imagej_large": lambda path: tifffile.imwrite(path, WORDS, imagej=True, truncate=True),
+    "ome": lambda path: save_ome(path, X=2, Y=2, Z=2000, ZUnit="nm"),
+    "ome_unlabelled": lambda path: save_plain(path, BYTES, ome=True),
+    "one_channel": lambda path: save_plain(path, BYTES[:, None]),
+    "calibrated": lambda path: save_imagej(path, 2.5, 2.5),
     "thumbnail": save_with_thumbnail,
     "folder": save_slices,
 }
@@ -137,7 +143,7 @@ def test_a_bad_raw_file_is_refused(cpu, settings, message):
 
 def test_ranks_agree_on_the_values_of_an_image_without_pores(cpu):
     grey = np.arange(1, 201).reshape(2, 10, 10)
-    message = refusal(cpu, case_of(**scan(cpu.folder, grey)), ranks=3)
+    message = refusal(cpu, case_of(**scan(cpu.folder, grey, fluid=[0])), ranks=3)
     assert "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 and 188 more up to 200" in message
 
 
@@ -175,6 +181,28 @@ def save_channels(path):
     tifffile.imwrite(path, np.stack([BYTES] * 2, 1), imagej=True, metadata={"axes": "ZCYX"})
 
 
+def saver(axes, **options):
+    """Saves two channels, of a stack or of one layer."""
+    channels = np.stack([BYTES] * 2, 1) if len(axes) == 4 else BYTES[:2]
+    return lambda path: save_plain(path, channels, metadata={"axes": axes}, **options)
+
+
+def save_two_images(path):
+    with tifffile.TiffWriter(path, ome=True) as file:
+        for image in BYTES, ~BYTES:
+            file.write(image, metadata={"axes": "ZYX"})
+
+
+def save_ome(path, **sizes):
+    sizes = {f"PhysicalSize{name}": value for name, value in sizes.items()}
+    save_plain(path, BYTES, ome=True, metadata={"axes": "ZYX"} | sizes)
+
+
+def save_imagej(path, pixel, depth):
+    metadata = {"axes": "ZYX", "unit": "um", "spacing": depth}
+    tifffile.imwrite(path, BYTES, imagej=True, resolution=(1 / pixel,) * 2, metadata=metadata)
+
+
 def save_damaged(path):
     save_plain(path, BYTES, compression="zlib")
     with tifffile.TiffFile(path) as file:
@@ -196,6 +224,16 @@ def save_damaged(path):
         (lambda path: save_plain(path, BYTES, truncate=True), "in one page"),
         (lambda path: save_pages(path, BYTES, compression="jpeg"), "changes the labels"),
         (save_channels, "has several channels or frames"),
+        (saver("ZCYX", ome=True), "has several channels or frames"),
+        (saver("TZYX", ome=True), "has several channels or frames"),
+        (saver("CYX", ome=True), "has several channels or frames"),
+        (saver("CYX", imagej=True), "has several channels or frames"),
+        (saver("CYX"), "has several channels or frames"),
+        (saver("QQYX"), "has several channels or frames"),
+        (save_two_images, "holds several images"),
+        (lambda path: save_imagej(path, 1, 4), "voxels of 1 x 1 x 4"),
+        (lambda path: save_ome(path, X=2, Y=2, Z=2, ZUnit="mm"), "voxels of 2 x 2 x 2000"),
+        (lambda path: save_plain(path, BYTES, resolution=(2, 1)), "voxels of 0.5 x 1,"),
         (save_slices_with_a_gap, "slice9.TIF and slice11.TIF are not numbered evenly"),
         (save_damaged, "is damaged in layer 3"),
     ],
@@ -204,3 +242,53 @@ def test_a_bad_stack_is_refused(cpu, save, message):
     save(cpu.folder / "scan.tif")
     result = cpu.run(case_of(file="scan.tif"), status=2)
     assert message in result.stderr
+
+
+GREY = np.where(SOLID, 118, 18) + np.random.default_rng(1).integers(0, 100, SOLID.shape)
+
+
+def test_a_grey_scan_needs_a_threshold_or_its_pore_values(cpu):
+    body = scan(cpu.folder, GREY)
+    assert "geometry.[0].threshold: missing" in refusal(cpu, case_of(**body))
+    assert (seen(cpu, case_of(**body, threshold=118)) == SOLID).all()
+    assert (seen(cpu, case_of(**body, threshold=117.5, invert=True)) == ~SOLID).all()
+    assert (seen(cpu, case_of(**body, fluid=[18])) == (GREY != 18)).all()
+    assert "conflicts with" in refusal(cpu, case_of(**body, fluid=[0], threshold=118))
+    assert "threshold: leaves no pore" in refusal(cpu, case_of(**body, threshold=18))
+
+
+def test_the_values_of_all_ranks_count_towards_sixteen(cpu):
+    ramp = np.broadcast_to(np.arange(34) // 2, (4, 4, 34))
+    assert "threshold: missing" in refusal(cpu, case_of(**scan(cpu.folder, ramp)), ranks=2)
+    assert seen(cpu, case_of(**scan(cpu.folder, ramp.clip(0, 15)))).sum() == 16 * 32
+
+
+def test_a_threshold_compares_signed_values(cpu):
+    save_plain(cpu.folder / "scan.tif", (GREY - 150).astype("i2"))
+    assert (seen(cpu, case_of(file="scan.tif", threshold=-32)) == SOLID).all()
+
+
+def test_a_threshold_displaces_the_pore_values_and_is_recorded(cpu):
+    case = stirred((41, 35, 5), "fp32", steps=0) | {"geometry": [scan(cpu.folder, GREY, fluid=[0])]}
+    first = cpu.run(case, "--set=geometry.[0].threshold=118")
+    again = cpu.call(first.folder / "case.cfg", "--output", "again", output="again")
+    assert (again.array("solid") == SOLID).all()
+
+
+def test_an_image_needs_no_type_and_a_raw_one_may_be_gzipped(cpu):
+    cpu.write(gzip.compress(BYTES.tobytes()), "scan.dat.gz")
+    save_plain(cpu.folder / "scan.tiff", BYTES)
+    save_slices(cpu.folder / "slices")
+    packed = {"file": "scan.dat.gz", "cells": [41, 35, 5]}
+    for body in packed, {"file": "scan.tiff"}, {"file": "slices"}:
+        assert (seen(cpu, case_of() | {"geometry": [{"name": "rock"} | body]}) == SOLID).all()
+    assert "has 7175 bytes" in refusal(cpu, case_of(**packed | {"cells": [41, 35, 4]}))
+    assert "unpacks to more than" in refusal(cpu, case_of(**packed | {"cells": [41, 35, 1]}))
+
+
+@pytest.mark.parametrize("shape", [(1, 8, 4), (8, 1, 4)])
+def test_one_layer_is_measured_as_a_plane_flow(cpu, shape):
+    """A slit of 6 cells in 8, whose parabola is summed at the centres of the cells."""
+    slit = np.repeat(np.arange(8) % 7 == 0, 4).reshape(shape)
+    result = cpu.run(case_of(**scan(cpu.folder, slit)))
+    assert_close(result.summary["permeability"]["x"], (6**2 + 0.5) / 12 * 6 / 8, relative=1e-3)

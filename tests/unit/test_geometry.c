@@ -60,12 +60,15 @@ TEST(slanted_triangles_are_met_at_their_true_distance)
     add_quad(faces, (double[4][3]){
                         {-8, -8, 0.3125}, {24, -8, 8.3125}, {24, 24, 20.3125}, {-8, 24, 12.3125}});
     g_auto(Voxels) voxels = checked(CLOSED, body_from_faces(faces));
-    assert_int_equal(solid_count(&voxels), 0);
     for (int i = 0, cell[3], other[3]; i < 16 * 16 * 16 * LINKS; i++) {
         const int link = i % LINKS;
         box_cell(&voxels.box, i / LINKS, cell);
         const double reach = neighbour(CLOSED, cell, link, other) ? 1 : 0.5;
         const double below = 5.125 + cell[0] / 4.0 + cell[1] * 0.375 - cell[2];
+        if (below != 0)
+            assert_int_equal(voxels.body[i / LINKS], below > 0);
+        if (below > 0)
+            continue;
         const double fraction = below / (link_velocity(link, 2) - link_velocity(link, 0) / 4.0 -
                                          link_velocity(link, 1) * 0.375);
         if (fraction > 0 && fraction < reach)
