@@ -18,7 +18,7 @@ time = { steps = 10; };
 
 
 def recorded(result):
-    return (result.folder / "case.cfg").read_text()
+    return (result.folder / "case.cfg").read_text().replace(" # default", "")
 
 
 @pytest.mark.parametrize(
