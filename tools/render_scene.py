@@ -14,6 +14,12 @@ from render_flow import ROUNDING, Flow, Refusal, Source, corners, is_empty, poin
 
 INK, BODY = [0.1, 0.1, 0.1], [0.72, 0.72, 0.72]
 
+# What ParaView renamed between 5.11 and 6.1.
+VERSION = simple.GetParaViewVersion().major, simple.GetParaViewVersion().minor
+VIRIDIS = "Viridis" if VERSION >= (6, 1) else "Viridis (matplotlib)"
+LABEL_FORMAT = "{:.6g}" if VERSION >= (6, 1) else "%.6g"
+SurfaceNormals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals
+
 
 def colour_range(values: Any) -> tuple[float, float]:
     low, high = np.nanpercentile(values, [0.1, 99.9])
@@ -43,9 +49,7 @@ class Scene:
         low, high = self.flow.focus()
         encloses = (high - low > 0.8 * (self.flow.high - self.flow.low)).all()
         smooth = simple.Smooth(Input=self.flow.bodies, NumberofIterations=100)
-        self.show_plain(
-            simple.GenerateSurfaceNormals(Input=smooth, FeatureAngle=60), 0.15 if encloses else 1
-        )
+        self.show_plain(SurfaceNormals(Input=smooth, FeatureAngle=60), 0.15 if encloses else 1)
 
     def show_coloured(self, source: Source) -> None:
         field = self.options.field
@@ -56,14 +60,14 @@ class Scene:
         simple.ColorBy(shown, ("POINTS", field))
         low, high = self.options.range or colour_range(point_values(source, field))
         colours = simple.GetColorTransferFunction(field)
-        colours.ApplyPreset("Viridis (matplotlib)", True)
+        colours.ApplyPreset(VIRIDIS, True)
         colours.AutomaticRescaleRangeMode = "Never"
         colours.RescaleTransferFunction(low, high)
         shown.SetScalarBarVisibility(self.view, True)
         bar = simple.GetScalarBar(colours, self.view)
         bar.TitleColor = bar.LabelColor = INK
         bar.TitleFontSize = bar.LabelFontSize = self.options.size[1] // 45
-        bar.AutomaticLabelFormat, bar.LabelFormat, bar.AddRangeLabels = 0, "%.6g", 0
+        bar.AutomaticLabelFormat, bar.LabelFormat, bar.AddRangeLabels = 0, LABEL_FORMAT, 0
         bar.Orientation, bar.WindowLocation = "Horizontal", "Lower Center"
 
     def aim(self, subjects: list[Source]) -> None:
