@@ -4,7 +4,9 @@ import pytest
 from cases import cavity, render
 
 
-@pytest.mark.parametrize("cells", ["[8,, 8, 8]", "[, 8, 8, 8]", "(8, 8, 8,,)", "[8, /* 4 */, 8, 8]"])
+@pytest.mark.parametrize(
+    "cells", ["[8,, 8, 8]", "[, 8, 8, 8]", "(8, 8, 8,,)", "[8, /* 4 */, 8, 8]"]
+)
 def test_a_gap_in_a_list_is_refused(cpu, cells):
     case = render(cavity()).replace("[8, 8, 8]", cells)
     assert "input.cfg:1: domain.cells: a value is missing" in cpu.run(case, status=2).stderr

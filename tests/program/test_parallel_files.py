@@ -25,7 +25,9 @@ def case_of_size(folder, text_bytes):
 
 
 @pytest.mark.parametrize("ranks", [None, 2, 8])
-@pytest.mark.parametrize("text_bytes", [1000, 5000, 70_000, 1 << 20])
+@pytest.mark.parametrize(
+    "text_bytes", [1000, 5000, 70_000, pytest.param(1 << 20, marks=pytest.mark.long)]
+)
 def test_a_case_of_any_size_is_checkpointed(cpu, text_bytes, ranks):
     """HDF5 stores an attribute differently past 4 KB, and again past 64 KB."""
     case = case_of_size(cpu.folder, text_bytes)
@@ -71,7 +73,10 @@ def test_stripes_hold_what_one_rank_writes(cpu, cells, split, output):
 
 def test_a_preview_is_the_same_on_any_split(cpu):
     case = stirred((23, 19, 17), "fp32") | {"geometry": [sphere([11, 9, 8], 5)]}
-    alone, split = cpu.run(case, "--check"), cpu.run(case, "--check", "--set=domain.ranks=[2,2,1]", ranks=4)
+    alone, split = (
+        cpu.run(case, "--check"),
+        cpu.run(case, "--check", "--set=domain.ranks=[2,2,1]", ranks=4),
+    )
     assert content(split.folder / "preview.h5") == content(alone.folder / "preview.h5")
 
 

@@ -1,4 +1,4 @@
-"""Other processors and libraries than this machine's, emulated or stubbed."""
+"""Other processors and builds of the libraries, emulated or stubbed."""
 
 import json
 import shlex

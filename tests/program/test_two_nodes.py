@@ -1,8 +1,10 @@
 """Runs across two network namespaces, which have their own host names and stand for two nodes."""
 
+import contextlib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 from dataclasses import dataclass
 
@@ -11,10 +13,12 @@ from cases import cavity, stirred, tunnel
 from cluster_disk import preload_disk
 from harness import Solver, assert_same_fields
 
+pytestmark = pytest.mark.long
+
 ADDRESSES = ["192.0.2.1", "192.0.2.2"]  # of a network that exists only between the namespaces
 
 # mpirun calls this in place of ssh, with a node's address and a command. Each node has a scratch
-# folder of its own, and the second cannot see the folder `unshared`.
+# folder of its own, and the second cannot see what the first puts in the folder `unshared`.
 AGENT = """#!/bin/sh
 node=${{1##*.}}
 shift
@@ -63,6 +67,9 @@ def nodes(program, tmp_path):
         yield TwoNodes(program, tmp_path, "cpu", runs=100)
     finally:
         for node in (1, 2):
+            for process in ip(f"netns pids {prefix}{node}", check=False).stdout.split():
+                with contextlib.suppress(ProcessLookupError):  # of a run that hung
+                    os.kill(int(process), signal.SIGKILL)
             ip(f"netns delete {prefix}{node}", check=False)
 
 
