@@ -9,11 +9,11 @@
 #include "kernels/cpu/tile.h"
 
 /* Only the populations that leave through all of `faces` are worked out. */
-KERNEL_INLINE void send_cell(const Coding *coding, const Word *cell, int component_stride,
+KERNEL_INLINE void send_cell(const Quantiser *quantiser, const Word *cell, int component_stride,
                              unsigned faces, real *sent)
 {
     real state[MOMENTS], f[POPULATIONS];
-    state_load(coding, cell, component_stride, state);
+    state_load(quantiser, cell, component_stride, state);
     moments_populations(state, f);
     UNROLL
     for (int link = 0; link < POPULATIONS; link++)
@@ -44,23 +44,23 @@ KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
     const Word *ahead = tile_source(tile, x, next_row.at[1], next_row.at[2]);
     for (int k = 0; k < STATE_WORDS; k++, ahead += stride)
         line_prefetch(ahead);
-    send_cell(&tile->step->coding, tile_source(tile, x, row.at[1], row.at[2]), stride,
+    send_cell(&tile->step->quantiser, tile_source(tile, x, row.at[1], row.at[2]), stride,
               1U << (side ^ 1), tile_sent(tile, x, row.at[1]));
 }
 
-KERNEL_INLINE void send_line(const Coding *coding, const Word *cells, int component_stride,
+KERNEL_INLINE void send_line(const Quantiser *quantiser, const Word *cells, int component_stride,
                              real *sent)
 {
     INDEPENDENT_ITERATIONS
     for (int x = 0; x < LINE_REALS; x++)
-        send_cell(coding, cells + x, component_stride, 0, sent + x);
+        send_cell(quantiser, cells + x, component_stride, 0, sent + x);
 }
 
 /* Moves the columns of a cache line of cells up a plane, and leaves the new states of the cells
  * below in `next`. `sent` is the row before the cells', their own, and the one after. Counts the
  * faulty states in each lane. */
-KERNEL_INLINE void receive_line(const Collision *collision, const Coding *coding, bool with_eddies,
-                                real *const sent[3], real *columns, real *next,
+KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *quantiser,
+                                bool with_eddies, real *const sent[3], real *columns, real *next,
                                 real faulty[LINE_REALS])
 {
     INDEPENDENT_ITERATIONS
@@ -77,7 +77,7 @@ KERNEL_INLINE void receive_line(const Collision *collision, const Coding *coding
         column_store(columns + x, &column);
         cumulant_collide(collision, with_eddies, sums, state);
         moments_store(next + x, TILE_PITCH, state);
-        faulty[x] += state_is_faulty(coding, state) ? REAL(1) : 0;
+        faulty[x] += state_is_faulty(quantiser, state) ? REAL(1) : 0;
     }
 }
 
@@ -87,7 +87,7 @@ KERNEL_INLINE void receive_line(const Collision *collision, const Coding *coding
 KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
 {
     const Collision collision = tile->step->collision;
-    const Coding coding = tile->step->coding;
+    const Quantiser quantiser = tile->step->quantiser;
     const int stride = tile->step->from.component_stride, width = tile->cells[0];
     const Cell sender = {{0, row + 1, plane}}, after = tile_row_after(tile, sender);
     const Word *source = tile_source(tile, 0, row + 1, plane);
@@ -100,7 +100,7 @@ KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
     for (int line = 0; line < width + LINE_REALS; line += LINE_REALS) {
         if (line < width) {
             prefetch_lines(&ahead, width, stride);
-            send_line(&coding, OPAQUE(source + line), stride, OPAQUE(sent[2] + line));
+            send_line(&quantiser, OPAQUE(source + line), stride, OPAQUE(sent[2] + line));
         } else {
             send_side(tile, X_MAX, sender, after);
         }
@@ -108,7 +108,7 @@ KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
             continue;
         const int x = line - LINE_REALS;
         real *const around[3] = {OPAQUE(sent[0] + x), OPAQUE(sent[1] + x), OPAQUE(sent[2] + x)};
-        receive_line(&collision, &coding, with_eddies, around, OPAQUE(tile->columns[row] + x),
+        receive_line(&collision, &quantiser, with_eddies, around, OPAQUE(tile->columns[row] + x),
                      OPAQUE(tile->next + x), faulty);
     }
     bool sound = true;
@@ -156,14 +156,14 @@ KERNEL_INLINE void reflect_row(Tile *tile, int row, int plane)
 KERNEL_INLINE const Word *pack_row(Tile *tile, Cell start)
 {
 #ifdef STORE_Q16
-    const Coding coding = tile->step->coding;
+    const Quantiser quantiser = tile->step->quantiser;
     const uint32_t seed = dither_seed(tile->step->seed, start);
     const int width = pieces(tile->cells[0], LINE_REALS) * LINE_REALS;
     INDEPENDENT_ITERATIONS
     for (int x = 0; x < width; x++) {
         real state[MOMENTS];
         moments_load(tile->next + x, TILE_PITCH, state);
-        state_store_dithered(&coding, dither_seed(seed, (Cell){{x, 0, 0}}), tile->packed + x,
+        state_store_dithered(&quantiser, dither_seed(seed, (Cell){{x, 0, 0}}), tile->packed + x,
                              TILE_PITCH, state);
     }
     return tile->packed;
@@ -192,7 +192,7 @@ static void report_faulty(const Tile *tile, Cell start)
     for (int x = 0; x < tile->cells[0]; x++) {
         real state[MOMENTS];
         moments_load(tile->next + x, TILE_PITCH, state);
-        if (state_is_faulty(&tile->step->coding, state))
+        if (state_is_faulty(&tile->step->quantiser, state))
             fault_report(tile->step->fault, step_fault_code(tile->step, start) + (uint64_t)x);
     }
 }

@@ -16,44 +16,44 @@
 #include <limits.h>
 
 /* A thread's column of cells, and the planes that its block updates. */
-struct Post {
-    int2 seat;
+struct ThreadColumn {
+    int2 in_tile;
     int x, y, first, end;
 };
 
 template <class T>
-static __device__ __forceinline__ Post post_of(const Step &step, int thread)
+static __device__ __forceinline__ ThreadColumn thread_column(const Step &step, int thread)
 {
     const int *begin = step.part.begin;
-    const int2 seat = T::seat(thread);
+    const int2 in_tile = T::in_tile(thread);
     const int left = begin[0] + blockIdx.x * T::WIDTH, front = begin[1] + blockIdx.y * T::HEIGHT;
     const int first = begin[2] + blockIdx.z * step.depth;
-    return {seat, left + seat.x, front + seat.y, first,
+    return {in_tile, left + in_tile.x, front + in_tile.y, first,
             int_min(first + step.depth, step.part.end[2])};
 }
 
 /* Takes a thread through its block's planes, and one more at each end. In each it sends the
  * populations that leave through the faces in SENT, waits for the block, and calls `receive`. */
 template <class T, unsigned SENT, class Receive>
-static __device__ __forceinline__ void march_planes(const Step &step, const Post &post,
+static __device__ __forceinline__ void march_planes(const Step &step, const ThreadColumn &place,
                                                     Receive receive)
 {
     extern __shared__ real shared[];
     const FieldView *from = &step.from;
     /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
-    const Word *source =
-        step_source_column(&step, int_min(post.x, from->cells[0]), int_min(post.y, from->cells[1]));
+    const Word *source = step_source_column(&step, int_min(place.x, from->cells[0]),
+                                            int_min(place.y, from->cells[1]));
     Word words[STATE_WORDS];
-    words_copy(source + step_source_plane(&step, post.first - 1), from->component_stride, words, 1,
+    words_copy(source + step_source_plane(&step, place.first - 1), from->component_stride, words, 1,
                STATE_WORDS);
-    source += (post.first - 1) * from->stride[2];
+    source += (place.first - 1) * from->stride[2];
 #pragma unroll 1
-    for (int z = post.first - 1; z <= post.end; z++, source += from->stride[2]) {
-        real *own = T::own_slots(shared, post.seat, z - post.first + 1);
+    for (int z = place.first - 1; z <= place.end; z++, source += from->stride[2]) {
+        real *own = T::own_slots(shared, place.in_tile, z - place.first + 1);
         real state[MOMENTS], f[POPULATIONS];
-        state_unpack(&step.coding, words, state);
+        state_unpack(&step.quantiser, words, state);
         moments_populations(state, f);
-        if (z < post.end) /* in flight while this plane is worked on */
+        if (z < place.end) /* in flight while this plane is worked on */
             words_copy(source + (z == step.last_plane ? step.beyond_last : from->stride[2]),
                        from->component_stride, words, 1, STATE_WORDS);
         T::send(own, faces_links(SENT), f);
@@ -87,29 +87,29 @@ static __device__ __forceinline__ void march_report(const Step &step, int z)
 {
     int thread;
     asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
-    const Post post = post_of<T>(step, thread);
-    fault_report(step.fault, step_fault_code(&step, Cell{{post.x, post.y, z}}));
+    const ThreadColumn place = thread_column<T>(step, thread);
+    fault_report(step.fault, step_fault_code(&step, Cell{{place.x, place.y, z}}));
 }
 
 /* The work of a thread inside the tile. */
 template <class T, bool EDDIES>
-static __device__ __forceinline__ void march_cells(const Step &step, const Post &post)
+static __device__ __forceinline__ void march_cells(const Step &step, const ThreadColumn &place)
 {
-    const unsigned side_walls = step_walls_at(&step, 0, post.x) | step_walls_at(&step, 1, post.y);
+    const unsigned side_walls = step_walls_at(&step, 0, place.x) | step_walls_at(&step, 1, place.y);
     const unsigned falling = faces_links(1U << Z_MIN);
-    const uint32_t seed = dither_seed(step.seed, Cell{{post.x, post.y, 0}});
-    const bool inside = post.x < step.part.end[0] && post.y < step.part.end[1];
+    const uint32_t seed = dither_seed(step.seed, Cell{{place.x, place.y, 0}});
+    const bool inside = place.x < step.part.end[0] && place.y < step.part.end[1];
     Column column = {};
     int first_faulty = INT_MAX;
-    march_planes<T, ALL_FACES>(step, post, [&](int z, Word *below, const real *own, real *f) {
-        if (inside && z > post.first) {
+    march_planes<T, ALL_FACES>(step, place, [&](int z, Word *below, const real *own, real *f) {
+        if (inside && z > place.first) {
             real sums[MOMENTS], next[MOMENTS];
             T::fetch(own, falling, 1, f);
             column_close(&column, f, sums);
             cumulant_collide(&step.collision, EDDIES, sums, next);
-            state_store_dithered(&step.coding, dither_seed(seed, Cell{{0, 0, z - 1}}), below,
+            state_store_dithered(&step.quantiser, dither_seed(seed, Cell{{0, 0, z - 1}}), below,
                                  step.from.component_stride, next);
-            if (state_is_faulty(&step.coding, next))
+            if (state_is_faulty(&step.quantiser, next))
                 first_faulty = int_min(first_faulty, z - 1);
         }
         T::fetch(own, ~falling, 1, f);
@@ -126,16 +126,16 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     march_kernel(const Step step)
 {
     using T = Tile<WIDTH, HEIGHT>;
-    const Post post = post_of<T>(step, threadIdx.x);
+    const ThreadColumn place = thread_column<T>(step, threadIdx.x);
     const auto ignore = [](int, Word *, const real *, real *) {};
     /* The shuffle tells the compiler that a warp stays together, which saves registers. */
     const int row = __shfl_sync(~0U, threadIdx.x / WIDTH, 0);
     if (row < HEIGHT)
-        march_cells<T, EDDIES>(step, post);
+        march_cells<T, EDDIES>(step, place);
     else if (row < HEIGHT + 2)
-        march_planes<T, 1U << Y_MIN | 1U << Y_MAX>(step, post, ignore);
+        march_planes<T, 1U << Y_MIN | 1U << Y_MAX>(step, place, ignore);
     else
-        march_planes<T, 1U << X_MIN | 1U << X_MAX>(step, post, ignore);
+        march_planes<T, 1U << X_MIN | 1U << X_MAX>(step, place, ignore);
 }
 
 template <int WIDTH, int HEIGHT, int BLOCKS>

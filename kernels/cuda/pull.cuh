@@ -41,7 +41,7 @@ template <bool WALLS, bool EDDIES>
 static __global__ void __launch_bounds__(PULL_THREADS, PULL_BLOCKS)
     pull_kernel(const IN_PLACE Step step)
 {
-    const Part *part = &step.part;
+    const CellRange *part = &step.part;
     Cell cell = {{(int)(part->begin[0] + blockIdx.x * blockDim.x + threadIdx.x),
                   (int)(part->begin[1] + blockIdx.y * blockDim.y + threadIdx.y),
                   (int)(part->begin[2] + blockIdx.z)}};

@@ -17,7 +17,7 @@ struct Tile {
 
     /* A thread's cell, from the tile's corner. Whole rows come first, so that warps read whole
      * cache lines; the last threads take the two sides of the ring. */
-    static __device__ __forceinline__ int2 seat(int thread)
+    static __device__ __forceinline__ int2 in_tile(int thread)
     {
         const int side = thread - WIDTH * (HEIGHT + 2), row = thread / WIDTH;
         if (side >= 0)
@@ -25,9 +25,9 @@ struct Tile {
         return make_int2(thread % WIDTH, row > HEIGHT ? -1 : row);
     }
 
-    static __device__ __forceinline__ real *own_slots(real *shared, int2 seat, int plane)
+    static __device__ __forceinline__ real *own_slots(real *shared, int2 in_tile, int plane)
     {
-        return shared + (plane & 1) * BUFFER + (seat.y + 1) * ROW + seat.x + 1;
+        return shared + (plane & 1) * BUFFER + (in_tile.y + 1) * ROW + in_tile.x + 1;
     }
 
     /* Shares the populations in the mask `links`. */

@@ -2,8 +2,8 @@
  * storage axes unless it says otherwise, and every pointer is to the device's memory. */
 #pragma once
 
-#include "kernels/lbm/coding.h"
 #include "kernels/lbm/d3q19.h"
+#include "kernels/lbm/quantiser.h"
 #include "kernels/primitives/arguments.h"
 
 #define SOUND_SPEED 0.57735026918962576 /* 1/sqrt(3) cells a step */
@@ -29,8 +29,8 @@ typedef struct {
                                `wall_velocity` */
     unsigned guarded_faces; /* the pressure faces that resist backflow; see ghosts.h */
     unsigned driven_faces;  /* the slip faces that the flow passes through; see ghosts.h */
-    unsigned calmed_faces;  /* the walls whose cells damp their stress; see gather_step.h */
-    bool calmed_bodies;     /* the cells beside bodies do too */
+    unsigned filtered_faces; /* the walls whose cells damp their stress; see gather_step.h */
+    bool filtered_bodies;    /* the cells beside bodies do too */
     double wall_velocity[FACES][3];
 } StepPhysics;
 
@@ -63,7 +63,7 @@ KERNEL_INLINE unsigned physics_open_faces(const StepPhysics *physics)
 /* The cells from `begin` up to `end`. */
 typedef struct {
     int begin[3], end[3];
-} Part;
+} CellRange;
 
 /* The population scheme's step finds the bodies in a mask for each cell. It has a bit for each link
  * that is cut, and a solid cell has all of those and this one. */
@@ -74,11 +74,12 @@ typedef struct {
     void *to; /* laid out like `from` */
     StepPhysics physics;
     FieldView cuts; /* those masks, as uint32_t; it has no data if there are none */
-    Part part; /* that a step updates; along x it begins and ends at a tile's edge, or the box's */
+    CellRange
+        part;  /* that a step updates; along x it begins and ends at a tile's edge, or the box's */
     int depth; /* planes that a tile is taken through */
     /* A cell that becomes faulty lowers *fault to fault_base + its rank in the view. */
     uint64_t *fault, fault_base;
-    Coding coding;
+    Quantiser quantiser;
     uint32_t seed; /* see dither_seed */
 } StepArgs;
 
@@ -105,8 +106,8 @@ typedef struct {
     FaceFactors factors;
     const WallCell *wall_cells; /* by their rank in the view */
     int wall_cell_count;
-    const int *mended; /* those of them that a step must do again */
-    int mended_count;
+    const int *linkwise_cells; /* those of them that a step must do again */
+    int linkwise_count;
 } BoundaryArgs;
 
 /* The links that one body cuts at one cell. */
@@ -135,7 +136,7 @@ typedef struct {
     double depth, depth_step; /* of the first cell's centre in the layer; 1 or -1 for each next */
     double strength;          /* the damping rate at full depth */
     double forgetting;        /* the rate at which the memory follows the flow */
-    Coding coding;
+    Quantiser quantiser;
     uint32_t seed; /* see dither_seed */
 } SpongeArgs;
 
@@ -144,7 +145,7 @@ typedef struct {
     FieldView field;
     int storage_axis[3];
     double half_acceleration[3]; /* by which the stored velocity leads the fluid's */
-    Coding coding;
+    Quantiser quantiser;
 } FluidView;
 
 typedef struct {
@@ -160,19 +161,19 @@ typedef struct {
 typedef struct {
     FieldView field;
     const uint16_t *solid; /* dense; not zero for a solid cell */
-    Coding coding;
+    Quantiser quantiser;
 } SolidArgs;
 
 /* Cells that store states and cells that store plain moments. They may be in the same place. */
 typedef struct {
     FieldView states, moments;
-    Coding coding;
+    Quantiser quantiser;
 } ConvertArgs;
 
 typedef struct {
     TransferArgs transfer;          /* of the state's numbers, unpacked */
     int stored_number[POPULATIONS]; /* of each dense one */
-    Coding coding;
+    Quantiser quantiser;
 } StateTransferArgs;
 
 /* The doubles of an average, along the user's axes. The last six are sums of products of the

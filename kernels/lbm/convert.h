@@ -6,7 +6,7 @@
 KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 {
     real moments[MOMENTS];
-    cell_moments(&args->coding, cell_at(&args->states, cell), args->states.component_stride,
+    cell_moments(&args->quantiser, cell_at(&args->states, cell), args->states.component_stride,
                  moments);
     moments_store((real *)args->moments.data + view_offset(&args->moments, cell),
                   args->moments.component_stride, moments);
@@ -17,7 +17,7 @@ KERNEL_INLINE void from_moments_cell(const ConvertArgs *args, Cell cell)
     real moments[MOMENTS];
     moments_load((const real *)args->moments.data + view_offset(&args->moments, cell),
                  args->moments.component_stride, moments);
-    cell_set_moments(&args->coding, cell_at(&args->states, cell), args->states.component_stride,
+    cell_set_moments(&args->quantiser, cell_at(&args->states, cell), args->states.component_stride,
                      moments);
 }
 
@@ -27,16 +27,16 @@ KERNEL_INLINE void transfer_state_cell(const StateTransferArgs *args, Cell cell)
     const TransferArgs *transfer = &args->transfer;
     const int stride = transfer->field.component_stride;
     Word *stored = cell_at(&transfer->field, cell);
-    real *dense = (real *)transfer->dense + view_rank(&transfer->field, cell) * STATE_NUMBERS;
+    real *dense = (real *)transfer->dense + view_index(&transfer->field, cell) * STATE_NUMBERS;
     real state[STATE_NUMBERS] = {0};
     if (transfer->into_field) {
         for (int k = 0; k < STATE_NUMBERS; k++)
             state[args->stored_number[k]] = dense[k];
-        state_store(&args->coding, stored, stride, state);
+        state_store(&args->quantiser, stored, stride, state);
         return;
     }
     if (!cell_is_solid(stored))
-        state_load(&args->coding, stored, stride, state);
+        state_load(&args->quantiser, stored, stride, state);
     for (int k = 0; k < STATE_NUMBERS; k++)
         dense[k] = state[args->stored_number[k]];
 }

@@ -30,16 +30,16 @@ DEFINE_REDUCTION(face_totals, BoundaryArgs, face_totals_cell)
 
 #if !defined(STORE_POPULATIONS) && !defined(STORE_Q16)
 #define STORE_PLAIN_MOMENTS
-#include "kernels/flow/momentum.h"
 #include "kernels/primitives/transfer.h"
+#include "kernels/projection/momentum.h"
 
 DEFINE_MAP(transfer, TransferArgs, transfer_cell)
 DEFINE_MAP(load_mass_flux, PressureArgs, load_mass_flux_cell)
-DEFINE_MAP(convergence, PressureArgs, convergence_cell)
+DEFINE_MAP(minus_divergence, PressureArgs, minus_divergence_cell)
 DEFINE_MAP(project, PressureArgs, project_cell)
 DEFINE_MAP(viscous, PressureArgs, viscous_cell)
 DEFINE_MAP(load_acceleration, PressureArgs, load_acceleration_cell)
-DEFINE_MAP(settle, PressureArgs, settle_cell)
+DEFINE_MAP(store_pressure, PressureArgs, store_pressure_cell)
 #endif
 
 const KernelTable *KERNEL_TABLE(void)
@@ -63,11 +63,11 @@ const KernelTable *KERNEL_TABLE(void)
 #ifdef STORE_PLAIN_MOMENTS
         .transfer = transfer,
         .load_mass_flux = load_mass_flux,
-        .convergence = convergence,
+        .minus_divergence = minus_divergence,
         .project = project,
         .viscous = viscous,
         .load_acceleration = load_acceleration,
-        .settle = settle,
+        .store_pressure = store_pressure,
 #endif
         .totals = totals,
         .change = change,

@@ -10,31 +10,31 @@ KERNEL_INLINE bool cell_is_solid(const Word *cell)
     return isnan(cell[0]);
 }
 
-KERNEL_INLINE void state_unpack(const Coding *coding, const Word words[STATE_WORDS],
+KERNEL_INLINE void state_unpack(const Quantiser *quantiser, const Word words[STATE_WORDS],
                                 real state[STATE_NUMBERS])
 {
-    (void)coding;
+    (void)quantiser;
     UNROLL
     for (int k = 0; k < STATE_NUMBERS; k++)
         state[k] = words[k];
 }
 
-KERNEL_INLINE void state_pack(const Coding *coding, uint32_t seed, const real state[STATE_NUMBERS],
-                              Word words[STATE_WORDS])
+KERNEL_INLINE void state_pack(const Quantiser *quantiser, uint32_t seed,
+                              const real state[STATE_NUMBERS], Word words[STATE_WORDS])
 {
     (void)seed;
-    state_unpack(coding, state, words);
+    state_unpack(quantiser, state, words);
 }
 
-KERNEL_INLINE bool state_overflows(const Coding *coding, const real state[STATE_NUMBERS])
+KERNEL_INLINE bool state_overflows(const Quantiser *quantiser, const real state[STATE_NUMBERS])
 {
-    (void)coding;
+    (void)quantiser;
     (void)state;
     return false;
 }
 
-KERNEL_INLINE bool state_is_faulty(const Coding *coding, const real moments[MOMENTS])
+KERNEL_INLINE bool state_is_faulty(const Quantiser *quantiser, const real moments[MOMENTS])
 {
-    (void)coding;
+    (void)quantiser;
     return moments_are_unsound(moments);
 }

@@ -21,7 +21,7 @@ KERNEL_INLINE double site_tau(const Site *site)
 /* With tau near 1/2, a part of the stress changes its sign at every step and hardly decays. Where
  * the flow turns round a body, or a wake meets a sliding wall, that part grows. Blending in the
  * last step's stress damps it, and changes neither the mass, the momentum nor any steady flow. */
-KERNEL_INLINE void calm_stress(const Site *site, real state[STATE_NUMBERS])
+KERNEL_INLINE void filter_stress(const Site *site, real state[STATE_NUMBERS])
 {
     real last[MOMENTS], moments[MOMENTS];
     site_moments(site, REST, last);
@@ -35,32 +35,33 @@ KERNEL_INLINE void calm_stress(const Site *site, real state[STATE_NUMBERS])
 KERNEL_INLINE void gather_site(const Site *site)
 {
     const StepArgs *step = &site->args->step;
-    Traffic traffic;
-    site_traffic(site, &traffic);
+    LinkPopulations links;
+    site_link_populations(site, &links);
     real f[POPULATIONS], state[STATE_NUMBERS], moments[MOMENTS];
-    f[REST] = traffic.leaving[REST];
+    f[REST] = links.leaving[REST];
     UNROLL
     for (int link = 0; link < LINKS; link++) {
-        f[link_opposite(link)] = traffic.returning[link];
+        f[link_opposite(link)] = links.returning[link];
         if (site_is_cut(site, link)) /* the mass that interpolation would lose stays at rest */
-            f[REST] += traffic.leaving[link] - traffic.returning[link];
+            f[REST] += links.leaving[link] - links.returning[link];
     }
     const Collision collision = collision_from(&step->physics, site_tau(site));
     state_collide(&collision, f, state);
-    if ((site->fraction && step->physics.calmed_bodies) || site->faces & step->physics.calmed_faces)
-        calm_stress(site, state);
-    state_store_dithered(&step->coding, dither_seed(step->seed, site->cell),
+    if ((site->fraction && step->physics.filtered_bodies) ||
+        site->faces & step->physics.filtered_faces)
+        filter_stress(site, state);
+    state_store_dithered(&step->quantiser, dither_seed(step->seed, site->cell),
                          (Word *)step->to + view_offset(&step->from, site->cell),
                          step->from.component_stride, state);
     state_moments(state, moments);
-    if (state_is_faulty(&step->coding, moments))
-        fault_report(step->fault, step->fault_base + (uint64_t)view_rank(&step->from, site->cell));
+    if (state_is_faulty(&step->quantiser, moments))
+        fault_report(step->fault, step->fault_base + (uint64_t)view_index(&step->from, site->cell));
 }
 
 /* Takes no notice of bodies. */
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
-    const Site site = site_at(args, part_cell(&args->step.part, place), NULL);
+    const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
     const unsigned reflectors = site.faces & physics_reflecting_faces(&args->step.physics);
     if (!args->edges_only || reflectors != 1U << args->face)
         gather_site(&site);
@@ -68,8 +69,8 @@ KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 
 KERNEL_INLINE void gather_wall_cell(const BoundaryArgs *args, Cell place)
 {
-    if (list_index(place) >= args->mended_count)
+    if (list_index(place) >= args->linkwise_count)
         return;
-    const Site site = site_of_wall_cell(args, args->mended[list_index(place)]);
+    const Site site = site_of_wall_cell(args, args->linkwise_cells[list_index(place)]);
     gather_site(&site);
 }

@@ -49,15 +49,15 @@ KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real s
 KERNEL_INLINE void fill_ghost_cell(const BoundaryArgs *args, Cell place)
 {
     const FieldView *field = &args->step.from;
-    const Cell cell = part_cell(&args->step.part, place);
+    const Cell cell = range_cell(&args->step.part, place);
     const int face = args->face;
     Word *inside = cell_at(field, cell);
     real state[STATE_NUMBERS];
-    state_load(&args->step.coding, inside, field->component_stride, state);
+    state_load(&args->step.quantiser, inside, field->component_stride, state);
     if (args->step.physics.slip_faces & 1U << face)
         ghost_of_slip(args, state);
     else
         ghost_of_pressure(args, cell, state);
-    state_store(&args->step.coding, inside + face_sign(face) * field->stride[face / 2],
+    state_store(&args->step.quantiser, inside + face_sign(face) * field->stride[face / 2],
                 field->component_stride, state);
 }

@@ -2,8 +2,8 @@
  * end, scheme and precision. */
 #pragma once
 
-#include "kernels/flow/arguments.h"
 #include "kernels/primitives/tally.h"
+#include "kernels/projection/arguments.h"
 
 /* A tuned step for tiles of width x height cells. */
 typedef struct {
@@ -37,7 +37,8 @@ typedef struct {
     ConvertKernel *to_moments, *from_moments;
     /* Only the moment scheme in floating point has these two lines. */
     void (*transfer)(const int cells[3], const TransferArgs *args, Stream stream);
-    PressureKernel *load_mass_flux, *convergence, *project, *viscous, *load_acceleration, *settle;
+    PressureKernel *load_mass_flux, *minus_divergence, *project, *viscous, *load_acceleration,
+        *store_pressure;
     int (*totals)(const int cells[3], const FluidView *fluid, Tally *parts);
     int (*change)(const int cells[3], const ChangeArgs *args, Tally *parts);
     int (*face_totals)(const int cells[3], const BoundaryArgs *args, Tally *parts);

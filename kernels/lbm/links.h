@@ -7,7 +7,7 @@
 typedef struct {
     real leaving[POPULATIONS];
     real returning[LINKS]; /* by the link that it comes back along, so it moves against that */
-} Traffic;
+} LinkPopulations;
 
 /* Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand 2001). The wall cuts the link
  * at `fraction` of its length. `following` arrives behind `leaving`, and `opposite` leaves the
@@ -95,9 +95,9 @@ KERNEL_INLINE real link_returning(const Site *site, int link, real leaving)
 
 /* Where a rule needs the link behind and a body blocks that too, there is nothing to interpolate
  * from, and the wall is taken to be half-way. */
-KERNEL_INLINE void site_traffic(const Site *site, Traffic *traffic)
+KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *links)
 {
-    real *leaving = traffic->leaving, *returning = traffic->returning;
+    real *leaving = links->leaving, *returning = links->returning;
     site_populations(site, REST, leaving);
     UNROLL
     for (int link = 0; link < LINKS; link++)

@@ -41,13 +41,13 @@ KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
         return;
     const Contact *contact = &args->contacts[list_index(place)];
     const Site site = site_of_wall_cell(&args->boundary, contact->wall_cell);
-    Traffic traffic;
-    site_traffic(&site, &traffic);
+    LinkPopulations links;
+    site_link_populations(&site, &links);
     double stored[3] = {0};
     UNROLL
     for (int link = 0; link < LINKS; link++)
         if (contact->links & 1U << link)
-            body_add_force(&site, link, (double)traffic.leaving[link] + traffic.returning[link],
+            body_add_force(&site, link, (double)links.leaving[link] + links.returning[link],
                            stored);
 
     double *load = args->loads + (ptrdiff_t)list_index(place) * LOAD_COMPONENTS;
@@ -123,16 +123,16 @@ KERNEL_INLINE double face_density_excess(const Site *site)
 
 KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally *tally)
 {
-    const Site site = site_find(args, part_cell(&args->step.part, place));
+    const Site site = site_find(args, range_cell(&args->step.part, place));
     if (cell_is_solid(site_neighbour(&site, REST)))
         return;
-    Traffic traffic;
-    site_traffic(&site, &traffic);
+    LinkPopulations links;
+    site_link_populations(&site, &links);
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         if (!(link_faces(link) & 1U << args->face) || site_is_cut(&site, link))
             continue;
-        const double leaving = traffic.leaving[link], returning = traffic.returning[link];
+        const double leaving = links.leaving[link], returning = links.returning[link];
         face_add_force(&site, link, leaving + returning, tally->sum + FACE_FORCE);
         if (physics_open_faces(&args->step.physics) & 1U << args->face)
             tally->sum[FACE_OUTFLOW] += face_outflow(&site, link, leaving - returning);

@@ -12,7 +12,8 @@ KERNEL_INLINE Word *fluid_cell(const FluidView *fluid, Cell cell)
 KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
 {
     real moments[MOMENTS];
-    cell_moments(&fluid->coding, fluid_cell(fluid, cell), fluid->field.component_stride, moments);
+    cell_moments(&fluid->quantiser, fluid_cell(fluid, cell), fluid->field.component_stride,
+                 moments);
     FluidCell value = {moments[M_RHO], {0}};
     UNROLL
     for (int axis = 0; axis < 3; axis++)
@@ -24,22 +25,22 @@ KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
 KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
 {
     const FluidView *fluid = &args->fluid;
-    const FluidCell *value = &args->values[view_rank(&fluid->field, cell)];
+    const FluidCell *value = &args->values[view_index(&fluid->field, cell)];
     real moments[MOMENTS] = {0};
     moments[M_RHO] = REAL(value->density_excess);
     for (int axis = 0; axis < 3; axis++)
         moments[M_X + fluid->storage_axis[axis]] =
             REAL(value->velocity[axis] + fluid->half_acceleration[axis]);
-    cell_set_moments(&fluid->coding, fluid_cell(fluid, cell), fluid->field.component_stride,
+    cell_set_moments(&fluid->quantiser, fluid_cell(fluid, cell), fluid->field.component_stride,
                      moments);
 }
 
 KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
 {
     const real solid[MOMENTS] = {NAN};
-    if (args->solid[view_rank(&args->field, cell)])
-        cell_set_moments(&args->coding, cell_at(&args->field, cell), args->field.component_stride,
-                         solid);
+    if (args->solid[view_index(&args->field, cell)])
+        cell_set_moments(&args->quantiser, cell_at(&args->field, cell),
+                         args->field.component_stride, solid);
 }
 
 KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int component)

@@ -69,22 +69,22 @@ KERNEL_INLINE bool cell_is_solid(const Word *cell)
     return cell[0] == Q16_SOLID;
 }
 
-KERNEL_INLINE void state_unpack(const Coding *coding, const Word words[STATE_WORDS],
+KERNEL_INLINE void state_unpack(const Quantiser *quantiser, const Word words[STATE_WORDS],
                                 real state[MOMENTS])
 {
     UNROLL
     for (int k = 0; k < MOMENTS; k++)
-        state[k] = q16_value(words[k / 2], k % 2, coding->quantum[q16_range(k)]);
+        state[k] = q16_value(words[k / 2], k % 2, quantiser->quantum[q16_range(k)]);
     state[M_RHO] = cell_is_solid(words) ? NAN : state[M_RHO];
 }
 
-KERNEL_INLINE void state_pack(const Coding *coding, uint32_t seed, const real state[MOMENTS],
+KERNEL_INLINE void state_pack(const Quantiser *quantiser, uint32_t seed, const real state[MOMENTS],
                               Word words[STATE_WORDS])
 {
     uint32_t bits = q16_scramble(seed), counts[MOMENTS];
     UNROLL
     for (int k = 0; k < MOMENTS; k++) {
-        const real scale = coding->per_quantum[q16_range(k)];
+        const real scale = quantiser->per_quantum[q16_range(k)];
         counts[k] = k < FLUID_MOMENTS
                         ? q16_round(real_mad(state[k], scale * 0x1p32F, q16_noise(&bits)), 0x1p-32F)
                         : q16_round(state[k], scale);
@@ -95,7 +95,7 @@ KERNEL_INLINE void state_pack(const Coding *coding, uint32_t seed, const real st
     words[0] = isnan(state[M_RHO]) ? (Word)Q16_SOLID : words[0];
 }
 
-KERNEL_INLINE bool state_overflows(const Coding *coding, const real state[MOMENTS])
+KERNEL_INLINE bool state_overflows(const Quantiser *quantiser, const real state[MOMENTS])
 {
     real largest[RANGES];
     UNROLL
@@ -108,12 +108,12 @@ KERNEL_INLINE bool state_overflows(const Coding *coding, const real state[MOMENT
     int beyond = 0;
     UNROLL
     for (int range = 0; range < RANGES; range++)
-        beyond |= largest[range] > coding->limit[range];
+        beyond |= largest[range] > quantiser->limit[range];
     return beyond;
 }
 
 /* The ranges lie within what is sound. */
-KERNEL_INLINE bool state_is_faulty(const Coding *coding, const real moments[MOMENTS])
+KERNEL_INLINE bool state_is_faulty(const Quantiser *quantiser, const real moments[MOMENTS])
 {
-    return state_overflows(coding, moments);
+    return state_overflows(quantiser, moments);
 }

@@ -48,7 +48,7 @@ KERNEL_INLINE double sample_value(const SampleArgs *args, Cell cell, int compone
 
 KERNEL_INLINE void sample_cell(const SampleArgs *args, Cell place)
 {
-    const int64_t rank =
+    const int64_t cell_index =
         ((int64_t)place.at[2] * args->cells[1] + place.at[1]) * args->cells[0] + place.at[0];
     Cell cell;
     for (int axis = 0; axis < 3; axis++)
@@ -56,11 +56,11 @@ KERNEL_INLINE void sample_cell(const SampleArgs *args, Cell place)
             args->first[axis] + place.at[axis] * args->stride[axis];
     const bool solid = cell_is_solid(fluid_cell(&args->state.fluid, cell));
     if (args->quantity == QUANTITY_SOLID) {
-        ((uint8_t *)args->values)[rank] = solid;
+        ((uint8_t *)args->values)[cell_index] = solid;
         return;
     }
     const int components = quantity_components(args->quantity);
     for (int k = 0; k < components; k++)
-        ((real *)args->values)[components * rank + k] =
+        ((real *)args->values)[components * cell_index + k] =
             solid ? 0 : REAL(sample_value(args, cell, k));
 }

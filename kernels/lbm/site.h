@@ -25,14 +25,14 @@ KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
 /* Looks the cell up among the wall cells, by bisection. */
 KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
 {
-    const int64_t rank = view_rank(&args->step.from, cell);
+    const int64_t cell_index = view_index(&args->step.from, cell);
     for (int low = 0, high = args->wall_cell_count; low < high;) {
         const int middle = low + (high - low) / 2;
-        const int64_t found = view_rank(&args->step.from, args->wall_cells[middle].cell);
-        if (found == rank)
+        const int64_t found = view_index(&args->step.from, args->wall_cells[middle].cell);
+        if (found == cell_index)
             return site_of_wall_cell(args, middle);
-        low = found < rank ? middle + 1 : low;
-        high = found < rank ? high : middle;
+        low = found < cell_index ? middle + 1 : low;
+        high = found < cell_index ? high : middle;
     }
     return site_at(args, cell, NULL);
 }
@@ -68,7 +68,7 @@ KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 KERNEL_INLINE void site_state(const Site *site, int link, real state[STATE_NUMBERS])
 {
     const StepArgs *step = &site->args->step;
-    state_load(&step->coding, site_neighbour(site, link), step->from.component_stride, state);
+    state_load(&step->quantiser, site_neighbour(site, link), step->from.component_stride, state);
 }
 
 KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS])
@@ -92,7 +92,7 @@ KERNEL_INLINE double face_velocity(const BoundaryArgs *args, int face, Cell cell
 }
 
 /* The cell at `place` in a launch over `part`. */
-KERNEL_INLINE Cell part_cell(const Part *part, Cell place)
+KERNEL_INLINE Cell range_cell(const CellRange *part, Cell place)
 {
     UNROLL
     for (int axis = 0; axis < 3; axis++)

@@ -16,7 +16,7 @@ KERNEL_INLINE void sponge_cell(const SpongeArgs *args, Cell cell)
     const double depth = (args->depth + args->depth_step * layer) / args->thickness;
     const double rate = args->strength * depth * depth, damping = rate / (1 + rate);
     real state[STATE_NUMBERS], moments[MOMENTS];
-    state_load(&args->coding, stored, args->field.component_stride, state);
+    state_load(&args->quantiser, stored, args->field.component_stride, state);
     state_moments(state, moments);
     UNROLL
     for (int k = 0; k < FLUID_MOMENTS; k++) {
@@ -29,8 +29,8 @@ KERNEL_INLINE void sponge_cell(const SpongeArgs *args, Cell cell)
     if (args->strength == 0)
         return;
     state_amend(state, moments);
-    state_pack(&args->coding, dither_seed(args->seed, cell), state, words);
+    state_pack(&args->quantiser, dither_seed(args->seed, cell), state, words);
     words_copy(words, 1, stored, args->field.component_stride, FLUID_WORDS);
-    if (state_overflows(&args->coding, state))
-        fault_report(args->coding.overflow, 0);
+    if (state_overflows(&args->quantiser, state))
+        fault_report(args->quantiser.overflow, 0);
 }

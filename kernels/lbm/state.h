@@ -50,46 +50,46 @@ KERNEL_INLINE void words_copy(const Word *from, int from_stride, Word *to, int t
 }
 
 /* Only what the caller uses is read. */
-KERNEL_INLINE void state_load(const Coding *coding, const Word *cell, int component_stride,
+KERNEL_INLINE void state_load(const Quantiser *quantiser, const Word *cell, int component_stride,
                               real state[STATE_NUMBERS])
 {
     Word words[STATE_WORDS];
     words_copy(cell, component_stride, words, 1, STATE_WORDS);
-    state_unpack(coding, words, state);
+    state_unpack(quantiser, words, state);
 }
 
 /* For a step, which looks for faults itself. */
-KERNEL_INLINE void state_store_dithered(const Coding *coding, uint32_t seed, Word *cell,
+KERNEL_INLINE void state_store_dithered(const Quantiser *quantiser, uint32_t seed, Word *cell,
                                         int component_stride, const real state[STATE_NUMBERS])
 {
     Word words[STATE_WORDS];
-    state_pack(coding, seed, state, words);
+    state_pack(quantiser, seed, state, words);
     words_copy(words, 1, cell, component_stride, STATE_WORDS);
 }
 
 /* Rounds to the nearest, so a state that was loaded is stored as it was. */
-KERNEL_INLINE void state_store(const Coding *coding, Word *cell, int component_stride,
+KERNEL_INLINE void state_store(const Quantiser *quantiser, Word *cell, int component_stride,
                                const real state[STATE_NUMBERS])
 {
-    state_store_dithered(coding, NO_DITHER, cell, component_stride, state);
-    if (state_overflows(coding, state))
-        fault_report(coding->overflow, 0);
+    state_store_dithered(quantiser, NO_DITHER, cell, component_stride, state);
+    if (state_overflows(quantiser, state))
+        fault_report(quantiser->overflow, 0);
 }
 
-KERNEL_INLINE void cell_moments(const Coding *coding, const Word *cell, int component_stride,
+KERNEL_INLINE void cell_moments(const Quantiser *quantiser, const Word *cell, int component_stride,
                                 real moments[MOMENTS])
 {
     real state[STATE_NUMBERS];
-    state_load(coding, cell, component_stride, state);
+    state_load(quantiser, cell, component_stride, state);
     state_moments(state, moments);
 }
 
-KERNEL_INLINE void cell_set_moments(const Coding *coding, Word *cell, int component_stride,
+KERNEL_INLINE void cell_set_moments(const Quantiser *quantiser, Word *cell, int component_stride,
                                     const real moments[MOMENTS])
 {
     real state[STATE_NUMBERS];
     state_from_moments(moments, state);
-    state_store(coding, cell, component_stride, state);
+    state_store(quantiser, cell, component_stride, state);
 }
 
 /* Picks without an index, which on a GPU would move the array out of the registers. */

@@ -11,11 +11,11 @@ typedef struct {
     Word *to; /* laid out like `from` */
     Collision collision;
     Walls walls;
-    Part part;
+    CellRange part;
     int depth;
     uint64_t *fault, fault_base;
     FieldView cuts;
-    Coding coding;
+    Quantiser quantiser;
     uint32_t seed;
     int last_plane;
     ptrdiff_t beyond_last; /* from that plane to the next, in words */
@@ -34,7 +34,7 @@ KERNEL_INLINE Step step_from(const StepArgs *args)
     step.fault = args->fault;
     step.fault_base = args->fault_base;
     step.cuts = args->cuts;
-    step.coding = args->coding;
+    step.quantiser = args->quantiser;
     step.seed = args->seed;
     step.last_plane = step.from.cells[2] - 1;
     const Cell last = {{0, 0, step.last_plane}};
@@ -75,5 +75,5 @@ KERNEL_INLINE unsigned step_walls_at(const Step *step, int axis, int index)
 
 KERNEL_INLINE uint64_t step_fault_code(const Step *step, Cell cell)
 {
-    return step->fault_base + (uint64_t)view_rank(&step->from, cell);
+    return step->fault_base + (uint64_t)view_index(&step->from, cell);
 }

@@ -7,7 +7,7 @@
 
 KERNEL_INLINE double conduction_opening(const ConductionArgs *args, Cell cell, int side)
 {
-    return args->openings[view_rank(&args->field, cell)] >> (2 * args->axis + side) & 1;
+    return args->openings[view_index(&args->field, cell)] >> (2 * args->axis + side) & 1;
 }
 
 KERNEL_INLINE double conduction_source(const ConductionArgs *args, Cell cell)

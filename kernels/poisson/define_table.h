@@ -17,11 +17,11 @@ DEFINE_MAP(prolong, CoarseningArgs, prolong_aggregate)
 DEFINE_MAP(sum_area, CoarseningArgs, sum_aggregate_area)
 DEFINE_MAP(weigh, CoarseningArgs, weigh_coarse_cell)
 DEFINE_MAP(clear_solution, KrylovArgs, clear_solution_cell)
-DEFINE_MAP(turn, KrylovArgs, turn_cell)
-DEFINE_MAP(subtract_image, KrylovArgs, subtract_image_pencil)
-DEFINE_REDUCTION(alignment, KrylovArgs, alignment_cell)
-DEFINE_REDUCTION(curvature, KrylovArgs, curvature_pencil)
-DEFINE_REDUCTION(descend, KrylovArgs, descend_pencil)
+DEFINE_MAP(update_direction, KrylovArgs, update_direction_cell)
+DEFINE_MAP(subtract_Ax, KrylovArgs, subtract_Ax_pencil)
+DEFINE_REDUCTION(r_dot_z, KrylovArgs, r_dot_z_cell)
+DEFINE_REDUCTION(p_dot_Ap, KrylovArgs, p_dot_Ap_pencil)
+DEFINE_REDUCTION(update_solution, KrylovArgs, update_solution_pencil)
 DEFINE_REDUCTION(measure, FieldView, measure_cell)
 DEFINE_MAP(sum_strips, StripArgs, sum_strip)
 DEFINE_MAP(shift_strips, StripArgs, shift_strip)
@@ -39,11 +39,11 @@ const PoissonKernels *KERNEL_TABLE(void)
         .sum_area = sum_area,
         .weigh = weigh,
         .clear_solution = clear_solution,
-        .turn = turn,
-        .subtract_image = subtract_image,
-        .alignment = alignment,
-        .curvature = curvature,
-        .descend = descend,
+        .update_direction = update_direction,
+        .subtract_Ax = subtract_Ax,
+        .r_dot_z = r_dot_z,
+        .p_dot_Ap = p_dot_Ap,
+        .update_solution = update_solution,
         .measure = measure,
         .sum_strips = sum_strips,
         .shift_strips = shift_strips,

@@ -14,8 +14,8 @@ typedef struct {
     void (*clear_correction)(const int cells[3], const LevelView *level, Stream stream);
     SmoothKernel *sweep, *smooth_tiles;
     CoarseningKernel *restrict_residual, *prolong, *sum_area, *weigh;
-    KrylovKernel *clear_solution, *turn, *subtract_image;
-    KrylovReduction *alignment, *curvature, *descend;
+    KrylovKernel *clear_solution, *update_direction, *subtract_Ax;
+    KrylovReduction *r_dot_z, *p_dot_Ap, *update_solution;
     int (*measure)(const int cells[3], const FieldView *field, Tally *parts);
     StripKernel *sum_strips, *shift_strips;
     void (*field_source)(const int cells[3], const ConductionArgs *args, Stream stream);

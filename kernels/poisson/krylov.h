@@ -19,21 +19,21 @@ KERNEL_INLINE void measure_cell(const FieldView *field, Cell cell, Tally *tally)
 }
 
 /* r . z */
-KERNEL_INLINE void alignment_cell(const KrylovArgs *args, Cell cell, Tally *tally)
+KERNEL_INLINE void r_dot_z_cell(const KrylovArgs *args, Cell cell, Tally *tally)
 {
     tally->sum[0] +=
         *double_at(&args->level.source, cell) * *float_at(&args->level.correction, cell);
 }
 
 /* p = z + factor p */
-KERNEL_INLINE void turn_cell(const KrylovArgs *args, Cell cell)
+KERNEL_INLINE void update_direction_cell(const KrylovArgs *args, Cell cell)
 {
     float *direction = float_at(&args->direction, cell);
     *direction = *float_at(&args->level.correction, cell) + (float)args->factor * *direction;
 }
 
 /* p . A p */
-KERNEL_INLINE void curvature_pencil(const KrylovArgs *args, Cell place, Tally *tally)
+KERNEL_INLINE void p_dot_Ap_pencil(const KrylovArgs *args, Cell place, Tally *tally)
 {
     const Pencil p = pencil_apply(&args->level, &args->direction, false, place);
     FOR_PENCIL (k)
@@ -41,7 +41,7 @@ KERNEL_INLINE void curvature_pencil(const KrylovArgs *args, Cell place, Tally *t
 }
 
 /* x += factor p and r -= factor A p; then r . r */
-KERNEL_INLINE void descend_pencil(const KrylovArgs *args, Cell place, Tally *tally)
+KERNEL_INLINE void update_solution_pencil(const KrylovArgs *args, Cell place, Tally *tally)
 {
     double x[PENCIL_CELLS], r[PENCIL_CELLS];
     pencil_read(&args->solution, place, x);
@@ -57,7 +57,7 @@ KERNEL_INLINE void descend_pencil(const KrylovArgs *args, Cell place, Tally *tal
 }
 
 /* r -= A x */
-KERNEL_INLINE void subtract_image_pencil(const KrylovArgs *args, Cell place)
+KERNEL_INLINE void subtract_Ax_pencil(const KrylovArgs *args, Cell place)
 {
     double r[PENCIL_CELLS];
     pencil_read(&args->level.source, place, r);

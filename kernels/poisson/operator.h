@@ -20,7 +20,7 @@ KERNEL_INLINE double *double_at(const FieldView *view, Cell cell)
 
 KERNEL_INLINE unsigned finest_openings(const LevelView *level, Cell cell)
 {
-    return level->openings[view_rank(&level->source, cell)];
+    return level->openings[view_index(&level->source, cell)];
 }
 
 KERNEL_INLINE void finest_weights(const LevelView *level, Cell cell, float weights[FACES])

@@ -69,7 +69,7 @@ KERNEL_INLINE ptrdiff_t view_step(const FieldView *view, Cell cell, int face)
 }
 
 /* The cell's place in a dense array of the view's shape, x fastest. */
-KERNEL_INLINE int64_t view_rank(const FieldView *view, Cell cell)
+KERNEL_INLINE int64_t view_index(const FieldView *view, Cell cell)
 {
     return ((int64_t)cell.at[2] * view->cells[1] + cell.at[1]) * view->cells[0] + cell.at[0];
 }

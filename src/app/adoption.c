@@ -18,7 +18,7 @@ typedef struct {
 static void adopt_case_file(Adoption *adoption)
 {
     Manifest *manifest = adoption->manifest;
-    g_autofree char *path = listing_path(manifest->folder, FILE_CASE, 0), *text = NULL;
+    g_autofree char *path = output_path(manifest->folder, FILE_CASE, 0), *text = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
         !g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, CASE_HEADING))
         return;
@@ -42,13 +42,13 @@ static void adopt_case_file(Adoption *adoption)
 }
 
 /* A copy such as forces_wing_coarse.csv is the user's, since no case names it. */
-static bool is_history_of_run(const Adoption *adoption, const ListedFile *file)
+static bool is_history_of_run(const Adoption *adoption, const OutputFile *file)
 {
     if (adoption->recorded_histories &&
         g_hash_table_contains(adoption->recorded_histories, file->path))
         return true;
     return g_hash_table_contains(adoption->histories, file->path) &&
-           csv_survey(file->path, listing_columns(file->kind), -1).has_header;
+           csv_scan(file->path, output_columns(file->kind), -1).has_header;
 }
 
 static bool is_checkpoint_of_run(const Adoption *adoption, const char *path)
@@ -62,9 +62,9 @@ static bool is_checkpoint_of_run(const Adoption *adoption, const char *path)
     return !damage;
 }
 
-static bool is_of_run(const Adoption *adoption, const ListedFile *file)
+static bool is_of_run(const Adoption *adoption, const OutputFile *file)
 {
-    if (listing_is_history(file->kind))
+    if (output_is_history(file->kind))
         return is_history_of_run(adoption, file);
     if (file->kind == FILE_INDEX || file->kind == FILE_EARLIER_INDEX)
         return xdmf_is_index(file->path);
@@ -81,7 +81,7 @@ static bool is_of_run(const Adoption *adoption, const ListedFile *file)
 }
 
 /* Beside a run's case.cfg, a file with one of its names but other content was edited or damaged. */
-static Error *adopt_file(const ListedFile *file, void *context)
+static Error *adopt_file(const OutputFile *file, void *context)
 {
     const Adoption *adoption = context;
     if (file->partial || manifest_lists(adoption->manifest, file->path) ||
@@ -89,8 +89,8 @@ static Error *adopt_file(const ListedFile *file, void *context)
         return NULL;
     if (is_of_run(adoption, file))
         manifest_adopt(adoption->manifest, file->path,
-                       listing_is_history(file->kind) ? RECORD_NAME : RECORD_CONTENT);
-    else if (adoption->has_case_file && !listing_is_named(file->kind))
+                       output_is_history(file->kind) ? RECORD_NAME : RECORD_CONTENT);
+    else if (adoption->has_case_file && !output_is_named(file->kind))
         manifest_adopt_edited(adoption->manifest, file->path);
     return NULL;
 }
@@ -99,11 +99,11 @@ static Error *adopt_file(const ListedFile *file, void *context)
 void adopt_run(Manifest *manifest, const CaseOptions *options)
 {
     g_autoptr(GHashTable) histories = history_files_set(options, manifest->folder);
-    g_autofree char *monitor = listing_path(manifest->folder, FILE_MONITOR, 0);
+    g_autofree char *monitor = output_path(manifest->folder, FILE_MONITOR, 0);
     Adoption adoption = {manifest, histories,
                          .has_monitor =
-                             csv_survey(monitor, listing_columns(FILE_MONITOR), -1).has_header};
+                             csv_scan(monitor, output_columns(FILE_MONITOR), -1).has_header};
     adopt_case_file(&adoption);
-    error_free(listing_visit(manifest->folder, adopt_file, &adoption));
+    error_free(output_files_visit(manifest->folder, adopt_file, &adoption));
     g_clear_pointer(&adoption.recorded_histories, g_hash_table_unref);
 }

@@ -1,7 +1,7 @@
 #include "bench.h"
 #include "bench_memory.h"
 #include "bench_step.h"
-#include "watch.h"
+#include "stop_requests.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/io/json.h"
@@ -189,7 +189,7 @@ Error *bench_run(const CommandLine *command, const World *world, Log *log)
     g_autoptr(cJSON) json = cJSON_CreateObject();
     Report report = {.world = world, .log = log, .size = command->size, .json = json};
     const bool writes = command->json && world_is_root(world);
-    watch_restore_signals(); /* there is nothing to checkpoint */
+    stop_signals_restore(); /* there is nothing to checkpoint */
     log->quiet = command->quiet;
     TRY(world_agree(world, writes ? check_writable(command->json) : NULL));
     TRY(world_open_device(world, command->device, &report.device));

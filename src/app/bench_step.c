@@ -5,7 +5,7 @@
 
 #include "lbm3d/base/clock.h"
 #include "lbm3d/case/case.h"
-#include "lbm3d/flow/flow.h"
+#include "lbm3d/flow/simulation.h"
 
 #include <math.h>
 
@@ -17,15 +17,15 @@ enum { WARM_UP_STEPS = 8, MIN_RUN_STEPS = 2, MAX_RUN_STEPS = 60, EXCHANGES = 10 
 
 typedef struct {
     Case source;
-    FlowPlan plan;
-    Flow flow;
+    Plan plan;
+    Simulation simulation;
     int steps; /* of a timed run */
 } Bench;
 
 static void bench_clear(Bench *bench)
 {
-    flow_destroy(&bench->flow);
-    flow_plan_clear(&bench->plan);
+    simulation_destroy(&bench->simulation);
+    plan_clear(&bench->plan);
     case_clear(&bench->source);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
@@ -55,20 +55,20 @@ static Error *plan(Bench *bench, const World *world, const Device *device, const
                    Timing *timing)
 {
     TRY(read_case(trial, &bench->source));
-    TRY(flow_plan_cells(&bench->source.options.flow, world->size, &bench->plan));
+    TRY(plan_cells(&bench->source.options.flow, world->size, &bench->plan));
     const int *ranks = bench->plan.split.ranks;
     if (ranks[0] * ranks[1] * ranks[2] < world->size)
         return error_new(STATUS_INPUT,
                          "a box of %d cells a side cannot be split among %d ranks; raise --size",
                          trial->size, world->size);
-    flow_plan_place(&bench->plan, world, device);
+    plan_place(&bench->plan, world, device);
     const LatticeOptions *lattice = &bench->plan.lattice;
     const FieldShape shape = lattice_field_shape(lattice);
-    double bytes = flow_bytes(&bench->plan);
+    double bytes = simulation_bytes(&bench->plan);
     const bool fits = !world_any(world, bytes > device->free_bytes);
     world_sum(world, &bytes, 1);
     *timing = (Timing){fits,
-                       bytes / flow_plan_cell_count(&bench->plan),
+                       bytes / plan_cell_count(&bench->plan),
                        2 * shape.components * (int)precision_bytes(shape.precision),
                        NAN,
                        NAN,
@@ -86,7 +86,7 @@ Error *bench_plan_step(const World *world, const Device *device, const Trial *tr
 static Error *advance(void *context)
 {
     Bench *bench = context;
-    return flow_advance(&bench->flow, bench->steps);
+    return simulation_advance(&bench->simulation, bench->steps);
 }
 
 static Error *exchange(void *context)
@@ -99,7 +99,7 @@ static Error *exchange(void *context)
 
 static Error *time_exchange(Lattice *lattice, Timing *timing)
 {
-    const World *world = lattice->options.partition.world;
+    const World *world = lattice->options.layout.world;
     if (!world_any(world, lattice->boundary.exchanged))
         return NULL;
     TRY(bench_time(world, lattice->options.device, exchange, lattice, &timing->halo_seconds));
@@ -112,11 +112,11 @@ static Error *time_exchange(Lattice *lattice, Timing *timing)
 /* Which also finds how many steps a run takes. */
 static Error *warm_up(Bench *bench)
 {
-    TRY(flow_advance(&bench->flow, WARM_UP_STEPS / 2));
+    TRY(simulation_advance(&bench->simulation, WARM_UP_STEPS / 2));
     const double started = clock_now();
-    TRY(flow_advance(&bench->flow, WARM_UP_STEPS / 2));
+    TRY(simulation_advance(&bench->simulation, WARM_UP_STEPS / 2));
     double step_seconds = (clock_now() - started) * 2 / WARM_UP_STEPS;
-    world_max(flow_plan_world(&bench->plan), &step_seconds, 1);
+    world_max(plan_world(&bench->plan), &step_seconds, 1);
     bench->steps = (int)CLAMP(RUN_SECONDS / step_seconds, MIN_RUN_STEPS, MAX_RUN_STEPS);
     return NULL;
 }
@@ -127,20 +127,20 @@ Error *bench_step(const World *world, const Device *device, const Trial *trial, 
     TRY(plan(&bench, world, device, trial, timing));
     if (!timing->fits)
         return NULL;
-    TRY(flow_plan_boundaries(&bench.plan, false));
-    TRY(flow_plan_units(&bench.plan, &bench.source.options.time, NULL));
-    TRY(flow_create(&bench.plan, &bench.flow));
-    TRY(flow_start(&bench.flow));
+    TRY(plan_boundaries(&bench.plan, false));
+    TRY(plan_units(&bench.plan, &bench.source.options.time, NULL));
+    TRY(simulation_create(&bench.plan, &bench.simulation));
+    TRY(simulation_start(&bench.simulation));
     TRY(warm_up(&bench));
 
     FlowTotals before, after;
     double seconds = NAN;
-    TRY(flow_totals(&bench.flow, &before));
+    TRY(simulation_totals(&bench.simulation, &before));
     TRY(bench_time(world, device, advance, &bench, &seconds));
-    TRY(flow_totals(&bench.flow, &after));
+    TRY(simulation_totals(&bench.simulation, &after));
     const double decay =
         log(before.kinetic_energy / after.kinetic_energy) / (BENCH_RUNS * bench.steps);
-    timing->mlups = flow_plan_cell_count(&bench.plan) * bench.steps / seconds / 1e6;
+    timing->mlups = plan_cell_count(&bench.plan) * bench.steps / seconds / 1e6;
     timing->error = fabs(decay / (4 * VISCOSITY * pow(wavenumber(trial->size), 2)) - 1);
-    return time_exchange(&bench.flow.lattice, timing);
+    return time_exchange(&bench.simulation.lattice, timing);
 }

@@ -56,26 +56,27 @@ int checkpoint_attributes(CheckpointHeader *header,
                           Attribute attributes[CHECKPOINT_MAX_ATTRIBUTES]);
 
 /* A file has it if it has samples and bodies. */
-Attribute checkpoint_mean_loads(const Flow *flow);
+Attribute checkpoint_mean_loads(const Simulation *simulation);
 
 /* False if the file has no such array. `box` is the part of the domain that it covers. */
 bool checkpoint_array(const CheckpointHeader *header, StoredArray stored, ArraySpec *array,
                       Box *box);
 
 /* Where a run keeps an array. */
-const Field *checkpoint_field(const Flow *flow, const Steady *steady, StoredArray stored);
+const Field *checkpoint_field(const Simulation *simulation, const Steady *steady,
+                              StoredArray stored);
 
 /* Of the settings of slip and open faces; zero if there are none. */
-uint64_t checkpoint_faces_checksum(const FlowPlan *plan);
+uint64_t checkpoint_faces_checksum(const Plan *plan);
 
 /* Whether the plan has the header's fluid, forces, boundaries and collision. */
-bool checkpoint_is_of_flow(const CheckpointHeader *header, const FlowPlan *plan);
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const Plan *plan);
 
 /* Whether the header's measure of steadiness holds for a run with this plan. */
-bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan);
+bool checkpoint_steady_applies(const CheckpointHeader *header, const Plan *plan);
 
 /* Whether a run with this plan goes on with the header's averages. */
-bool checkpoint_averages_apply(const CheckpointHeader *header, const FlowPlan *plan);
+bool checkpoint_averages_apply(const CheckpointHeader *header, const Plan *plan);
 
 /* Reads a file's header alone, on this rank. The header must be cleared even after a failure. */
 Error *checkpoint_read_header(const char *path, CheckpointHeader *header);
@@ -83,12 +84,12 @@ Error *checkpoint_read_header(const char *path, CheckpointHeader *header);
 /* The rest is collective, and `steady` is NULL for a run without the steady stop. */
 
 /* Writes the partial file of `path`, waits until it is on the disk, and reads it back. */
-Error *checkpoint_write_partial(const char *path, Flow *flow, Steady *steady, const char *case_text,
-                                uint64_t lineage);
+Error *checkpoint_write_partial(const char *path, Simulation *simulation, Steady *steady,
+                                const char *case_text, uint64_t lineage);
 
 /* Reads all of a file against its checksums. The header must be cleared even after a failure. */
 Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header);
 
 /* The header is the file's own, and its grid is the flow's. */
-Error *checkpoint_load(const char *path, const CheckpointHeader *header, Flow *flow,
+Error *checkpoint_load(const char *path, const CheckpointHeader *header, Simulation *simulation,
                        Steady *steady);

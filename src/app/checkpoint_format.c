@@ -47,8 +47,9 @@ int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPO
         {"permeability_sides", ATTRIBUTE_INTEGER, &header->permeability_sides, 1},
         /* Only a measurement of permeability has these. */
         {"permeability_axis", ATTRIBUTE_INTEGER, &measured->axis, 1},
-        {"permeability_looks", ATTRIBUTE_INTEGER, &measured->settling.looks, 1},
-        {"permeability_history", ATTRIBUTE_NUMBER, measured->settling.history, SETTLING_HISTORY},
+        {"permeability_looks", ATTRIBUTE_INTEGER, &measured->convergence.samples, 1},
+        {"permeability_history", ATTRIBUTE_NUMBER, measured->convergence.history,
+         CONVERGENCE_HISTORY},
         {"permeability_first_step", ATTRIBUTE_INTEGER, measured->first_step, 3},
         {"permeability_last_step", ATTRIBUTE_INTEGER, measured->last_step, 3},
         {"permeability_acceleration", ATTRIBUTE_NUMBER, measured->acceleration, 3},
@@ -62,10 +63,10 @@ int checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPO
     return header->permeability_sides < 0 ? SIMULATION_ATTRIBUTES : CHECKPOINT_MAX_ATTRIBUTES;
 }
 
-Attribute checkpoint_mean_loads(const Flow *flow)
+Attribute checkpoint_mean_loads(const Simulation *simulation)
 {
-    return (Attribute){"mean_loads", ATTRIBUTE_NUMBER, flow->averages.loads,
-                       LOAD_COMPONENTS * flow->plan->solids.scene.count};
+    return (Attribute){"mean_loads", ATTRIBUTE_NUMBER, simulation->averages.loads,
+                       LOAD_COMPONENTS * simulation->plan->solids.scene.count};
 }
 
 bool checkpoint_array(const CheckpointHeader *header, StoredArray stored, ArraySpec *array,
@@ -91,16 +92,17 @@ bool checkpoint_array(const CheckpointHeader *header, StoredArray stored, ArrayS
     return stored == STORED_MEANS ? header->average_samples > 0 : box_volume(box) > 0;
 }
 
-const Field *checkpoint_field(const Flow *flow, const Steady *steady, StoredArray stored)
+const Field *checkpoint_field(const Simulation *simulation, const Steady *steady,
+                              StoredArray stored)
 {
     if (stored >= STORED_SPONGES)
-        return &flow->lattice.sponges[stored - STORED_SPONGES].memory;
+        return &simulation->lattice.sponges[stored - STORED_SPONGES].memory;
     if (stored == STORED_STEADY)
         return &steady->remembered;
-    return stored == STORED_MEANS ? &flow->averages.means.field : &flow->lattice.now;
+    return stored == STORED_MEANS ? &simulation->averages.means.field : &simulation->lattice.now;
 }
 
-uint64_t checkpoint_faces_checksum(const FlowPlan *plan)
+uint64_t checkpoint_faces_checksum(const Plan *plan)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int index = 0; index < FACES; index++) {
@@ -122,7 +124,7 @@ static bool same_vector(const double one[3], const double other[3])
     return one[0] == other[0] && one[1] == other[1] && one[2] == other[2];
 }
 
-bool checkpoint_is_of_flow(const CheckpointHeader *header, const FlowPlan *plan)
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const Plan *plan)
 {
     const StepPhysics *then = &header->physics, *now = &plan->lattice.physics;
     bool same = then->tau == now->tau && then->smagorinsky == now->smagorinsky &&
@@ -136,12 +138,12 @@ bool checkpoint_is_of_flow(const CheckpointHeader *header, const FlowPlan *plan)
     return same;
 }
 
-bool checkpoint_steady_applies(const CheckpointHeader *header, const FlowPlan *plan)
+bool checkpoint_steady_applies(const CheckpointHeader *header, const Plan *plan)
 {
     return header->steady_step >= 0 && checkpoint_is_of_flow(header, plan);
 }
 
-bool checkpoint_averages_apply(const CheckpointHeader *header, const FlowPlan *plan)
+bool checkpoint_averages_apply(const CheckpointHeader *header, const Plan *plan)
 {
     return header->average_samples > 0 && header->average_first_step == averages_first_step(plan) &&
            checkpoint_is_of_flow(header, plan);

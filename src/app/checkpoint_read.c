@@ -2,7 +2,7 @@
 
 #include "lbm3d/flow/averages.h"
 #include "lbm3d/flow/permeability.h"
-#include "lbm3d/flow/ranges.h"
+#include "lbm3d/flow/q16_ranges.h"
 #include "lbm3d/io/checksum.h"
 #include "lbm3d/io/grid_reader.h"
 #include "lbm3d/lbm/transfer.h"
@@ -29,13 +29,14 @@ static bool is_past(const CheckpointHeader *header, int64_t step)
 static bool measurement_is_in_range(const CheckpointHeader *header)
 {
     const Measurement *measured = &header->measurement;
-    bool sound = measured->axis >= -1 && measured->axis <= 2 && measured->settling.looks >= 0 &&
-                 measured->settling.looks <= SETTLING_MAX_LOOKS;
+    bool sound = measured->axis >= -1 && measured->axis <= 2 &&
+                 measured->convergence.samples >= 0 &&
+                 measured->convergence.samples <= CONVERGENCE_MAX_SAMPLES;
     for (int axis = 0; axis < 3; axis++)
         sound &= is_past(header, measured->first_step[axis]) &&
                  is_past(header, measured->last_step[axis]);
     return sound && (measured->axis < 0 || measured->first_step[measured->axis] +
-                                                   settling_next_look(&measured->settling) >
+                                                   convergence_next_sample(&measured->convergence) >
                                                header->step);
 }
 
@@ -156,19 +157,19 @@ Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader 
 typedef struct {
     GridReader reader;
     const CheckpointHeader *header;
-    Flow *flow;
+    Simulation *simulation;
     Steady *steady;
 } Loading;
 
 /* HDF5 converts to the field's precision. The cells may be of the other scheme too. */
 static Error *load_own_cells(const Loading *loading, StoredArray stored)
 {
-    Lattice *lattice = &loading->flow->lattice;
-    const Field *field = checkpoint_field(loading->flow, loading->steady, stored);
+    Lattice *lattice = &loading->simulation->lattice;
+    const Field *field = checkpoint_field(loading->simulation, loading->steady, stored);
     ArraySpec array;
     Box box;
     checkpoint_array(loading->header, stored, &array, &box);
-    const Box own = box_clip(&box, &lattice->options.partition.own);
+    const Box own = box_clip(&box, &lattice->options.layout.patch);
     array.precision = precision_unpacked(field->shape.precision);
     g_autofree void *values = g_malloc_n(FLUID_CHUNK_CELLS, array_cell_bytes(&array));
     g_autofree void *converted =
@@ -189,41 +190,44 @@ static Error *load_own_cells(const Loading *loading, StoredArray stored)
 
 static Error *load_averages(const Loading *loading)
 {
-    const Attribute loads = checkpoint_mean_loads(loading->flow);
-    loading->flow->averages.means.samples = loading->header->average_samples;
-    loading->flow->averages.last_step = loading->header->average_last_step;
+    const Attribute loads = checkpoint_mean_loads(loading->simulation);
+    loading->simulation->averages.means.samples = loading->header->average_samples;
+    loading->simulation->averages.last_step = loading->header->average_last_step;
     if (loads.count)
         TRY(grid_reader_attribute(&loading->reader, &loads));
-    averages_recentre(loading->flow, loading->header->torque_centre);
+    averages_recentre(loading->simulation, loading->header->torque_centre);
     return load_own_cells(loading, STORED_MEANS);
 }
 
 /* What the case has changed starts afresh. */
-static Error *load(const char *path, const CheckpointHeader *header, Flow *flow, Steady *steady)
+static Error *load(const char *path, const CheckpointHeader *header, Simulation *simulation,
+                   Steady *steady)
 {
     g_auto(GridReader) reader = {0};
     TRY(grid_reader_open(path, &reader));
-    const Loading loading = {reader, header, flow, steady};
-    flow->step = header->step;
+    const Loading loading = {reader, header, simulation, steady};
+    simulation->step = header->step;
     TRY(load_own_cells(&loading, STORED_STATES));
-    TRY(fluid_finish_start(&flow->lattice));
+    TRY(fluid_finish_start(&simulation->lattice));
     for (int face = 0; face < FACES; face++)
-        if (sponge_box(&flow->plan->lattice, face).cells[face / 2] == header->sponge_cells[face])
+        if (sponge_box(&simulation->plan->lattice, face).cells[face / 2] ==
+            header->sponge_cells[face])
             TRY(load_own_cells(&loading, STORED_SPONGES + face));
-    if (checkpoint_averages_apply(header, flow->plan))
+    if (checkpoint_averages_apply(header, simulation->plan))
         TRY(load_averages(&loading));
-    if (!steady || !checkpoint_steady_applies(header, flow->plan))
+    if (!steady || !checkpoint_steady_applies(header, simulation->plan))
         return NULL;
     steady->remembered_step = header->steady_step;
     steady->change = header->steady_change;
     return load_own_cells(&loading, STORED_STEADY);
 }
 
-Error *checkpoint_load(const char *path, const CheckpointHeader *header, Flow *flow, Steady *steady)
+Error *checkpoint_load(const char *path, const CheckpointHeader *header, Simulation *simulation,
+                       Steady *steady)
 {
     if (header->permeability_sides >= 0)
-        TRY(permeability_resume(flow, &header->measurement, header->precision));
-    TRY(world_agree(flow_plan_world(flow->plan),
-                    as_damage(path, load(path, header, flow, steady))));
-    return ranges_check_start(flow, path);
+        TRY(permeability_resume(simulation, &header->measurement, header->precision));
+    TRY(world_agree(plan_world(simulation->plan),
+                    as_damage(path, load(path, header, simulation, steady))));
+    return q16_ranges_check_start(simulation, path);
 }

@@ -8,29 +8,30 @@
 
 #include <math.h>
 
-static CheckpointHeader describe(const Flow *flow, const Steady *steady, const char *case_text)
+static CheckpointHeader describe(const Simulation *simulation, const Steady *steady,
+                                 const char *case_text)
 {
-    const FlowPlan *plan = flow->plan;
+    const Plan *plan = simulation->plan;
     const PermeabilityOptions *permeability = &plan->options->permeability;
     CheckpointHeader header = {
         .version = CHECKPOINT_VERSION,
-        .step = flow->step,
-        .time = flow_plan_time(plan, flow->step),
+        .step = simulation->step,
+        .time = plan_time(plan, simulation->step),
         .domain = plan->domain,
         .units = {plan->units.time_step, plan->units.scale.pressure_offset},
         .density = plan->options->fluid.density,
-        .physics = flow->lattice.options.physics,
-        .wall_faces = flow->lattice.options.physics.wall_faces,
+        .physics = simulation->lattice.options.physics,
+        .wall_faces = simulation->lattice.options.physics.wall_faces,
         .steady_step = steady ? steady->remembered_step : -1,
         .steady_change = steady ? steady->change : NAN,
         .geometry_checksum = plan->solids.checksum,
         .faces_checksum = checkpoint_faces_checksum(plan),
-        .average_first_step = flow->averages.means.samples ? averages_first_step(plan) : -1,
-        .average_last_step = flow->averages.last_step,
-        .average_samples = flow->averages.means.samples,
+        .average_first_step = simulation->averages.means.samples ? averages_first_step(plan) : -1,
+        .average_last_step = simulation->averages.last_step,
+        .average_samples = simulation->averages.means.samples,
         .collision = plan->options->solver.collision,
         .permeability_sides = permeability->given ? (int)permeability->sides : -1,
-        .measurement = flow->measurement,
+        .measurement = simulation->measurement,
         .case_checksum = checksum_text(case_text),
         .case_text = (char *)case_text,
         .precision = precision_unpacked(plan->lattice.precision),
@@ -69,32 +70,33 @@ static Error *read_back(const World *world, const char *path)
                  : NULL;
 }
 
-Error *checkpoint_write_partial(const char *path, Flow *flow, Steady *steady, const char *case_text,
-                                uint64_t lineage)
+Error *checkpoint_write_partial(const char *path, Simulation *simulation, Steady *steady,
+                                const char *case_text, uint64_t lineage)
 {
-    const World *world = flow_plan_world(flow->plan);
-    CheckpointHeader header = describe(flow, steady, case_text);
+    const World *world = plan_world(simulation->plan);
+    CheckpointHeader header = describe(simulation, steady, case_text);
     header.lineage = lineage;
     Attribute attributes[CHECKPOINT_MAX_ATTRIBUTES + 1];
     ArraySpec arrays[STORED_ARRAYS];
-    GridLayout layout = {header.domain.cells, arrays, 0, attributes,
-                         checkpoint_attributes(&header, attributes)};
-    if (header.average_samples && flow->plan->solids.scene.count)
-        attributes[layout.attribute_count++] = checkpoint_mean_loads(flow);
+    GridContents contents = {header.domain.cells, arrays, 0, attributes,
+                             checkpoint_attributes(&header, attributes)};
+    if (header.average_samples && simulation->plan->solids.scene.count)
+        attributes[contents.attribute_count++] = checkpoint_mean_loads(simulation);
     for (StoredArray stored = 0; stored < STORED_ARRAYS; stored++)
-        layout.array_count +=
-            checkpoint_array(&header, stored, &arrays[layout.array_count], &(Box){0});
+        contents.array_count +=
+            checkpoint_array(&header, stored, &arrays[contents.array_count], &(Box){0});
 
     g_auto(GridFile) file = {0};
-    TRY(grid_file_create(world, path, &layout, &file));
+    TRY(grid_file_create(world, path, &contents, &file));
     for (StoredArray stored = 0; stored < STORED_ARRAYS; stored++) {
         ArraySpec array;
         Box box;
         if (!checkpoint_array(&header, stored, &array, &box))
             continue;
-        StoredField field = {&array, &box, &flow->lattice, checkpoint_field(flow, steady, stored),
+        StoredField field = {&array, &box, &simulation->lattice,
+                             checkpoint_field(simulation, steady, stored),
                              &header.checksums[stored]};
-        const SplitArray values = {box, flow->lattice.options.partition.own, FLUID_CHUNK_CELLS,
+        const SplitArray values = {box, simulation->lattice.options.layout.patch, FLUID_CHUNK_CELLS,
                                    read_part, &field};
         TRY(grid_file_write_split(&file, &array, &values));
         world_sum_code(world, &header.checksums[stored]);

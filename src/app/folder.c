@@ -29,38 +29,37 @@ bool folder_is_input(const Folder *folder, const char *path)
 static Error *list_output(const Folder *folder, GArray **files)
 {
     g_autoptr(GHashTable) histories = history_files_set(folder->options, folder->path);
-    TRY(listing_read(folder->path, files));
+    TRY(output_files_read(folder->path, files));
     for (unsigned i = (*files)->len; i-- > 0;) {
-        const ListedFile *file = listed(*files, i);
+        const OutputFile *file = output_file_at(*files, i);
         g_autofree char *whole = g_strndup(
             file->path, strlen(file->path) - (file->partial ? strlen(PARTIAL_SUFFIX) : 0));
-        if (listing_is_named(file->kind) && !g_hash_table_contains(histories, whole) &&
+        if (output_is_named(file->kind) && !g_hash_table_contains(histories, whole) &&
             !manifest_lists(folder->manifest, whole))
             g_array_remove_index(*files, i);
     }
     return NULL;
 }
 
-static bool stays(const Folder *folder, const ListedFile *file)
+static bool stays(const Folder *folder, const OutputFile *file)
 {
     if (file->kind == FILE_CASE && !file->partial)
         return folder->continues && folder_is_input(folder, file->path);
     return !file->partial && folder->kept_step >= 0 && file->step <= folder->kept_step;
 }
 
-static bool loses_results(const Folder *folder, const ListedFile *file)
+static bool loses_results(const Folder *folder, const OutputFile *file)
 {
     if (file->partial || folder->kept_step < 0)
         return !file->partial && !stays(folder, file);
-    if (listing_is_history(file->kind))
-        return csv_survey(file->path, listing_columns(file->kind), folder->kept_step)
-            .has_later_rows;
+    if (output_is_history(file->kind))
+        return csv_scan(file->path, output_columns(file->kind), folder->kept_step).has_later_rows;
     return file->step > folder->kept_step;
 }
 
 /* A run that goes on in its own folder sets a foreign file aside, so that an unattended job is not
  * held up. Any other run refuses the folder. */
-static Error *check_file(const Folder *folder, const ListedFile *file)
+static Error *check_file(const Folder *folder, const OutputFile *file)
 {
     const Manifest *manifest = folder->manifest;
     const bool is_input = folder_is_input(folder, file->path);
@@ -100,9 +99,9 @@ Error *folder_check(const Folder *folder)
     TRY(list_output(folder, &files));
     bool loses = false, holds_output = false;
     for (unsigned i = 0; i < files->len; i++) {
-        TRY(check_file(folder, listed(files, i)));
-        loses |= loses_results(folder, listed(files, i));
-        holds_output |= manifest_lists(manifest, listed(files, i)->path);
+        TRY(check_file(folder, output_file_at(files, i)));
+        loses |= loses_results(folder, output_file_at(files, i));
+        holds_output |= manifest_lists(manifest, output_file_at(files, i)->path);
     }
     if (folder->kept_step >= 0 && holds_output && manifest->has_run &&
         manifest->run.lineage != folder->run.lineage)
@@ -129,24 +128,24 @@ Error *folder_claim(const Folder *folder, FolderLock *lock)
     TRY(folder_read(folder, folder->manifest->log));
     TRY(folder_check(folder));
     TRY(manifest_write(folder->manifest));
-    g_autofree char *summary = listing_path(folder->path, FILE_SUMMARY, 0);
+    g_autofree char *summary = output_path(folder->path, FILE_SUMMARY, 0);
     return manifest_remove(folder->manifest, summary);
 }
 
-static Error *discard(const Folder *folder, const ListedFile *file)
+static Error *discard(const Folder *folder, const OutputFile *file)
 {
     if (file->partial)
         return remove(file->path) ? error_from_errno(errno, "cannot remove %s", file->path) : NULL;
-    if (listing_is_history(file->kind) &&
-        csv_survey(file->path, listing_columns(file->kind), -1).edited)
+    if (output_is_history(file->kind) &&
+        csv_scan(file->path, output_columns(file->kind), -1).edited)
         TRY(manifest_set_aside(folder->manifest, file->path));
     return manifest_remove(folder->manifest, file->path);
 }
 
 /* A history that this case does not write still loses the rows after the checkpoint. */
-static Error *cut_history(const Folder *folder, const ListedFile *file)
+static Error *cut_history(const Folder *folder, const OutputFile *file)
 {
-    CsvHistory history = {.path = file->path, .columns = listing_columns(file->kind)};
+    CsvHistory history = {.path = file->path, .columns = output_columns(file->kind)};
     return loses_results(folder, file) ? csv_continue(folder->manifest, &history, folder->kept_step)
                                        : NULL;
 }
@@ -159,13 +158,12 @@ Error *folder_clean(const Folder *folder)
     TRY(list_output(folder, &files));
     for (int checkpoints = 1; checkpoints >= 0; checkpoints--)
         for (unsigned i = files->len; i-- > 0;) {
-            const ListedFile *file = listed(files, i);
+            const OutputFile *file = output_file_at(files, i);
             if ((file->kind == FILE_CHECKPOINT) != checkpoints)
                 continue;
             if (!stays(folder, file))
                 TRY(discard(folder, file));
-            else if (listing_is_history(file->kind) &&
-                     !g_hash_table_contains(histories, file->path))
+            else if (output_is_history(file->kind) && !g_hash_table_contains(histories, file->path))
                 TRY(cut_history(folder, file));
         }
     manifest_set_run(folder->manifest, &folder->run);

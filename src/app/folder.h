@@ -2,7 +2,7 @@
 #pragma once
 
 #include "folder_lock.h"
-#include "listing.h"
+#include "output_files.h"
 
 #include "lbm3d/case/case.h"
 

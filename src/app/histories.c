@@ -1,7 +1,7 @@
 #include "histories.h"
 #include "history_files.h"
 
-#include "lbm3d/flow/gauges.h"
+#include "lbm3d/flow/surface_integrals.h"
 
 #include <math.h>
 
@@ -26,12 +26,12 @@ static void free_history(void *history)
 Error *histories_start(Histories *histories)
 {
     const Job *job = histories->job;
-    const bool coefficients = !isnan(gauge_coefficient_scale(&job->flow));
+    const bool coefficients = !isnan(plan_coefficient_scale(&job->plan));
     g_autoptr(GArray) files = history_files_list(&job->source.options, job->folder.path);
     for (unsigned i = 0; i < files->len; i++) {
-        const ListedFile *file = listed(files, i);
+        const OutputFile *file = output_file_at(files, i);
         CsvHistory *history = g_new(CsvHistory, 1);
-        *history = (CsvHistory){g_strdup(file->path), listing_columns(file->kind),
+        *history = (CsvHistory){g_strdup(file->path), output_columns(file->kind),
                                 .has_optional = file->kind == FILE_FORCES && coefficients};
         g_hash_table_insert(histories->files, history->path, history);
         TRY(csv_continue(job->folder.manifest, history, job->folder.kept_step));
@@ -39,23 +39,23 @@ Error *histories_start(Histories *histories)
     return NULL;
 }
 
-static Error *create_probes(Histories *histories, const Flow *flow)
+static Error *create_probes(Histories *histories, const Simulation *simulation)
 {
     const ProbeList *list = probes_of(histories->job);
     for (int i = 0; i < list->count; i++)
-        probe_plan(&list->probes[i], flow->plan, &histories->probes[i]);
+        probe_plan(&list->probes[i], simulation->plan, &histories->probes[i]);
     for (int i = 0; i < list->count; i++)
-        TRY(probe_create(flow, &histories->probes[i]));
+        TRY(probe_create(simulation, &histories->probes[i]));
     return NULL;
 }
 
-Error *histories_create(const Job *job, const Flow *flow, Histories *histories)
+Error *histories_create(const Job *job, const Simulation *simulation, Histories *histories)
 {
     *histories =
         (Histories){.job = job,
                     .probes = g_new0(Probe, probes_of(job)->count),
                     .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history)};
-    return world_agree(&job->world, create_probes(histories, flow));
+    return world_agree(&job->world, create_probes(histories, simulation));
 }
 
 void histories_destroy(Histories *histories)
@@ -71,7 +71,7 @@ static Error *append(const Histories *histories, FileKind kind, const char *name
                      const CsvRows *rows)
 {
     const Folder *folder = &histories->job->folder;
-    g_autofree char *path = listing_named_path(folder->path, kind, name);
+    g_autofree char *path = output_named_path(folder->path, kind, name);
     return csv_append(folder->manifest, g_hash_table_lookup(histories->files, path), rows);
 }
 
@@ -79,27 +79,27 @@ static Error *append_forces(const Histories *histories, int64_t step, const Load
 {
     const Job *job = histories->job;
     for (int body = 0; body < geometry_of(job)->count; body++) {
-        double row[FORCE_COLUMNS + 3] = {flow_plan_time(&job->flow, step)};
+        double row[FORCE_COLUMNS + 3] = {plan_time(&job->plan, step)};
         for (int k = 0; k < LOAD_COMPONENTS; k++)
             row[1 + k] = loads[body].of[k];
         for (int axis = 0; axis < 3; axis++)
             row[FORCE_COLUMNS + axis] =
-                gauge_coefficient_scale(&job->flow) * loads[body].of[LOAD_FORCE + axis];
+                plan_coefficient_scale(&job->plan) * loads[body].of[LOAD_FORCE + axis];
         TRY(append(histories, FILE_FORCES, geometry_of(job)->bodies[body].name,
                    &(CsvRows){step, row, 1}));
     }
     return NULL;
 }
 
-static Error *add_flow(const Histories *histories, Flow *flow, int face)
+static Error *add_flow(const Histories *histories, Simulation *simulation, int face)
 {
     const Job *job = histories->job;
-    FaceReading reading;
-    TRY(gauge_face(flow, face, &reading));
-    const double row[] = {flow_plan_time(&job->flow, flow->step), reading.flow_rate,
+    FaceIntegrals reading;
+    TRY(integrate_face(simulation, face, &reading));
+    const double row[] = {plan_time(&job->plan, simulation->step), reading.flow_rate,
                           reading.mean_pressure};
-    return ON_ROOT(job,
-                   append(histories, FILE_FLOW, face_name(face), &(CsvRows){flow->step, row, 1}));
+    return ON_ROOT(
+        job, append(histories, FILE_FLOW, face_name(face), &(CsvRows){simulation->step, row, 1}));
 }
 
 /* With a log, it warns of a point inside a body. */
@@ -116,7 +116,7 @@ static Error *add_probe(const Histories *histories, Probe *probe, int64_t step, 
                     probe->options->name);
     for (int point = 0; point < points; point++) {
         double *row = rows + (ptrdiff_t)point * PROBE_COLUMNS;
-        row[0] = flow_plan_time(&job->flow, step);
+        row[0] = plan_time(&job->plan, step);
         for (int axis = 0; axis < 3; axis++) {
             row[1 + axis] = readings[point].position[axis];
             row[4 + axis] = readings[point].velocity[axis];
@@ -127,30 +127,31 @@ static Error *add_probe(const Histories *histories, Probe *probe, int64_t step, 
         job, append(histories, FILE_PROBE, probe->options->name, &(CsvRows){step, rows, points}));
 }
 
-Error *histories_add_rows(Histories *histories, Flow *flow, const FlowTotals *totals, Log *log)
+Error *histories_add_rows(Histories *histories, Simulation *simulation, const FlowTotals *totals,
+                          Log *log)
 {
     const Job *job = histories->job;
     g_autofree Load *loads = g_new0(Load, geometry_of(job)->count);
-    TRY(gauge_bodies(flow, loads));
-    TRY(ON_ROOT(job, append_forces(histories, flow->step, loads)));
+    TRY(integrate_body_loads(simulation, loads));
+    TRY(ON_ROOT(job, append_forces(histories, simulation->step, loads)));
     for (int face = 0; face < FACES; face++)
-        if (face_is_open(job->flow.faces[face].options))
-            TRY(add_flow(histories, flow, face));
+        if (face_is_open(job->plan.faces[face].options))
+            TRY(add_flow(histories, simulation, face));
     for (int i = 0; i < probes_of(job)->count; i++)
         if (probes_of(job)->probes[i].has_at)
-            TRY(add_probe(histories, &histories->probes[i], flow->step,
+            TRY(add_probe(histories, &histories->probes[i], simulation->step,
                           histories->warned_of_probes ? NULL : log));
     histories->warned_of_probes = true;
-    const double row[] = {flow_plan_time(&job->flow, flow->step), totals->kinetic_energy,
+    const double row[] = {plan_time(&job->plan, simulation->step), totals->kinetic_energy,
                           totals->max_speed, totals->mean_density, totals->density_deviation};
-    return ON_ROOT(job, append(histories, FILE_MONITOR, "", &(CsvRows){flow->step, row, 1}));
+    return ON_ROOT(job, append(histories, FILE_MONITOR, "", &(CsvRows){simulation->step, row, 1}));
 }
 
-Error *histories_add_lines(Histories *histories, const Flow *flow)
+Error *histories_add_lines(Histories *histories, const Simulation *simulation)
 {
     const Job *job = histories->job;
     for (int i = 0; i < probes_of(job)->count; i++)
         if (!probes_of(job)->probes[i].has_at)
-            TRY(add_probe(histories, &histories->probes[i], flow->step, NULL));
+            TRY(add_probe(histories, &histories->probes[i], simulation->step, NULL));
     return NULL;
 }

@@ -11,14 +11,15 @@ typedef struct {
 } Histories;
 
 /* Collective. After a failure the histories must still be destroyed. */
-Error *histories_create(const Job *job, const Flow *flow, Histories *histories);
+Error *histories_create(const Job *job, const Simulation *simulation, Histories *histories);
 void histories_destroy(Histories *histories);
 
 /* On the root rank alone. Starts each file, or continues it from the job's checkpoint. */
 Error *histories_start(Histories *histories);
 
 /* Collective. Adds a row to every file but those of lines, unless the file has this step. */
-Error *histories_add_rows(Histories *histories, Flow *flow, const FlowTotals *totals, Log *log);
+Error *histories_add_rows(Histories *histories, Simulation *simulation, const FlowTotals *totals,
+                          Log *log);
 
 /* Collective. The same for the lines' rows. */
-Error *histories_add_lines(Histories *histories, const Flow *flow);
+Error *histories_add_lines(Histories *histories, const Simulation *simulation);

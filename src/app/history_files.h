@@ -1,11 +1,11 @@
 /* Which histories a case writes. */
 #pragma once
 
-#include "listing.h"
+#include "output_files.h"
 
 #include "lbm3d/case/case.h"
 
-/* An array of ListedFile: each body's forces, each open face's flow, each probe, and the monitor,
+/* An array of OutputFile: each body's forces, each open face's flow, each probe, and the monitor,
  * in that order. */
 GArray *history_files_list(const CaseOptions *options, const char *folder);
 

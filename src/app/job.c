@@ -18,7 +18,7 @@ static char *choose_folder(const CommandLine *command, const OutputOptions *outp
 
 static void dismiss_idle_ranks(Job *job, Log *log)
 {
-    const int *ranks = job->flow.split.ranks, needed = ranks[0] * ranks[1] * ranks[2];
+    const int *ranks = job->plan.split.ranks, needed = ranks[0] * ranks[1] * ranks[2];
     if (needed < job->world.size)
         log_warning(log, "the box is too small to split among %d ranks, so only %d will work",
                     job->world.size, needed);
@@ -26,48 +26,48 @@ static void dismiss_idle_ranks(Job *job, Log *log)
 }
 
 /* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. */
-static Error *plan_boundaries(Job *job)
+static Error *plan_geometry(Job *job)
 {
     memory_count(job);
     g_autoptr(Error) shortage = memory_check(job);
-    TRY(flow_plan_boundaries(&job->flow, shortage != NULL));
+    TRY(plan_boundaries(&job->plan, shortage != NULL));
     memory_count(job);
-    return job->restart.path && !shortage ? restart_check_geometry(&job->restart, &job->flow)
+    return job->restart.path && !shortage ? restart_check_geometry(&job->restart, &job->plan)
                                           : NULL;
 }
 
-static Error *plan_time(Job *job)
+static Error *plan_steps(Job *job)
 {
     const TimeOptions *time = &job->source.options.time;
     const Restart *restart = &job->restart;
-    TRY(flow_plan_units(&job->flow, time, restart->path ? &restart->header.units : NULL));
-    if (time->steady > 0 && job->flow.units.speed == 0)
+    TRY(plan_units(&job->plan, time, restart->path ? &restart->header.units : NULL));
+    if (time->steady > 0 && job->plan.units.speed == 0)
         return error_in_setting("time.steady",
                                 "needs a flow time, and so a speed; give reference.velocity");
     job->last_step = INT64_MAX;
     return job_measures(job) ? NULL
-                             : schedule_last_step(time, job->flow.units.time_step, &job->last_step);
+                             : schedule_last_step(time, job->plan.units.time_step, &job->last_step);
 }
 
 static Error *plan(Job *job, Log *log)
 {
     const CaseOptions *options = &job->source.options;
     job->folder.path = choose_folder(job->command, &options->output);
-    TRY(world_agree(&job->world, flow_plan_cells(&options->flow, job->world.size, &job->flow)));
-    TRY(probes_check(&options->probes, &job->flow.domain));
-    TRY(series_region(&options->output, &job->flow.domain, &job->region));
+    TRY(world_agree(&job->world, plan_cells(&options->flow, job->world.size, &job->plan)));
+    TRY(probes_check(&options->probes, &job->plan.domain));
+    TRY(series_region(&options->output, &job->plan.domain, &job->region));
     dismiss_idle_ranks(job, log);
     if (job->idle)
         return NULL;
     TRY(restart_find(job->command, job->folder.path, &job->world, log, &job->restart));
     if (job->restart.path) {
         TRY(restart_check_kind(&job->restart, &options->flow));
-        TRY(restart_check_grid(&job->restart, &job->flow.domain));
+        TRY(restart_check_grid(&job->restart, &job->plan.domain));
     }
     TRY(world_open_device(&job->world, job->command->device, &job->device));
-    flow_plan_place(&job->flow, &job->world, &job->device);
-    TRY(plan_boundaries(job));
-    TRY(plan_time(job));
+    plan_place(&job->plan, &job->world, &job->device);
+    TRY(plan_geometry(job));
+    TRY(plan_steps(job));
     return resume_plan(job, log);
 }
 
@@ -80,7 +80,7 @@ Error *job_plan(Job *job, Log *log)
 
 void job_clear(Job *job)
 {
-    flow_plan_clear(&job->flow);
+    plan_clear(&job->plan);
     case_clear(&job->source);
     g_free(job->restart.path);
     checkpoint_header_clear(&job->restart.header);

@@ -14,7 +14,7 @@ typedef struct {
     Case source;
     Device device;
     Restart restart;
-    FlowPlan flow;
+    Plan plan;
     int64_t last_step;                  /* never reached by a measurement of permeability */
     Box region;                         /* that snapshots hold */
     double bytes;                       /* of device memory on this rank */
@@ -39,7 +39,7 @@ static inline bool job_measures(const Job *job)
 
 static inline double job_bytes_per_cell(const Job *job)
 {
-    return job->bytes / box_volume(&job->flow.lattice.partition.own);
+    return job->bytes / box_volume(&job->plan.lattice.layout.patch);
 }
 
 /* Collective. Prints the plan. */

@@ -4,10 +4,10 @@
 #include "lbm3d/base/text.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/flow/averages.h"
+#include "lbm3d/flow/frontal_area.h"
 #include "lbm3d/flow/inlets.h"
 #include "lbm3d/flow/pressure_step.h"
-#include "lbm3d/flow/ranges.h"
-#include "lbm3d/flow/shadow.h"
+#include "lbm3d/flow/q16_ranges.h"
 
 #include <inttypes.h>
 
@@ -46,7 +46,7 @@ static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
     }
 }
 
-static void report_inlets(const FlowPlan *plan, Log *log)
+static void report_inlets(const Plan *plan, Log *log)
 {
     for (int face = 0; face < FACES; face++) {
         const InletReach reach = inlet_reach(plan, face);
@@ -67,7 +67,7 @@ static void report_inlets(const FlowPlan *plan, Log *log)
 
 static void report_bodies(const Job *job, Log *log)
 {
-    const FlowPlan *plan = &job->flow;
+    const Plan *plan = &job->plan;
     const Solids *solids = &plan->solids;
     if (!plan->lattice.voxels)
         return;
@@ -86,19 +86,19 @@ static void report_bodies(const Job *job, Log *log)
                                                     : "open surfaces shut off from the fluid");
     if (!plan->options->permeability.given)
         log_line(log, "  blockage   %.3g%% of the cross-section, seen along %c",
-                 100 * shadow_blockage(plan), AXIS_NAMES[shadow_flow_axis(plan)]);
+                 100 * frontal_blockage(plan), AXIS_NAMES[frontal_axis(plan)]);
 }
 
-static void report_domain(const FlowPlan *plan, Log *log)
+static void report_domain(const Plan *plan, Log *log)
 {
     const Domain *domain = &plan->domain;
     log_line(log, "  cells      %d x %d x %d = %.0f", domain->cells[0], domain->cells[1],
-             domain->cells[2], flow_plan_cell_count(plan));
+             domain->cells[2], plan_cell_count(plan));
     log_line(log, "  spacing    %.6g, in a box of %.6g x %.6g x %.6g", domain->spacing,
              domain_side(domain, 0), domain_side(domain, 1), domain_side(domain, 2));
 }
 
-static void report_faces(const FlowPlan *plan, Log *log)
+static void report_faces(const Plan *plan, Log *log)
 {
     for (int axis = 0; axis < 3; axis++) {
         g_autoptr(GString) line = g_string_new(axis == 0 ? "  faces      " : "             ");
@@ -110,7 +110,7 @@ static void report_faces(const FlowPlan *plan, Log *log)
     }
 }
 
-static void report_units(const FlowPlan *plan, Log *log)
+static void report_units(const Plan *plan, Log *log)
 {
     const Units *units = &plan->units;
     log_line(log, "  time step  %.6g, set by %s", units->time_step, units->step_reason);
@@ -120,11 +120,11 @@ static void report_units(const FlowPlan *plan, Log *log)
                  units->speed, units->lattice_speed);
     else
         log_line(log, "  Mach       unknown without reference.velocity");
-    if (isnan(flow_plan_reynolds(plan)))
+    if (isnan(plan_reynolds(plan)))
         log_line(log, "  Reynolds   unknown without reference.%s",
                  units->speed > 0 ? "length" : "velocity");
     else
-        log_line(log, "  Reynolds   %.6g", flow_plan_reynolds(plan));
+        log_line(log, "  Reynolds   %.6g", plan_reynolds(plan));
     if (plan->options->solver.collision == COLLISION_BGK)
         log_line(log, "  collision  BGK");
     if (plan->options->solver.collision == COLLISION_TRT)
@@ -137,7 +137,7 @@ static void report_units(const FlowPlan *plan, Log *log)
 
 static void report_pressure_step(const Job *job, Log *log)
 {
-    const FlowOptions *options = job->flow.options;
+    const FlowOptions *options = job->plan.options;
     if (pressure_step_at_start(options) && !job->restart.path)
         log_line(log, "  start      %s%s",
                  options->initial.potential ? "the potential flow"
@@ -150,13 +150,13 @@ static void report_pressure_step(const Job *job, Log *log)
 
 static void report_ranks(const Job *job, Log *log)
 {
-    const Partition *partition = &job->flow.lattice.partition;
-    const int *ranks = partition->options.ranks;
+    const Layout *layout = &job->plan.lattice.layout;
+    const int *ranks = layout->options.ranks;
     const char *route = !job->device.is_gpu ? ""
                         : transport_is_staged(&job->world, &job->device)
                             ? ", staged in pinned host memory"
                             : ", straight from the GPU (CUDA-aware)";
-    if (halo_faces(partition))
+    if (halo_faces(layout))
         log_line(log, "  ranks      %d, as %d x %d x %d; halos go through MPI%s", job->world.size,
                  ranks[0], ranks[1], ranks[2], route);
 }
@@ -166,7 +166,7 @@ static void report_machine(const Job *job, Log *log)
     const Device *device = &job->device;
     const bool fell_back = *device->why_no_gpu;
     log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
-             precision_name(job->flow.lattice.precision), fell_back ? " (no GPU: " : "",
+             precision_name(job->plan.lattice.precision), fell_back ? " (no GPU: " : "",
              device->why_no_gpu, fell_back ? ")" : "");
     log_line(log, "  memory     %s of %s free%s, %.1f bytes a cell", text_bytes(job->bytes).text,
              text_bytes(device->free_bytes).text, job->world.size > 1 ? " for each rank" : "",
@@ -175,27 +175,27 @@ static void report_machine(const Job *job, Log *log)
 
 static void report_simulation(const Job *job, Log *log)
 {
-    report_faces(&job->flow, log);
+    report_faces(&job->plan, log);
     report_bodies(job, log);
     if (job->command->action == ACTION_CHECK)
-        report_inlets(&job->flow, log);
-    report_units(&job->flow, log);
-    if (job->flow.lattice.precision == PRECISION_Q16) {
-        g_autofree char *ranges = ranges_describe(&job->flow);
+        report_inlets(&job->plan, log);
+    report_units(&job->plan, log);
+    if (job->plan.lattice.precision == PRECISION_Q16) {
+        g_autofree char *ranges = q16_ranges_describe(&job->plan);
         log_line(log, "  q16        holds %s", ranges);
     }
     log_line(log, "  steps      %" PRId64 ", to time %.6g%s", job->last_step,
-             flow_plan_time(&job->flow, job->last_step),
+             plan_time(&job->plan, job->last_step),
              job->source.options.time.steady > 0 ? ", or until steady" : "");
     report_pressure_step(job, log);
-    if (job->flow.options->averages.given)
+    if (job->plan.options->averages.given)
         log_line(log, "  averages   from step %" PRId64 ", sampled every %" PRId64,
-                 averages_first_step(&job->flow), job->flow.options->averages.every_steps);
+                 averages_first_step(&job->plan), job->plan.options->averages.every_steps);
 }
 
 static void report_measurement(const Job *job, Log *log)
 {
-    const FlowPlan *plan = &job->flow;
+    const Plan *plan = &job->plan;
     const PermeabilityOptions *options = &plan->options->permeability;
     g_autoptr(GString) axes = g_string_new(NULL);
     for (int axis = 0; axis < 3; axis++)
@@ -211,7 +211,7 @@ static void report_measurement(const Job *job, Log *log)
                      AXIS_NAMES[axis]);
     report_bodies(job, log);
     if (!plan->coarse)
-        log_line(log, "  porosity   %.6g", flow_plan_porosity(plan));
+        log_line(log, "  porosity   %.6g", plan_porosity(plan));
     log_line(log, "  measures   the permeability along %s, to a relative error of %g", axes->str,
              options->tolerance);
     log_line(log, "  collision  TRT, with tau = %.6g, set by %s", plan->units.tau,
@@ -221,7 +221,7 @@ static void report_measurement(const Job *job, Log *log)
 void job_report(const Job *job, Log *log)
 {
     log_line(log, "lbm3d " LBM3D_VERSION ": %s", job->command->case_path);
-    report_domain(&job->flow, log);
+    report_domain(&job->plan, log);
     (job_measures(job) ? report_measurement : report_simulation)(job, log);
     if (job->restart.path)
         log_line(log, "  restart    at step %" PRId64 ", from %s", job->restart.header.step,

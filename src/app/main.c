@@ -1,7 +1,7 @@
 #include "bench.h"
 #include "memory.h"
 #include "run.h"
-#include "watch.h"
+#include "stop_requests.h"
 
 #include "lbm3d/base/clock.h"
 #include "lbm3d/io/grid_file.h"
@@ -12,7 +12,8 @@ static Error *run_case(Job *job, Log *log)
 {
     log->quiet = job->command->quiet;
     Error *error = job_plan(job, log);
-    watch_signals(); /* again, since the libraries that MPI and the GPU load may set handlers */
+    stop_signals_catch(); /* again, since the libraries that MPI and the GPU load may set handlers
+                           */
     if (!error && !job->idle)
         error = run_job(job, log);
     /* After a failed write, HDF5 can hang or crash while MPI shuts down. */
@@ -46,7 +47,7 @@ int main(int argc, char **argv)
 {
     g_auto(CommandLine) command = {0};
     g_auto(Job) job = {.command = &command, .started = clock_now()};
-    watch_signals();
+    stop_signals_catch();
     memory_catch_exhaustion();
     job.world = world_start();
     Log log = log_open(!world_is_root(&job.world));

@@ -13,20 +13,20 @@
 static const double LIBRARY_BYTES = 48e6;
 
 /* A chunk of the widest array on its way to a file, twice for its conversion; and a picture. */
-static double output_bytes(const FlowPlan *plan)
+static double output_bytes(const Plan *plan)
 {
-    const double own = box_volume(&plan->lattice.partition.own);
-    const double pixels = fmin(flow_plan_cell_count(plan), 2048 * 2048);
+    const double own = box_volume(&plan->lattice.layout.patch);
+    const double pixels = fmin(plan_cell_count(plan), 2048 * 2048);
     return LIBRARY_BYTES + 2 * fmin(own, FLUID_CHUNK_CELLS) * POPULATIONS * sizeof(double) +
            2 * pixels * sizeof(double);
 }
 
 /* Until the bodies have their cells, those cells are still to be allocated. Afterwards the lattice
  * has yet to make its own copies of the cut links, and with populations a mask for each cell. */
-static double geometry_bytes(const FlowPlan *plan)
+static double geometry_bytes(const Plan *plan)
 {
     const Voxels *voxels = plan->lattice.voxels;
-    const double cells = box_volume(&plan->lattice.partition.own);
+    const double cells = box_volume(&plan->lattice.layout.patch);
     if (!voxels)
         return plan->options->geometry.count ? cells * sizeof *voxels->body : 0;
     return (double)voxels->cuts->len * (2 * sizeof(CutCell) + sizeof(WallCell)) +
@@ -36,14 +36,14 @@ static double geometry_bytes(const FlowPlan *plan)
 void memory_count(Job *job)
 {
     const CaseOptions *options = &job->source.options;
-    job->bytes = flow_bytes(&job->flow) + probes_device_bytes(&options->probes, &job->flow) +
-                 (options->time.steady > 0 ? steady_bytes(&job->flow) : 0);
-    job->host_bytes = output_bytes(&job->flow) + geometry_bytes(&job->flow) +
-                      probes_host_bytes(&options->probes, &job->flow);
-    job->host_free_bytes = device_host_share_bytes(job->world.seat.ranks);
+    job->bytes = simulation_bytes(&job->plan) + probes_device_bytes(&options->probes, &job->plan) +
+                 (options->time.steady > 0 ? steady_bytes(&job->plan) : 0);
+    job->host_bytes = output_bytes(&job->plan) + geometry_bytes(&job->plan) +
+                      probes_host_bytes(&options->probes, &job->plan);
+    job->host_free_bytes = device_host_share_bytes(job->world.share.ranks);
 }
 
-static const char *other_saving(const FlowPlan *plan)
+static const char *other_saving(const Plan *plan)
 {
     if (plan->lattice.precision == PRECISION_Q16)
         return pressure_step_bytes(plan) > 0
@@ -57,14 +57,14 @@ static const char *other_saving(const FlowPlan *plan)
 static Error *refuse(const Job *job, const char *holder, double needed, double free, bool shared)
 {
     const ProbeList *probes = &job->source.options.probes;
-    const bool for_probes = probes_host_bytes(probes, &job->flow) > job->bytes;
+    const bool for_probes = probes_host_bytes(probes, &job->plan) > job->bytes;
     return error_new(STATUS_MACHINE,
                      "not enough memory: %s needs %s (%.0f bytes), and the %s has %s (%.0f "
                      "bytes) free%s; use fewer %s%s",
                      job->world.size > 1 ? "a rank" : "the case", text_bytes(needed).text, needed,
                      holder, text_bytes(free).text, free, shared ? " for it" : "",
                      for_probes ? "points in probes" : "domain.cells",
-                     for_probes ? "" : other_saving(&job->flow));
+                     for_probes ? "" : other_saving(&job->plan));
 }
 
 static Error *check_own_memory(const Job *job)
@@ -75,7 +75,7 @@ static Error *check_own_memory(const Job *job)
                       device->sharers > 1);
     const double on_host = job->host_bytes + (device->is_gpu ? 0 : job->bytes);
     return on_host > job->host_free_bytes
-               ? refuse(job, "host", on_host, job->host_free_bytes, job->world.seat.ranks > 1)
+               ? refuse(job, "host", on_host, job->host_free_bytes, job->world.share.ranks > 1)
                : NULL;
 }
 

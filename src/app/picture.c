@@ -1,5 +1,5 @@
 #include "picture.h"
-#include "listing.h"
+#include "output_files.h"
 
 #include "lbm3d/base/vector.h"
 #include "lbm3d/io/heatmap.h"
@@ -13,7 +13,7 @@ typedef struct {
     Heatmap map;
 } Slice;
 
-static bool cuts_body(const FlowPlan *plan, int axis, int layer)
+static bool cuts_body(const Plan *plan, int axis, int layer)
 {
     const Body *body = plan->solids.scene.bodies;
     const double place = domain_centre(&plan->domain, axis, layer);
@@ -22,7 +22,7 @@ static bool cuts_body(const FlowPlan *plan, int axis, int layer)
 
 /* Half-way across the shortest side, or else across the next, if only that shows the first body. If
  * neither does, through the body's middle. */
-static Box choose_plane(const FlowPlan *plan, int *normal)
+static Box choose_plane(const Plan *plan, int *normal)
 {
     const Domain *domain = &plan->domain;
     const int *cells = domain->cells;
@@ -49,7 +49,7 @@ static Box choose_plane(const FlowPlan *plan, int *normal)
     return plane;
 }
 
-static Slice choose_slice(const FlowPlan *plan)
+static Slice choose_slice(const Plan *plan)
 {
     int normal = 0;
     const Box plane = choose_plane(plan, &normal);
@@ -62,11 +62,11 @@ static Slice choose_slice(const FlowPlan *plan)
     return slice;
 }
 
-static double *pixel_at(Slice *slice, const Box *chunk, int rank)
+static double *pixel_at(Slice *slice, const Box *chunk, int cell_index)
 {
     const int stride = slice->plane.stride[0];
     int cell[3];
-    box_cell(chunk, rank, cell);
+    box_cell(chunk, cell_index, cell);
     return &slice->map
                 .values[cell[slice->up] / stride * slice->map.width + cell[slice->across] / stride];
 }
@@ -74,20 +74,20 @@ static double *pixel_at(Slice *slice, const Box *chunk, int rank)
 static Error *take_speeds(void *context, const Box *chunk, const void *velocity)
 {
     Slice *slice = context;
-    for (int rank = 0; rank < (int)box_volume(chunk); rank++) {
+    for (int cell_index = 0; cell_index < (int)box_volume(chunk); cell_index++) {
         double u[3];
         for (int axis = 0; axis < 3; axis++)
-            u[axis] = precision_read(slice->precision, velocity, 3 * rank + axis);
-        *pixel_at(slice, chunk, rank) = vector_length(u);
+            u[axis] = precision_read(slice->precision, velocity, 3 * cell_index + axis);
+        *pixel_at(slice, chunk, cell_index) = vector_length(u);
     }
     return NULL;
 }
 
 static Error *take_solids(void *context, const Box *chunk, const void *solid)
 {
-    for (int rank = 0; rank < (int)box_volume(chunk); rank++)
-        if (((const uint8_t *)solid)[rank])
-            *pixel_at(context, chunk, rank) = INFINITY;
+    for (int cell_index = 0; cell_index < (int)box_volume(chunk); cell_index++)
+        if (((const uint8_t *)solid)[cell_index])
+            *pixel_at(context, chunk, cell_index) = INFINITY;
     return NULL;
 }
 
@@ -97,17 +97,19 @@ static Error *write_file(const char *path, Manifest *manifest, const Heatmap *ma
     return manifest_publish(manifest, path, RECORD_UNTRACKED);
 }
 
-Error *picture_write(const char *folder, Manifest *manifest, Flow *flow)
+Error *picture_write(const char *folder, Manifest *manifest, Simulation *simulation)
 {
-    const World *world = flow_plan_world(flow->plan);
-    Slice slice = choose_slice(flow->plan);
+    const World *world = plan_world(simulation->plan);
+    Slice slice = choose_slice(simulation->plan);
     const int count = slice.map.width * slice.map.height;
     g_autofree double *speeds = g_new0(double, count);
     slice.map.values = speeds;
-    TRY(world_agree(world, flow_visit(flow, QUANTITY_VELOCITY, &slice.plane, take_speeds, &slice)));
-    TRY(world_agree(world, flow_visit(flow, QUANTITY_SOLID, &slice.plane, take_solids, &slice)));
+    TRY(world_agree(
+        world, simulation_visit(simulation, QUANTITY_VELOCITY, &slice.plane, take_speeds, &slice)));
+    TRY(world_agree(
+        world, simulation_visit(simulation, QUANTITY_SOLID, &slice.plane, take_solids, &slice)));
     world_max(world, speeds, count);
 
-    g_autofree char *path = listing_path(folder, FILE_PICTURE, flow->step);
+    g_autofree char *path = output_path(folder, FILE_PICTURE, simulation->step);
     return world_agree(world, world_is_root(world) ? write_file(path, manifest, &slice.map) : NULL);
 }

@@ -1,6 +1,6 @@
 #include "preview.h"
 
-#include "lbm3d/flow/shadow.h"
+#include "lbm3d/flow/frontal_area.h"
 #include "lbm3d/io/grid_file.h"
 #include "lbm3d/io/grid_reader.h"
 #include "lbm3d/io/heatmap.h"
@@ -38,7 +38,7 @@ static Error *read_part(void *context, const Box *part, void *values)
     for (int64_t first = 0; first < (int64_t)box_volume(part); first += part->cells[0]) {
         int cell[3];
         box_cell(part, first, cell);
-        memcpy((uint8_t *)values + first, mask->bytes + box_rank(mask->block, cell),
+        memcpy((uint8_t *)values + first, mask->bytes + box_index(mask->block, cell),
                (size_t)part->cells[0]);
     }
     return NULL;
@@ -51,7 +51,7 @@ static Error *write_arrays(GridFile *file, const Domain *domain, const Voxels *v
     const SplitArray values = {box_whole(domain->cells), voxels->box, FLUID_CHUNK_CELLS, read_part,
                                &(Mask){&voxels->box, mask}};
     for (unsigned i = 0; i < voxels->cuts->len; i++)
-        mask[box_rank(&voxels->box, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
+        mask[box_index(&voxels->box, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
     TRY(grid_file_write_split(file, &ARRAYS[WALL], &values));
     for (size_t i = 0; i < count; i++)
         mask[i] = voxels->body[i] != 0;
@@ -60,14 +60,15 @@ static Error *write_arrays(GridFile *file, const Domain *domain, const Voxels *v
 
 static Error *write_masks(const Job *job)
 {
-    Domain domain = job->flow.domain;
+    Domain domain = job->plan.domain;
     const Attribute attributes[] = {{"origin", ATTRIBUTE_NUMBER, domain.origin, 3},
                                     {"spacing", ATTRIBUTE_NUMBER, &domain.spacing, 1}};
-    const GridLayout layout = {domain.cells, ARRAYS, MASKS, attributes, G_N_ELEMENTS(attributes)};
+    const GridContents contents = {domain.cells, ARRAYS, MASKS, attributes,
+                                   G_N_ELEMENTS(attributes)};
     g_autofree char *path = preview_path(job, DATA);
     g_auto(GridFile) file = {0};
-    TRY(grid_file_create(&job->world, path, &layout, &file));
-    TRY(write_arrays(&file, &domain, &job->flow.solids.voxels));
+    TRY(grid_file_create(&job->world, path, &contents, &file));
+    TRY(write_arrays(&file, &domain, &job->plan.solids.voxels));
     TRY(grid_file_close(&file, false));
     grid_file_keep(&file);
     return ON_ROOT(job, manifest_publish(job->folder.manifest, path, RECORD_CONTENT));
@@ -76,12 +77,13 @@ static Error *write_masks(const Job *job)
 /* The square root brings out thin parts beside thick ones. */
 static Error *write_picture(const Job *job, int axis)
 {
-    const Shadow shadow = shadow_along(&job->flow, axis);
-    g_autofree double *values = shadow.depth;
-    for (int i = 0; i < shadow.width * shadow.height; i++)
+    const ThicknessMap thickness = frontal_thickness(&job->plan, axis);
+    g_autofree double *values = thickness.depth;
+    for (int i = 0; i < thickness.width * thickness.height; i++)
         values[i] = sqrt(values[i]);
     g_autofree char *path = preview_path(job, PICTURES + axis);
-    TRY(ON_ROOT(job, heatmap_write_partial(path, &(Heatmap){shadow.width, shadow.height, values})));
+    TRY(ON_ROOT(
+        job, heatmap_write_partial(path, &(Heatmap){thickness.width, thickness.height, values})));
     return ON_ROOT(job, manifest_publish(job->folder.manifest, path, RECORD_CONTENT));
 }
 
@@ -134,7 +136,7 @@ Error *preview_write(const Job *job, Log *log)
         TRY(write_picture(job, axis));
     g_autofree char *path = preview_path(job, INDEX);
     g_auto(XdmfIndex) index = {0};
-    xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, &job->flow.domain, ARRAYS, MASKS});
+    xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, &job->plan.domain, ARRAYS, MASKS});
     TRY(ON_ROOT(job, xdmf_write(&index, job->folder.manifest, path)));
     log_line(log, "  preview    %s, and preview_x.png, _y and _z beside it", path);
     return NULL;

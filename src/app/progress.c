@@ -24,14 +24,15 @@ static char *describe_simulation(const Job *job, const Summary *so_far, double e
         elapsed * (double)(job->last_step - so_far->step) / (double)so_far->steps_taken;
     return g_strdup_printf("%3.0f%%  step %" PRId64 "  time %.5g  %.0f MLUPS  %s left",
                            floor(100 * (double)so_far->step / (double)job->last_step), so_far->step,
-                           flow_plan_time(&job->flow, so_far->step), summary_mlups(so_far, job),
+                           plan_time(&job->plan, so_far->step), summary_mlups(so_far, job),
                            text_duration(left).text);
 }
 
-static char *describe_measurement(const Job *job, const Summary *so_far, const Flow *flow)
+static char *describe_measurement(const Job *job, const Summary *so_far,
+                                  const Simulation *simulation)
 {
-    const int axis = (int)flow->measurement.axis;
-    const AxisResult result = permeability_result(flow, axis);
+    const int axis = (int)simulation->measurement.axis;
+    const AxisResult result = permeability_result(simulation, axis);
     g_autofree char *state =
         isfinite(result.error)
             ? g_strdup_printf("%.4g so far, with an error of %.1e", result.estimate, result.error)
@@ -40,14 +41,14 @@ static char *describe_measurement(const Job *job, const Summary *so_far, const F
                            so_far->step, summary_mlups(so_far, job), state);
 }
 
-void progress_report(Progress *progress, const Job *job, const Summary *so_far, const Flow *flow,
-                     Log *log)
+void progress_report(Progress *progress, const Job *job, const Summary *so_far,
+                     const Simulation *simulation, Log *log)
 {
     const double now = clock_now(), elapsed = now - progress->started;
     if (now < progress->next_report)
         return;
     progress->next_report = now + pause_after(elapsed, log);
-    g_autofree char *line = job_measures(job) ? describe_measurement(job, so_far, flow)
+    g_autofree char *line = job_measures(job) ? describe_measurement(job, so_far, simulation)
                                               : describe_simulation(job, so_far, elapsed);
     log_status(log, line);
 }
@@ -60,7 +61,7 @@ void progress_conclude(const Job *job, const Summary *summary, Log *log)
                                 ? g_strdup_printf(" at %.1f MLUPS", summary_mlups(summary, job))
                                 : g_strdup("");
     log_line(log, "%s at step %" PRId64 ", time %.6g, after %s%s", summary->status, summary->step,
-             flow_plan_time(&job->flow, summary->step), text_duration(seconds).text, rate);
+             plan_time(&job->plan, summary->step), text_duration(seconds).text, rate);
 }
 
 void progress_pressure_step(const PressureReport *report, Log *log)
@@ -93,8 +94,8 @@ static void report_axis(const AxisResult *result, int axis, bool periodic, Log *
 
 void progress_results(const Job *job, const Summary *summary, Log *log)
 {
-    const PermeabilityOptions *options = &job->flow.options->permeability;
-    log_line(log, "porosity %.6g", flow_plan_porosity(&job->flow));
+    const PermeabilityOptions *options = &job->plan.options->permeability;
+    log_line(log, "porosity %.6g", plan_porosity(&job->plan));
     for (int axis = 0; axis < 3; axis++)
         if (options->axes & 1U << axis)
             report_axis(&summary->axes[axis], axis, options->sides == SIDES_PERIODIC, log);

@@ -8,8 +8,8 @@ typedef struct {
 } Progress;
 
 Progress progress_start(const Log *log);
-void progress_report(Progress *progress, const Job *job, const Summary *so_far, const Flow *flow,
-                     Log *log);
+void progress_report(Progress *progress, const Job *job, const Summary *so_far,
+                     const Simulation *simulation, Log *log);
 void progress_conclude(const Job *job, const Summary *summary, Log *log);
 
 /* Says nothing if no pressure step was taken. */

@@ -9,7 +9,7 @@
 
 Error *recorded_case_write(const Job *job)
 {
-    const Domain *domain = &job->flow.domain;
+    const Domain *domain = &job->plan.domain;
     g_autofree char *settings = case_text(&job->source, job->folder.path);
     g_autofree char *steps =
         job_measures(job) ? g_strdup("") : g_strdup_printf(", steps = %" PRId64, job->last_step);
@@ -19,9 +19,9 @@ Error *recorded_case_write(const Job *job)
                                    "#   time_step = %s, tau = %s%s\n" CASE_FILE_LINEAGE
                                    "%016" PRIx64 "\n%s",
         domain->cells[0], domain->cells[1], domain->cells[2], text_exact(domain->spacing).text,
-        text_exact(job->flow.units.time_step).text, text_exact(job->flow.units.tau).text, steps,
+        text_exact(job->plan.units.time_step).text, text_exact(job->plan.units.tau).text, steps,
         job->folder.run.lineage, settings);
-    g_autofree char *path = listing_path(job->folder.path, FILE_CASE, 0);
+    g_autofree char *path = output_path(job->folder.path, FILE_CASE, 0);
     if (folder_is_input(&job->folder, path))
         return NULL;
     TRY(file_write_partial(path, text, strlen(text)));

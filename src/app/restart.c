@@ -1,6 +1,6 @@
 #include "restart.h"
 #include "folder_lock.h"
-#include "listing.h"
+#include "output_files.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/flow/pressure_step.h"
@@ -14,10 +14,10 @@
 static Error *newest_before(const char *folder, int64_t limit, int64_t *step)
 {
     g_autoptr(GArray) files = NULL;
-    TRY(listing_read_checkpoints(folder, &files));
+    TRY(output_files_read_checkpoints(folder, &files));
     *step = -1;
-    for (unsigned i = 0; i < files->len && listed(files, i)->step < limit; i++)
-        *step = listed(files, i)->step;
+    for (unsigned i = 0; i < files->len && output_file_at(files, i)->step < limit; i++)
+        *step = output_file_at(files, i)->step;
     return NULL;
 }
 
@@ -30,7 +30,7 @@ static Error *find_newest_sound(const char *folder, const World *world, Log *log
         world_share(world, &step, sizeof step);
         if (step < 0)
             break;
-        g_autofree char *path = listing_path(folder, FILE_CHECKPOINT, step);
+        g_autofree char *path = output_path(folder, FILE_CHECKPOINT, step);
         g_autoptr(Error) error = checkpoint_verify(world, path, &restart->header);
         if (!error) {
             restart->path = g_steal_pointer(&path);
@@ -101,7 +101,7 @@ Error *restart_check_grid(const Restart *restart, const Domain *domain)
     return NULL;
 }
 
-Error *restart_check_geometry(const Restart *restart, const FlowPlan *plan)
+Error *restart_check_geometry(const Restart *restart, const Plan *plan)
 {
     if (restart->header.geometry_checksum == plan->solids.checksum)
         return NULL;
@@ -112,7 +112,7 @@ Error *restart_check_geometry(const Restart *restart, const FlowPlan *plan)
         restart->path);
 }
 
-uint64_t restart_lineage(const Restart *restart, const FlowPlan *plan)
+uint64_t restart_lineage(const Restart *restart, const Plan *plan)
 {
     if (restart->path)
         return restart->header.lineage;

@@ -19,8 +19,8 @@ Error *restart_find(const CommandLine *command, const char *folder, const World 
 /* These refuse another kind of run than the checkpoint's, another grid, and other bodies. */
 Error *restart_check_kind(const Restart *restart, const FlowOptions *options);
 Error *restart_check_grid(const Restart *restart, const Domain *domain);
-Error *restart_check_geometry(const Restart *restart, const FlowPlan *plan);
+Error *restart_check_geometry(const Restart *restart, const Plan *plan);
 
 /* A hash of how the run began at time zero, which every restart inherits. It tells one run's
  * output from another's. */
-uint64_t restart_lineage(const Restart *restart, const FlowPlan *plan);
+uint64_t restart_lineage(const Restart *restart, const Plan *plan);

@@ -7,11 +7,11 @@
 
 static int64_t last_step_of(const Folder *folder, FileKind kind, const char *name)
 {
-    g_autofree char *path = listing_named_path(folder->path, kind, name);
-    return csv_survey(path, listing_columns(kind), folder->kept_step).last_step;
+    g_autofree char *path = output_named_path(folder->path, kind, name);
+    return csv_scan(path, output_columns(kind), folder->kept_step).last_step;
 }
 
-static Error *survey(Results *results, Log *log)
+static Error *inspect(Results *results, Log *log)
 {
     const Job *job = results->job;
     const Folder *folder = &job->folder;
@@ -21,9 +21,9 @@ static Error *survey(Results *results, Log *log)
     if (folder->kept_step < 0)
         return NULL;
     g_autoptr(GArray) files = NULL;
-    TRY(listing_read(folder->path, &files));
+    TRY(output_files_read(folder->path, &files));
     for (unsigned i = 0; i < files->len; i++) {
-        const ListedFile *file = listed(files, i);
+        const OutputFile *file = output_file_at(files, i);
         if (file->partial || file->step > folder->kept_step)
             continue;
         if (file->kind == FILE_CHECKPOINT && file_is_same(file->path, job->restart.path))
@@ -32,7 +32,7 @@ static Error *survey(Results *results, Log *log)
             last->picture = file->step;
         if (file->kind == FILE_FIELDS) {
             last->fields = file->step;
-            TRY(series_recover(&results->series, &job->flow.domain, file, log));
+            TRY(series_recover(&results->series, &job->plan.domain, file, log));
         }
     }
     series_warn_of_shape(&results->series, log);
@@ -44,12 +44,12 @@ static Error *survey(Results *results, Log *log)
     return NULL;
 }
 
-Error *results_survey(const Job *job, Log *log, Results *results)
+Error *results_inspect(const Job *job, Log *log, Results *results)
 {
     const Series series = series_start(job->folder.path, job->folder.manifest,
                                        job->source.options.output.fields, &job->region);
     *results = (Results){job, series, .last = {-1, -1, -1, -1, -1}};
-    TRY(ON_ROOT(job, survey(results, log)));
+    TRY(ON_ROOT(job, inspect(results, log)));
     world_share(&job->world, &results->last, sizeof results->last);
     return NULL;
 }
@@ -65,41 +65,41 @@ static Error *take_over(Results *results)
     return histories_start(&results->histories);
 }
 
-Error *results_open(Results *results, const Flow *flow)
+Error *results_open(Results *results, const Simulation *simulation)
 {
-    TRY(histories_create(results->job, flow, &results->histories));
+    TRY(histories_create(results->job, simulation, &results->histories));
     return ON_ROOT(results->job, take_over(results));
 }
 
-Error *results_add_row(Results *results, Flow *flow, const FlowTotals *totals, Log *log)
+Error *results_add_row(Results *results, Simulation *simulation, const FlowTotals *totals, Log *log)
 {
-    results->last.row = flow->step;
-    return histories_add_rows(&results->histories, flow, totals, log);
+    results->last.row = simulation->step;
+    return histories_add_rows(&results->histories, simulation, totals, log);
 }
 
-Error *results_add_view(Results *results, Flow *flow)
+Error *results_add_view(Results *results, Simulation *simulation)
 {
     const Job *job = results->job;
     const LastSteps before = results->last;
-    results->last.fields = results->last.picture = flow->step;
-    if (before.fields < flow->step)
-        TRY(series_add(&results->series, flow));
-    if (before.picture < flow->step && job->source.options.output.pictures)
-        TRY(picture_write(job->folder.path, job->folder.manifest, flow));
+    results->last.fields = results->last.picture = simulation->step;
+    if (before.fields < simulation->step)
+        TRY(series_add(&results->series, simulation));
+    if (before.picture < simulation->step && job->source.options.output.pictures)
+        TRY(picture_write(job->folder.path, job->folder.manifest, simulation));
     return NULL;
 }
 
-Error *results_add_snapshot(Results *results, Flow *flow)
+Error *results_add_snapshot(Results *results, Simulation *simulation)
 {
-    TRY(histories_add_lines(&results->histories, flow));
-    results->last.lines = flow->step;
-    return results_add_view(results, flow);
+    TRY(histories_add_lines(&results->histories, simulation));
+    results->last.lines = simulation->step;
+    return results_add_view(results, simulation);
 }
 
-static Error *sync_if_new(const ListedFile *file, void *context)
+static Error *sync_if_new(const OutputFile *file, void *context)
 {
     const Results *results = context;
-    const bool is_new = listing_is_history(file->kind)
+    const bool is_new = output_is_history(file->kind)
                             ? manifest_lists(results->job->folder.manifest, file->path)
                             : file->step >= results->last.checkpoint && file->step >= 0;
     return is_new && !file->partial ? file_sync(file->path) : NULL;
@@ -118,9 +118,9 @@ static Error *remove_old_checkpoints(const Job *job)
     const char *named = job->command->restart;
     int64_t keep = job->source.options.checkpoint.keep;
     g_autoptr(GArray) files = NULL;
-    TRY(listing_read_checkpoints(job->folder.path, &files));
+    TRY(output_files_read_checkpoints(job->folder.path, &files));
     for (unsigned i = files->len; i-- > 0;) {
-        const char *path = listed(files, i)->path;
+        const char *path = output_file_at(files, i)->path;
         if (manifest_ownership(job->folder.manifest, path) == OWNERSHIP_OWN && keep-- <= 0 &&
             !(named && file_is_same(named, path)))
             TRY(manifest_remove(job->folder.manifest, path));
@@ -128,34 +128,35 @@ static Error *remove_old_checkpoints(const Job *job)
     return NULL;
 }
 
-static Error *write_checkpoint(Results *results, Flow *flow, Steady *steady)
+static Error *write_checkpoint(Results *results, Simulation *simulation, Steady *steady)
 {
     const Job *job = results->job;
     const Folder *folder = &job->folder;
-    g_autofree char *path = listing_path(folder->path, FILE_CHECKPOINT, flow->step);
-    TRY(checkpoint_write_partial(path, flow, steady, folder->run.case_text, folder->run.lineage));
+    g_autofree char *path = output_path(folder->path, FILE_CHECKPOINT, simulation->step);
+    TRY(checkpoint_write_partial(path, simulation, steady, folder->run.case_text,
+                                 folder->run.lineage));
     TRY(ON_ROOT(job, manifest_publish(folder->manifest, path, RECORD_CONTENT)));
-    results->last.checkpoint = flow->step;
+    results->last.checkpoint = simulation->step;
     return ON_ROOT(job, sync_manifest(folder));
 }
 
-Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady)
+Error *results_add_checkpoint(Results *results, Simulation *simulation, Steady *steady)
 {
     const Job *job = results->job;
     TRY(series_finish(&results->series));
-    TRY(ON_ROOT(job, listing_visit(job->folder.path, sync_if_new, results)));
-    TRY(write_checkpoint(results, flow, steady));
+    TRY(ON_ROOT(job, output_files_visit(job->folder.path, sync_if_new, results)));
+    TRY(write_checkpoint(results, simulation, steady));
     return ON_ROOT(job, remove_old_checkpoints(job));
 }
 
 /* The failure may be that the folder itself was moved or removed. */
-Error *results_rescue(Results *results, Flow *flow, Steady *steady)
+Error *results_rescue(Results *results, Simulation *simulation, Steady *steady)
 {
     const Job *job = results->job;
     error_free(series_finish(&results->series));
     TRY(ON_ROOT(job, folder_create(job->folder.path)));
-    error_free(ON_ROOT(job, listing_visit(job->folder.path, sync_if_new, results)));
-    return write_checkpoint(results, flow, steady);
+    error_free(ON_ROOT(job, output_files_visit(job->folder.path, sync_if_new, results)));
+    return write_checkpoint(results, simulation, steady);
 }
 
 void results_clear(Results *results)

@@ -18,18 +18,19 @@ typedef struct {
 } Results;
 
 /* Finds the output that the run continues, or refuses the folder. Changes nothing. */
-Error *results_survey(const Job *job, Log *log, Results *results);
+Error *results_inspect(const Job *job, Log *log, Results *results);
 
 /* Takes the folder over, and discards what the run will write anew. */
-Error *results_open(Results *results, const Flow *flow);
+Error *results_open(Results *results, const Simulation *simulation);
 
-Error *results_add_row(Results *results, Flow *flow, const FlowTotals *totals, Log *log);
+Error *results_add_row(Results *results, Simulation *simulation, const FlowTotals *totals,
+                       Log *log);
 
 /* Writes the flow's fields and its picture, unless the folder has them for this step. */
-Error *results_add_view(Results *results, Flow *flow);
+Error *results_add_view(Results *results, Simulation *simulation);
 
 /* The same, and the rows of the line probes. */
-Error *results_add_snapshot(Results *results, Flow *flow);
+Error *results_add_snapshot(Results *results, Simulation *simulation);
 
 static inline bool results_have_snapshot(const Results *results)
 {
@@ -37,9 +38,9 @@ static inline bool results_have_snapshot(const Results *results)
 }
 
 /* Removes the oldest ones only when the new one, and all output before it, is on the disk. */
-Error *results_add_checkpoint(Results *results, Flow *flow, Steady *steady);
+Error *results_add_checkpoint(Results *results, Simulation *simulation, Steady *steady);
 
 /* Writes a checkpoint after a failure: whatever became of the other output, and removing none. */
-Error *results_rescue(Results *results, Flow *flow, Steady *steady);
+Error *results_rescue(Results *results, Simulation *simulation, Steady *steady);
 
 void results_clear(Results *results);

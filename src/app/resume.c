@@ -11,7 +11,7 @@
 
 enum { MAX_NAMED_CHANGES = 100 };
 
-static bool covers_measurement(const EarlierRun *earlier, const FlowPlan *plan)
+static bool covers_measurement(const EarlierRun *earlier, const Plan *plan)
 {
     const PermeabilityOptions *options = &plan->options->permeability;
     for (int axis = 0; axis < 3; axis++)
@@ -29,26 +29,26 @@ static bool covers_job(const EarlierRun *earlier, const Job *job)
     if (!earlier->finished || job->restart.passed_damage)
         return false;
     if (job_measures(job))
-        return covers_measurement(earlier, &job->flow);
+        return covers_measurement(earlier, &job->plan);
     const double asked_end = job->source.options.time.end;
     if (asked_end > 0 ? earlier->step >= llround(fmin(asked_end / earlier->time_step, 0x1p62))
                       : earlier->step >= job->last_step)
         return true;
     if (!job->restart.path || header->step != earlier->step)
         return earlier->steady && tolerance > 0;
-    return checkpoint_steady_applies(header, &job->flow) && header->steady_change < tolerance;
+    return checkpoint_steady_applies(header, &job->plan) && header->steady_change < tolerance;
 }
 
 static bool has_same_geometry(const Job *job, const EarlierRun *earlier)
 {
     const RunIdentity *run = &job->folder.manifest->run;
     if (run->knows_geometry)
-        return run->geometry_checksum == job->flow.solids.checksum;
+        return run->geometry_checksum == job->plan.solids.checksum;
     if (!earlier->ended)
         return true;
-    return earlier->cells == job->flow.solids.fluid_cells &&
+    return earlier->cells == job->plan.solids.fluid_cells &&
            (!job_measures(job) ||
-            earlier->sample_checksum == permeability_sample_checksum(&job->flow));
+            earlier->sample_checksum == permeability_sample_checksum(&job->plan));
 }
 
 /* How the job differs from the folder's run in more than its length and its checkpoints, as one
@@ -81,8 +81,8 @@ static bool had_checkpoint(const Manifest *manifest)
     for (const GList *name = names; name; name = name->next) {
         g_autofree char *path = g_build_filename(manifest->folder, name->data, NULL);
         g_autofree char *partial = file_partial_path(path);
-        ListedFile file = {.path = path};
-        if (listing_recognise(&file) && file.kind == FILE_CHECKPOINT && !file_exists(partial))
+        OutputFile file = {.path = path};
+        if (output_recognise(&file) && file.kind == FILE_CHECKPOINT && !file_exists(partial))
             return true;
     }
     return false;
@@ -98,14 +98,14 @@ static bool has_failed(const EarlierRun *earlier)
 static bool may_start_afresh(const Job *job, const EarlierRun *earlier)
 {
     const Manifest *manifest = job->folder.manifest;
-    g_autofree char *summary = listing_path(job->folder.path, FILE_SUMMARY, 0);
+    g_autofree char *summary = output_path(job->folder.path, FILE_SUMMARY, 0);
     return manifest->has_run && manifest->run.lineage == job->folder.run.lineage &&
            (has_failed(earlier) || !manifest_lists(manifest, summary)) && !had_checkpoint(manifest);
 }
 
-static Error *count_output(const ListedFile *file, void *count)
+static Error *count_output(const OutputFile *file, void *count)
 {
-    *(int *)count += !file->partial && !listing_is_named(file->kind);
+    *(int *)count += !file->partial && !output_is_named(file->kind);
     return NULL;
 }
 
@@ -118,7 +118,7 @@ static Error *judge_resume(Job *job)
         return NULL;
     }
     int files = 0;
-    TRY(listing_visit(folder->path, count_output, &files));
+    TRY(output_files_visit(folder->path, count_output, &files));
     const bool covered = folder->manifest->has_run && covers_job(&earlier, job);
     const bool afresh = !job->restart.path && !job->command->overwrite;
     g_autofree char *difference = files && folder->manifest->has_run && (covered || afresh)
@@ -154,7 +154,7 @@ Error *resume_plan(Job *job, Log *log)
     folder->manifest = g_new0(Manifest, 1);
     folder->options = &job->source.options;
     folder->inputs = job->source.files;
-    folder->run = (RunIdentity){restart_lineage(restart, &job->flow), job->flow.solids.checksum,
+    folder->run = (RunIdentity){restart_lineage(restart, &job->plan), job->plan.solids.checksum,
                                 true, case_text(&job->source, NULL)};
     folder->continues = command->resume || restart->path;
     folder->kept_step = restart->path ? restart->header.step : -1;
@@ -189,7 +189,7 @@ static void report_changes(const Job *job, Log *log)
         log_line(log, "  %-10s and %d more settings", "", others - MAX_NAMED_CHANGES);
 }
 
-static void report_averages(const Restart *restart, const FlowPlan *plan, Log *log)
+static void report_averages(const Restart *restart, const Plan *plan, Log *log)
 {
     const CheckpointHeader *header = &restart->header;
     if (checkpoint_averages_apply(header, plan))
@@ -197,9 +197,9 @@ static void report_averages(const Restart *restart, const FlowPlan *plan, Log *l
     if (header->average_samples > 0 && !checkpoint_is_of_flow(header, plan))
         log_warning(log, "the averages in %s are of another flow, and are dropped", restart->path);
     else if (header->average_samples > 0)
-        log_warning(
-            log, "the averages in %s are dropped; to go on with them, give averages.start = %s",
-            restart->path, text_exact(flow_plan_time(plan, header->average_first_step)).text);
+        log_warning(log,
+                    "the averages in %s are dropped; to go on with them, give averages.start = %s",
+                    restart->path, text_exact(plan_time(plan, header->average_first_step)).text);
     if (averages_first_step(plan) < header->step)
         log_warning(log, "averages.start lies before %s, so the averages start at its time, %.6g",
                     restart->path, header->time);
@@ -209,9 +209,9 @@ void resume_report(const Job *job, Log *log)
 {
     if (job->restart.path) {
         report_changes(job, log);
-        report_averages(&job->restart, &job->flow, log);
+        report_averages(&job->restart, &job->plan, log);
     }
-    g_autofree char *recorded = listing_path(job->folder.path, FILE_CASE, 0);
+    g_autofree char *recorded = output_path(job->folder.path, FILE_CASE, 0);
     if (job->folder.continues && *job->command->overrides &&
         folder_is_input(&job->folder, recorded))
         log_warning(log,

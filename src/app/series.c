@@ -77,12 +77,12 @@ static void add_to_index(Series *series, int64_t step, const Snapshot *snapshot)
     Stretch *stretch = last_stretch(series);
     memcpy(stretch->cells, snapshot->part.cells, sizeof stretch->cells);
     stretch->last_step = step;
-    g_autofree char *name = listing_path("", FILE_FIELDS, step);
+    g_autofree char *name = output_path("", FILE_FIELDS, step);
     xdmf_add(&stretch->index, &(XdmfEntry){snapshot->time, name, &snapshot->part, snapshot->arrays,
                                            snapshot->count});
 }
 
-Error *series_recover(Series *series, const Domain *domain, const ListedFile *file, Log *log)
+Error *series_recover(Series *series, const Domain *domain, const OutputFile *file, Log *log)
 {
     Snapshot snapshot = {0};
     g_autoptr(Error) damage = snapshot_of_file(file->path, &snapshot);
@@ -104,7 +104,7 @@ void series_warn_of_shape(const Series *series, Log *log)
     if (!series->fields || !ends_stretch(series, series->region.cells))
         return;
     g_autofree char *path =
-        listing_path(series->folder, FILE_EARLIER_INDEX, last_stretch(series)->last_step);
+        output_path(series->folder, FILE_EARLIER_INDEX, last_stretch(series)->last_step);
     log_warning(log,
                 "output.box or output.stride has changed, and ParaView cannot mix snapshots of two "
                 "shapes; the earlier ones will be listed in %s",
@@ -115,16 +115,16 @@ Error *series_write_index(Series *series)
 {
     for (; series->stretches->len > 1; g_array_remove_index(series->stretches, 0)) {
         Stretch *first = &g_array_index(series->stretches, Stretch, 0);
-        g_autofree char *path = listing_path(series->folder, FILE_EARLIER_INDEX, first->last_step);
+        g_autofree char *path = output_path(series->folder, FILE_EARLIER_INDEX, first->last_step);
         TRY(xdmf_write(&first->index, series->manifest, path));
     }
-    g_autofree char *path = listing_path(series->folder, FILE_INDEX, 0);
+    g_autofree char *path = output_path(series->folder, FILE_INDEX, 0);
     return xdmf_write(&last_stretch(series)->index, series->manifest, path);
 }
 
 static Error *publish(Series *series, int64_t step)
 {
-    g_autofree char *path = listing_path(series->folder, FILE_FIELDS, step);
+    g_autofree char *path = output_path(series->folder, FILE_FIELDS, step);
     TRY(manifest_publish(series->manifest, path, RECORD_UNTRACKED));
     add_to_index(series, step, &series->writer.snapshot);
     return NULL;
@@ -158,15 +158,15 @@ static Error *update_index(Series *series, bool now)
     return world_agree(world, error);
 }
 
-Error *series_add(Series *series, Flow *flow)
+Error *series_add(Series *series, Simulation *simulation)
 {
     if (!series->fields)
         return NULL;
     TRY(join_pending(series));
-    g_autofree char *path = listing_path(series->folder, FILE_FIELDS, flow->step);
-    series->writer.snapshot = snapshot_of_flow(flow, series->fields, &series->region);
-    TRY(snapshot_begin(&series->writer, path, flow, &series->region));
-    series->pending_step = flow->step;
+    g_autofree char *path = output_path(series->folder, FILE_FIELDS, simulation->step);
+    series->writer.snapshot = snapshot_of_flow(simulation, series->fields, &series->region);
+    TRY(snapshot_begin(&series->writer, path, simulation, &series->region));
+    series->pending_step = simulation->step;
     return series_poll(series);
 }
 

@@ -1,7 +1,7 @@
 /* The time series of field files, and its index for ParaView. */
 #pragma once
 
-#include "listing.h"
+#include "output_files.h"
 #include "snapshot.h"
 
 #include "lbm3d/base/log.h"
@@ -34,7 +34,7 @@ Series series_start(const char *folder, Manifest *manifest, unsigned fields, con
 void series_clear(Series *series);
 
 /* Puts an earlier run's file into the index. A damaged one is left out, with a warning. */
-Error *series_recover(Series *series, const Domain *domain, const ListedFile *file, Log *log);
+Error *series_recover(Series *series, const Domain *domain, const OutputFile *file, Log *log);
 
 /* If the next snapshot will begin a new index. */
 void series_warn_of_shape(const Series *series, Log *log);
@@ -45,6 +45,6 @@ Error *series_write_index(Series *series);
 /* The rest is collective. A snapshot may still be on its way to the disk after it is added. It
  * joins the series at a poll that finds it written, or else at the finish, which waits. A poll
  * writes the index only so often that it takes a fiftieth of the time. */
-Error *series_add(Series *series, Flow *flow);
+Error *series_add(Series *series, Simulation *simulation);
 Error *series_poll(Series *series);
 Error *series_finish(Series *series);

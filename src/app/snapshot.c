@@ -59,15 +59,15 @@ Error *snapshot_of_file(const char *path, Snapshot *snapshot)
     return NULL;
 }
 
-Snapshot snapshot_of_flow(const Flow *flow, unsigned fields, const Box *region)
+Snapshot snapshot_of_flow(const Simulation *simulation, unsigned fields, const Box *region)
 {
-    const FlowPlan *plan = flow->plan;
+    const Plan *plan = simulation->plan;
     const int *cells = plan->domain.cells;
-    Snapshot snapshot = {flow_plan_time(plan, flow->step), domain_of_region(&plan->domain, region),
+    Snapshot snapshot = {plan_time(plan, simulation->step), domain_of_region(&plan->domain, region),
                          .domain_cells = {cells[0], cells[1], cells[2]}};
     for (Quantity quantity = 0; quantity < QUANTITIES; quantity++)
         if (fields & 1U << quantity || (quantity == QUANTITY_SOLID && plan->solids.scene.count) ||
-            (quantity >= QUANTITY_MEAN_VELOCITY && flow->averages.means.samples)) {
+            (quantity >= QUANTITY_MEAN_VELOCITY && simulation->averages.means.samples)) {
             snapshot.quantities[snapshot.count] = quantity;
             snapshot.arrays[snapshot.count++] =
                 array_of(quantity, precision_unpacked(plan->lattice.precision));
@@ -76,22 +76,23 @@ Snapshot snapshot_of_flow(const Flow *flow, unsigned fields, const Box *region)
 }
 
 typedef struct {
-    Flow *flow;
+    Simulation *simulation;
     Quantity quantity;
 } FlowQuantity;
 
 static Error *read_part(void *context, const Box *part, void *values)
 {
     const FlowQuantity *source = context;
-    return flow_copy(source->flow, source->quantity, part, values);
+    return simulation_copy(source->simulation, source->quantity, part, values);
 }
 
-static Error *write_at_once(SnapshotWriter *writer, Flow *flow, const Box *region)
+static Error *write_at_once(SnapshotWriter *writer, Simulation *simulation, const Box *region)
 {
     const Snapshot *snapshot = &writer->snapshot;
     for (int i = 0; i < snapshot->count; i++) {
-        const SplitArray values = {*region, flow->plan->lattice.partition.own, FLUID_CHUNK_CELLS,
-                                   read_part, &(FlowQuantity){flow, snapshot->quantities[i]}};
+        const SplitArray values = {*region, simulation->plan->lattice.layout.patch,
+                                   FLUID_CHUNK_CELLS, read_part,
+                                   &(FlowQuantity){simulation, snapshot->quantities[i]}};
         TRY(grid_file_write_split(&writer->file, &snapshot->arrays[i], &values));
     }
     return NULL;
@@ -111,25 +112,26 @@ static bool find_room(SnapshotWriter *writer, const Device *device, size_t bytes
     return !shortage;
 }
 
-Error *snapshot_begin(SnapshotWriter *writer, const char *path, Flow *flow, const Box *region)
+Error *snapshot_begin(SnapshotWriter *writer, const char *path, Simulation *simulation,
+                      const Box *region)
 {
-    const World *world = flow_plan_world(flow->plan);
+    const World *world = plan_world(simulation->plan);
     Snapshot *snapshot = &writer->snapshot;
-    Attribute attributes[1 + ATTRIBUTES] = {{"step", ATTRIBUTE_INTEGER, &flow->step, 1}};
+    Attribute attributes[1 + ATTRIBUTES] = {{"step", ATTRIBUTE_INTEGER, &simulation->step, 1}};
     list_attributes(snapshot, attributes + 1);
-    const GridLayout layout = {snapshot->part.cells, snapshot->arrays, snapshot->count, attributes,
-                               G_N_ELEMENTS(attributes)};
-    TRY(flow_prepare(flow));
-    TRY(grid_file_create(world, path, &layout, &writer->file));
+    const GridContents contents = {snapshot->part.cells, snapshot->arrays, snapshot->count,
+                                   attributes, G_N_ELEMENTS(attributes)};
+    TRY(simulation_fill_ghosts(simulation));
+    TRY(grid_file_create(world, path, &contents, &writer->file));
 
     Delivery delivery = {&writer->file, snapshot->arrays, snapshot->count, box_whole(region->cells),
                          NULL};
-    if (world->size > 1 ||
-        !find_room(writer, flow->plan->lattice.device, delivery_offset(&delivery, snapshot->count)))
-        return write_at_once(writer, flow, region);
+    if (world->size > 1 || !find_room(writer, simulation->plan->lattice.device,
+                                      delivery_offset(&delivery, snapshot->count)))
+        return write_at_once(writer, simulation, region);
     for (int i = 0; i < snapshot->count; i++)
-        TRY(flow_copy(flow, snapshot->quantities[i], region,
-                      (char *)writer->copy.data + delivery_offset(&delivery, i)));
+        TRY(simulation_copy(simulation, snapshot->quantities[i], region,
+                            (char *)writer->copy.data + delivery_offset(&delivery, i)));
     delivery.values = writer->copy.data;
     background_start(&writer->background, &delivery);
     return NULL;

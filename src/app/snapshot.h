@@ -1,7 +1,7 @@
 /* One file of fields: what it holds, and writing it. */
 #pragma once
 
-#include "lbm3d/flow/flow.h"
+#include "lbm3d/flow/simulation.h"
 #include "lbm3d/io/background.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ Error *snapshot_of_file(const char *path, Snapshot *snapshot);
 
 /* `fields` is a mask of Quantity. The solid cells and the averages come with them, where the flow
  * has them. */
-Snapshot snapshot_of_flow(const Flow *flow, unsigned fields, const Box *region);
+Snapshot snapshot_of_flow(const Simulation *simulation, unsigned fields, const Box *region);
 
 /* It starts as zeros, and must not move. */
 typedef struct {
@@ -32,7 +32,8 @@ typedef struct {
 /* Collective. Takes the writer's snapshot from the flow. A large one is copied to the host, if
  * there is room, and written while the flow goes on; HDF5 must then be left alone until the finish.
  */
-Error *snapshot_begin(SnapshotWriter *writer, const char *path, Flow *flow, const Box *region);
+Error *snapshot_begin(SnapshotWriter *writer, const char *path, Simulation *simulation,
+                      const Box *region);
 
 static inline bool snapshot_is_being_written(const SnapshotWriter *writer)
 {

@@ -20,7 +20,7 @@ typedef struct {
 double summary_mlups(const Summary *summary, const Job *job);
 
 /* Collective. `flow` is NULL if it has diverged, and then nothing is measured on it. */
-Error *summary_write(const Job *job, const Summary *summary, Flow *flow);
+Error *summary_write(const Job *job, const Summary *summary, Simulation *simulation);
 
 /* What the folder's summary says of an earlier run; all zeros if it has none. */
 typedef struct {

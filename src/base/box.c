@@ -101,18 +101,19 @@ Box box_chunk(const Box *box, int max_cells, int64_t index)
     return chunk;
 }
 
-void box_cell(const Box *box, int64_t rank, int cell[3])
+void box_cell(const Box *box, int64_t cell_index, int cell[3])
 {
     for (int axis = 0; axis < 3; axis++) {
-        cell[axis] = box->first[axis] + (int)(rank % box->cells[axis]) * box->stride[axis];
-        rank /= box->cells[axis];
+        cell[axis] = box->first[axis] + (int)(cell_index % box->cells[axis]) * box->stride[axis];
+        cell_index /= box->cells[axis];
     }
 }
 
-int64_t box_rank(const Box *box, const int cell[3])
+int64_t box_index(const Box *box, const int cell[3])
 {
-    int64_t rank = 0;
+    int64_t cell_index = 0;
     for (int axis = 2; axis >= 0; axis--)
-        rank = rank * box->cells[axis] + (cell[axis] - box->first[axis]) / box->stride[axis];
-    return rank;
+        cell_index =
+            cell_index * box->cells[axis] + (cell[axis] - box->first[axis]) / box->stride[axis];
+    return cell_index;
 }

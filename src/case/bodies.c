@@ -1,11 +1,10 @@
 #include "bodies.h"
 #include "parse.h"
+#include "values.h"
 
 static bool is_folder(const Node *file)
 {
-    g_autofree char *path = file->folder && !g_path_is_absolute(file->string)
-                                ? g_build_filename(file->folder, file->string, NULL)
-                                : g_strdup(file->string);
+    g_autofree char *path = value_resolve_path(file);
     return g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 

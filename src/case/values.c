@@ -105,11 +105,11 @@ static int take_choice(const Setting *setting, Node *item)
     return choice;
 }
 
-/* A path in a file counts from that file's folder. If a recorded case has been moved away from what
- * it names, the path counts from where the case was written. */
-static void resolve_in_file(Node *item)
+char *value_resolve_path(const Node *item)
 {
-    g_autofree char *folder = g_path_get_dirname(item->source);
+    g_autofree char *folder = item->source ? g_path_get_dirname(item->source) : NULL;
+    if (!folder || g_path_is_absolute(item->string))
+        return g_strdup(item->string);
     g_autofree char *beside = g_str_equal(folder, ".")
                                   ? g_strdup(item->string)
                                   : g_build_filename(folder, item->string, NULL);
@@ -117,16 +117,14 @@ static void resolve_in_file(Node *item)
         g_file_test(beside, G_FILE_TEST_EXISTS) ? NULL : recorded_case_folder(item->source);
     g_autofree char *original =
         written_in ? g_canonicalize_filename(item->string, written_in) : NULL;
-    respell(item,
-            g_strdup(original && g_file_test(original, G_FILE_TEST_EXISTS) ? original : beside));
+    return g_strdup(original && g_file_test(original, G_FILE_TEST_EXISTS) ? original : beside);
 }
 
 /* A path that case.cfg records is made absolute. */
 static const char *take_path(const Setting *setting, Node *item)
 {
     item->typed_relative = !g_path_is_absolute(item->string);
-    if (item->source && item->typed_relative)
-        resolve_in_file(item);
+    respell(item, value_resolve_path(item));
     g_autofree char *working_folder = g_get_current_dir();
     if (!setting->unrecorded && !g_path_is_absolute(item->string))
         respell(item, g_build_filename(working_folder, item->string, NULL));

@@ -22,7 +22,7 @@ struct Backend {
     void (*graph_destroy)(Graph graph);
 };
 
-void cpu_open(Seat seat, Device *device);
+void cpu_open(NodeShare share, Device *device);
 
 /* On failure the error's message says why there is no GPU to use. */
-Error *gpu_open(Seat seat, Device *device);
+Error *gpu_open(NodeShare share, Device *device);

@@ -49,15 +49,15 @@ static void find_model(Device *device)
     g_strlcpy(device->model, model, sizeof device->model);
 }
 
-void cpu_open(Seat seat, Device *device)
+void cpu_open(NodeShare share, Device *device)
 {
     static const Backend backend = {.allocate = cpu_allocate,
                                     .release = free,
                                     .copy = cpu_copy,
                                     .allocate_pinned = cpu_allocate,
                                     .release_pinned = free};
-    if (seat.ranks > 1 && !g_getenv("OMP_NUM_THREADS"))
-        omp_set_num_threads(seat.cores);
+    if (share.ranks > 1 && !g_getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(share.cores);
     device->backend = &backend;
     for (Scheme scheme = 0; scheme < SCHEMES; scheme++)
         for (Precision precision = 0; precision < PRECISIONS; precision++)
@@ -65,8 +65,8 @@ void cpu_open(Seat seat, Device *device)
     device->poisson_kernels = poisson_kernels_cpu();
     device->bandwidth_kernels = bandwidth_kernels_cpu();
     device->processors = omp_get_max_threads();
-    device->free_bytes = host_free_bytes("/", seat.ranks);
-    device->sharers = seat.ranks;
+    device->free_bytes = host_free_bytes("/", share.ranks);
+    device->sharers = share.ranks;
     g_snprintf(device->name, sizeof device->name, "%d thread%s", device->processors,
                device->processors == 1 ? "" : "s");
     find_model(device);

@@ -3,11 +3,11 @@
 
 #include "lbm3d/base/text.h"
 
-Error *device_open(DeviceChoice choice, Seat seat, Device *device)
+Error *device_open(DeviceChoice choice, NodeShare share, Device *device)
 {
     *device = (Device){0};
     if (choice != DEVICE_CPU) {
-        g_autoptr(Error) refusal = gpu_open(seat, device);
+        g_autoptr(Error) refusal = gpu_open(share, device);
         if (!refusal)
             return NULL;
         if (choice == DEVICE_GPU)
@@ -15,7 +15,7 @@ Error *device_open(DeviceChoice choice, Seat seat, Device *device)
                              refusal->message);
         g_strlcpy(device->why_no_gpu, refusal->message, sizeof device->why_no_gpu);
     }
-    cpu_open(seat, device);
+    cpu_open(share, device);
     return NULL;
 }
 

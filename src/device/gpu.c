@@ -144,7 +144,7 @@ static Error *start_gpu(int index, const struct cudaDeviceProp *properties)
     return check(code);
 }
 
-static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties)
+static Error *find_gpu(NodeShare share, struct cudaDeviceProp *properties)
 {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) || driver == 0)
@@ -152,14 +152,14 @@ static Error *find_gpu(Seat seat, struct cudaDeviceProp *properties)
     const cudaError_t code = cudaGetDeviceCount(&count);
     if (code)
         return error_new(STATUS_MACHINE, "%s", cudaGetErrorString(code));
-    const int index = seat.rank % count;
+    const int index = share.rank % count;
     TRY(check(cudaGetDeviceProperties(properties, index)));
     if (10 * properties->major + properties->minor < OLDEST_ARCHITECTURE)
         return error_new(STATUS_MACHINE, "the %s is older than Turing", properties->name);
     return start_gpu(index, properties);
 }
 
-Error *gpu_open(Seat seat, Device *device)
+Error *gpu_open(NodeShare share, Device *device)
 {
     static const Backend backend = {gpu_allocate,        gpu_release,        gpu_copy,
                                     gpu_allocate_pinned, gpu_release_pinned, gpu_stream_create,
@@ -168,7 +168,7 @@ Error *gpu_open(Seat seat, Device *device)
                                     gpu_graph_launch,    gpu_graph_destroy};
     struct cudaDeviceProp properties = {0};
     size_t free_bytes = 0, total_bytes = 0;
-    TRY(find_gpu(seat, &properties));
+    TRY(find_gpu(share, &properties));
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes)));
     TRY(find_peak_rate(&device->peak_rate));
     device->backend = &backend;

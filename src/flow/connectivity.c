@@ -5,7 +5,7 @@
 #include <math.h>
 
 static Error *keep_at_point(const Solids *solids, const Regions *regions, const double point[3],
-                            const Partition *partition, bool *filled)
+                            const Layout *layout, bool *filled)
 {
     const Domain *domain = &solids->scene.domain;
     int cell[3];
@@ -13,14 +13,14 @@ static Error *keep_at_point(const Solids *solids, const Regions *regions, const 
         const double at = floor((point[axis] - domain->origin[axis]) / domain->spacing);
         cell[axis] = (int)CLAMP(at, 0, domain->cells[axis] - 1);
     }
-    const int kept = regions_at(regions, partition, cell);
+    const int kept = regions_at(regions, layout, cell);
     for (int i = 0; i < regions->count; i++)
         filled[i] = i != kept;
     if (kept >= 0)
         return NULL;
     double body =
-        box_holds(&partition->own, cell) ? solids->voxels.body[box_rank(&partition->own, cell)] : 0;
-    world_max(partition->world, &body, 1);
+        box_holds(&layout->patch, cell) ? solids->voxels.body[box_index(&layout->patch, cell)] : 0;
+    world_max(layout->world, &body, 1);
     return error_in_setting("domain.fluid_at",
                             "lies in a solid cell of \"%s\"; move it into the fluid, or invert the "
                             "body if the fluid is on that side",
@@ -73,34 +73,34 @@ static bool has_sheets(const Voxels *voxels)
 }
 
 static void count_face_cells(Solids *solids, const Regions *regions, const bool *filled,
-                             const Partition *partition)
+                             const Layout *layout)
 {
     for (const CellRun *run = regions->runs; run < regions->runs + regions->run_count; run++) {
         const unsigned faces = filled[run->region] ? 0 : regions->all[run->region].faces;
         for (int face = 0; face < FACES; face++)
             if (faces & solids->scene.site.open_faces & 1U << face)
-                solids->face_cells[face][faces] += cell_run_on_face(run, &partition->whole, face);
+                solids->face_cells[face][faces] += cell_run_on_face(run, &layout->whole, face);
     }
     for (int face = 0; face < FACES; face++)
-        world_sum(partition->world, solids->face_cells[face], 1 << FACES);
+        world_sum(layout->world, solids->face_cells[face], 1 << FACES);
 }
 
-Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Partition *partition)
+Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Layout *layout)
 {
     if (!domain->has_fluid_at && !solids->scene.site.open_faces &&
-        !world_any(partition->world, has_sheets(&solids->voxels)))
+        !world_any(layout->world, has_sheets(&solids->voxels)))
         return NULL;
     g_auto(Regions) regions = {0};
-    TRY(regions_find(&solids->voxels, partition, &regions));
+    TRY(regions_find(&solids->voxels, layout, &regions));
     if (regions.count == 0)
         return NULL;
     g_autofree bool *filled = g_new0(bool, regions.count);
-    TRY(domain->has_fluid_at ? keep_at_point(solids, &regions, domain->fluid_at, partition, filled)
+    TRY(domain->has_fluid_at ? keep_at_point(solids, &regions, domain->fluid_at, layout, filled)
                              : keep_before_sheets(&solids->scene, &regions, filled));
     for (int i = 0; i < regions.count; i++)
         solids->filled_cells += filled[i] ? regions.all[i].cells : 0;
     if (solids->filled_cells > 0)
-        regions_fill(&regions, filled, partition, &solids->voxels);
-    count_face_cells(solids, &regions, filled, partition);
+        regions_fill(&regions, filled, layout, &solids->voxels);
+    count_face_cells(solids, &regions, filled, layout);
     return NULL;
 }

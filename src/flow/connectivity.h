@@ -5,5 +5,4 @@
 
 /* Collective. Fills the regions that domain.fluid_at leaves out, or without it the pockets behind
  * sheets, and records `filled_cells` and `face_cells`. Refuses a sheet that divides the fluid. */
-Error *connectivity_resolve(Solids *solids, const DomainOptions *domain,
-                            const Partition *partition);
+Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Layout *layout);

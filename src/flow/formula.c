@@ -113,12 +113,12 @@ static void evaluate(Formula *formula, const Domain *domain, const Box *box, dou
     {
         Parser *parser = own_parser(formula);
 #pragma omp for
-        for (int64_t rank = 0; rank < count; rank++) {
+        for (int64_t cell_index = 0; cell_index < count; cell_index++) {
             int cell[3];
-            box_cell(box, rank, cell);
+            box_cell(box, cell_index, cell);
             for (int axis = 0; axis < 3; axis++)
                 parser->position[axis] = domain_centre(domain, axis, cell[axis]);
-            values[rank] = mupEval(parser->handle);
+            values[cell_index] = mupEval(parser->handle);
         }
     }
 }

@@ -12,14 +12,14 @@ enum { PRESSURE = 3, FORMULAS }; /* after the velocity's three */
 
 /* The formulas, and their values in one chunk of cells. */
 typedef struct {
-    const FlowPlan *plan;
+    const Plan *plan;
     Formula *formulas[FORMULAS];
     double values[FORMULAS][FLUID_CHUNK_CELLS];
 } Sampler;
 
 enum { MAX_SPEED, MAX_PRESSURE, MAX_MINUS_PRESSURE, EXTREMES };
 
-static Sampler *sampler_new(const FlowPlan *plan)
+static Sampler *sampler_new(const Plan *plan)
 {
     const InitialOptions *options = &plan->options->initial;
     Sampler *sampler = g_new(Sampler, 1);
@@ -51,25 +51,25 @@ static bool needs_every_cell(const Sampler *sampler, unsigned axes)
     return axes && sampler->plan->solids.voxels.body;
 }
 
-static bool is_solid(const Sampler *sampler, const Box *chunk, int rank)
+static bool is_solid(const Sampler *sampler, const Box *chunk, int cell_index)
 {
     int cell[3];
-    box_cell(chunk, rank, cell);
+    box_cell(chunk, cell_index, cell);
     return solids_hold(&sampler->plan->solids, cell);
 }
 
-static Error *refuse(const Sampler *sampler, const Box *chunk, int rank)
+static Error *refuse(const Sampler *sampler, const Box *chunk, int cell_index)
 {
     int cell[3], i = 0;
-    while (isfinite(sampler->values[i][rank]))
+    while (isfinite(sampler->values[i][cell_index]))
         i++;
-    box_cell(chunk, rank, cell);
+    box_cell(chunk, cell_index, cell);
     return error_locate(formula_refuse(sampler->formulas[i], &sampler->plan->domain, cell), NULL,
                         i == PRESSURE ? "initial.pressure" : "initial.velocity");
 }
 
-static Error *survey_chunk(Sampler *sampler, const Box *chunk, bool masked,
-                           double extremes[EXTREMES])
+static Error *measure_chunk(Sampler *sampler, const Box *chunk, bool masked,
+                            double extremes[EXTREMES])
 {
     const int count = (int)box_volume(chunk);
     int first_bad = count;
@@ -91,7 +91,7 @@ static Error *survey_chunk(Sampler *sampler, const Box *chunk, bool masked,
 
 static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
 {
-    const Box *own = &sampler->plan->lattice.partition.own;
+    const Box *own = &sampler->plan->lattice.layout.patch;
     const Box box = sampler->plan->coarse ? box_thin_out(own, COARSE_SIDE) : *own;
     unsigned axes = 0;
     for (int i = 0; i < FORMULAS; i++)
@@ -100,7 +100,7 @@ static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
     const Box distinct = masked ? box : formula_collapse(&box, axes);
     for (int64_t index = 0; index < box_chunk_count(&distinct, FLUID_CHUNK_CELLS); index++) {
         const Box chunk = box_chunk(&distinct, FLUID_CHUNK_CELLS, index);
-        TRY(survey_chunk(sampler, &chunk, masked, extremes));
+        TRY(measure_chunk(sampler, &chunk, masked, extremes));
     }
     return NULL;
 }
@@ -109,10 +109,10 @@ static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
  * is NaN if the sample has no fluid. */
 static double find_mean_pressure(Sampler *sampler)
 {
-    const Partition *partition = &sampler->plan->lattice.partition;
+    const Layout *layout = &sampler->plan->lattice.layout;
     const unsigned axes = formula_axes(sampler->formulas[PRESSURE]);
     const bool masked = needs_every_cell(sampler, axes);
-    const Box distinct = masked ? partition->whole : formula_collapse(&partition->whole, axes);
+    const Box distinct = masked ? layout->whole : formula_collapse(&layout->whole, axes);
     const Box coarse = box_thin_out(&distinct, MEAN_SAMPLE_SIDE);
     const int count = (int)box_volume(&coarse);
     double *pressure = sampler->values[PRESSURE], *solid = sampler->values[0], fluid = count,
@@ -121,9 +121,9 @@ static double find_mean_pressure(Sampler *sampler)
     for (int i = 0; i < count; i++) {
         int cell[3];
         box_cell(&coarse, i, cell);
-        solid[i] = masked && box_holds(&partition->own, cell) && is_solid(sampler, &coarse, i);
+        solid[i] = masked && box_holds(&layout->patch, cell) && is_solid(sampler, &coarse, i);
     }
-    world_max(partition->world, solid, count);
+    world_max(layout->world, solid, count);
     for (int i = 0; i < count; i++)
         fluid -= solid[i];
     for (int i = 0; i < count; i++)
@@ -131,28 +131,28 @@ static double find_mean_pressure(Sampler *sampler)
     return fluid > 0 ? mean : NAN;
 }
 
-Error *initial_survey(const FlowPlan *plan, Survey *survey)
+Error *initial_measure_scales(const Plan *plan, FlowScales *scales)
 {
-    const World *world = flow_plan_world(plan);
+    const World *world = plan_world(plan);
     g_autoptr(Sampler) sampler = sampler_new(plan);
     double extremes[EXTREMES] = {0, -INFINITY, -INFINITY};
     TRY(world_agree(world, find_extremes(sampler, extremes)));
     world_max(world, extremes, EXTREMES);
     const double mean = find_mean_pressure(sampler);
-    survey->speed = extremes[MAX_SPEED] + plan->options->initial.noise;
-    survey->highest_pressure = extremes[MAX_PRESSURE];
-    survey->lowest_pressure = -extremes[MAX_MINUS_PRESSURE];
-    survey->pressure_offset = isfinite(mean) ? mean : extremes[MAX_PRESSURE];
+    scales->speed = extremes[MAX_SPEED] + plan->options->initial.noise;
+    scales->highest_pressure = extremes[MAX_PRESSURE];
+    scales->lowest_pressure = -extremes[MAX_MINUS_PRESSURE];
+    scales->pressure_offset = isfinite(mean) ? mean : extremes[MAX_PRESSURE];
     return NULL;
 }
 
 /* Uniform from -1 to 1, by a hash of the cell's place in the whole box. */
-static void add_noise(const FlowPlan *plan, const Box *chunk, int rank, double velocity[3])
+static void add_noise(const Plan *plan, const Box *chunk, int cell_index, double velocity[3])
 {
     const InitialOptions *options = &plan->options->initial;
     int cell[3];
-    box_cell(chunk, rank, cell);
-    const uint64_t place = (uint64_t)box_rank(&plan->lattice.partition.whole, cell);
+    box_cell(chunk, cell_index, cell);
+    const uint64_t place = (uint64_t)box_index(&plan->lattice.layout.whole, cell);
     for (int axis = 0; axis < 3; axis++)
         velocity[axis] +=
             options->noise *
@@ -160,10 +160,10 @@ static void add_noise(const FlowPlan *plan, const Box *chunk, int rank, double v
              1);
 }
 
-Error *initial_apply(const FlowPlan *plan, Lattice *lattice)
+Error *initial_apply(const Plan *plan, Lattice *lattice)
 {
     const InitialOptions *options = &plan->options->initial;
-    const Box *own = &lattice->options.partition.own;
+    const Box *own = &lattice->options.layout.patch;
     const SampleScale *scale = &plan->units.scale;
     const double offset = options->pressure ? scale->pressure_offset : 0;
     g_autoptr(Sampler) sampler = sampler_new(plan);

@@ -24,7 +24,7 @@ static unsigned outlets_of(const Face faces[FACES], int inlet)
     return outlets;
 }
 
-InletReach inlet_reach(const FlowPlan *plan, int face)
+InletReach inlet_reach(const Plan *plan, int face)
 {
     const unsigned outlets = outlets_of(plan->faces, face);
     InletReach reach = {.is_inlet =

@@ -1,13 +1,13 @@
 #include "lbm3d/flow/plan.h"
 #include "lbm3d/base/vector.h"
-#include "lbm3d/flow/creep.h"
-#include "lbm3d/flow/drive.h"
+#include "lbm3d/flow/inflow_schedule.h"
 #include "lbm3d/flow/initial.h"
-#include "lbm3d/flow/ranges.h"
+#include "lbm3d/flow/q16_ranges.h"
+#include "lbm3d/flow/stokes_parameters.h"
 
 #include <string.h>
 
-static Error *take_ranks(const int64_t asked[3], int count, PartitionOptions *split)
+static Error *take_ranks(const int64_t asked[3], int count, LayoutOptions *split)
 {
     const double product = (double)asked[0] * (double)asked[1] * (double)asked[2];
     if (product != count)
@@ -27,7 +27,7 @@ static Error *take_ranks(const int64_t asked[3], int count, PartitionOptions *sp
 }
 
 /* A sample of one layer stands for a plane flow, so it has no walls before and behind it. */
-static void open_single_layers(FlowPlan *plan)
+static void open_single_layers(Plan *plan)
 {
     const FlowOptions *given = plan->options;
     if (!given->permeability.given || given->geometry.count == 0)
@@ -39,9 +39,9 @@ static void open_single_layers(FlowPlan *plan)
             plan->measuring.faces[face] = (FaceOptions){.type = FACE_PERIODIC};
 }
 
-Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan)
+Error *plan_cells(const FlowOptions *options, int ranks, Plan *plan)
 {
-    *plan = (FlowPlan){.options = options};
+    *plan = (Plan){.options = options};
     DomainOptions domain = options->domain;
     TRY(scene_size_domain(&options->geometry, &domain));
     TRY(domain_resolve(&domain, &plan->domain));
@@ -58,8 +58,8 @@ Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan)
                                 options->permeability.given ? "a permeability is measured with TRT"
                                                             : "solver.collision is another");
     if (options->permeability.given)
-        TRY(creep_check(options));
-    PartitionOptions *split = &plan->split;
+        TRY(stokes_check(options));
+    LayoutOptions *split = &plan->split;
     const char *self_exchange = g_getenv("LBM3D_SELF_EXCHANGE");
     for (int axis = 0; axis < 3; axis++) {
         split->cells[axis] = plan->domain.cells[axis];
@@ -69,22 +69,22 @@ Error *flow_plan_cells(const FlowOptions *options, int ranks, FlowPlan *plan)
     }
     if (options->domain.ranks[0])
         return take_ranks(options->domain.ranks, ranks, split);
-    partition_choose(ranks, split->cells, orientation_row_axis(split->cells), split->ranks);
+    layout_choose(ranks, split->cells, orientation_row_axis(split->cells), split->ranks);
     return NULL;
 }
 
-void flow_plan_clear(FlowPlan *plan)
+void plan_clear(Plan *plan)
 {
     faces_clear(plan->faces);
     solids_clear(&plan->solids);
 }
 
-void flow_plan_place(FlowPlan *plan, const World *world, const Device *device)
+void plan_place(Plan *plan, const World *world, const Device *device)
 {
     const FaceOptions *faces = plan->options->faces;
     plan->lattice = (LatticeOptions){
         .device = device,
-        .partition = partition_create(world, &plan->split),
+        .layout = layout_create(world, &plan->split),
         .scheme = collision_scheme(plan->options->solver.collision),
         .precision = plan->options->solver.precision,
         .has_means = plan->options->averages.given,
@@ -100,24 +100,24 @@ void flow_plan_place(FlowPlan *plan, const World *world, const Device *device)
         plan->lattice.sponge[face] = faces[face].sponge / plan->domain.spacing;
 }
 
-Error *flow_plan_boundaries(FlowPlan *plan, bool coarse)
+Error *plan_boundaries(Plan *plan, bool coarse)
 {
-    const Partition *partition = &plan->lattice.partition;
+    const Layout *layout = &plan->lattice.layout;
     plan->coarse = coarse;
     const FlowOptions *options = plan->options;
     const SceneSite site = {.open_faces = physics_open_faces(&plan->lattice.physics),
                             .has_fluid_point = options->domain.has_fluid_at,
                             .coarse = coarse};
-    TRY(solids_load(&options->geometry, &plan->domain, &site, partition, &plan->solids));
+    TRY(solids_load(&options->geometry, &plan->domain, &site, layout, &plan->solids));
     if (!coarse)
-        TRY(solids_voxelise(&plan->solids, &options->domain, partition));
+        TRY(solids_voxelise(&plan->solids, &options->domain, layout));
     plan->lattice.voxels = plan->solids.voxels.body ? &plan->solids.voxels : NULL;
-    TRY(faces_sample(plan->faces, &plan->solids, partition, coarse));
-    plan->lattice.physics.guarded_faces = drive_guard_outlets(plan->faces);
+    TRY(faces_sample(plan->faces, &plan->solids, layout, coarse));
+    plan->lattice.physics.guarded_faces = inflow_guard_outlets(plan->faces);
     return NULL;
 }
 
-double flow_plan_wetted_area(const FlowPlan *plan)
+double plan_wetted_area(const Plan *plan)
 {
     double wetted = plan->solids.wetted_area;
     for (int face = 0; face < FACES; face++)
@@ -126,18 +126,18 @@ double flow_plan_wetted_area(const FlowPlan *plan)
 }
 
 /* Kozeny and Carman's law, with a slit's constant: 3 nu u L (wetted area / volume)^2. */
-static double friction_estimate(const FlowPlan *plan, const DrivePeak *peak)
+static double friction_estimate(const Plan *plan, const InflowPeak *peak)
 {
     const double spacing = plan->domain.spacing, length = domain_side(&plan->domain, peak->axis);
     const double speed = peak->inflow * length / (plan->solids.fluid_cells * pow(spacing, 3));
-    const double narrowness = flow_plan_wetted_area(plan) / plan->solids.fluid_cells / spacing;
+    const double narrowness = plan_wetted_area(plan) / plan->solids.fluid_cells / spacing;
     return peak->inflow > 0
                ? 3 * plan->options->fluid.viscosity * speed * length * narrowness * narrowness
                : 0;
 }
 
 /* With pressure faces, pressure counts from the middle of their range. */
-static void survey_pressure_faces(const FlowPlan *plan, Survey *survey)
+static void measure_pressure_faces(const Plan *plan, FlowScales *scales)
 {
     double lowest = INFINITY, highest = -INFINITY;
     for (int face = 0; face < FACES; face++) {
@@ -147,44 +147,44 @@ static void survey_pressure_faces(const FlowPlan *plan, Survey *survey)
     if (lowest > highest)
         return;
     const bool given = plan->options->initial.pressure;
-    survey->lowest_pressure = given ? fmin(survey->lowest_pressure, lowest) : lowest;
-    survey->highest_pressure = given ? fmax(survey->highest_pressure, highest) : highest;
-    survey->pressure_offset = (lowest + highest) / 2;
+    scales->lowest_pressure = given ? fmin(scales->lowest_pressure, lowest) : lowest;
+    scales->highest_pressure = given ? fmax(scales->highest_pressure, highest) : highest;
+    scales->pressure_offset = (lowest + highest) / 2;
 }
 
 /* For a run that lasts until `end`. */
-static Error *choose_units(FlowPlan *plan, Survey survey, double end, const KeptUnits *kept)
+static Error *choose_units(Plan *plan, FlowScales scales, double end, const KeptUnits *kept)
 {
-    DrivePeak peak;
-    TRY(drive_peak(plan->faces, end, &peak));
-    survey.speed = fmax(survey.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
-    survey.friction = friction_estimate(plan, &peak);
-    return units_choose(plan->options, &plan->domain, &survey, kept, &plan->units);
+    InflowPeak peak;
+    TRY(inflow_peak(plan->faces, end, &peak));
+    scales.speed = fmax(scales.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
+    scales.friction = friction_estimate(plan, &peak);
+    return units_choose(plan->options, &plan->domain, &scales, kept, &plan->units);
 }
 
 /* Where the steps end if they are planned for a span; zero if a factor fails within it. */
-static double trial_end(FlowPlan *plan, Survey survey, double span, int64_t steps,
+static double trial_end(Plan *plan, FlowScales scales, double span, int64_t steps,
                         const KeptUnits *kept)
 {
     plan->units.time_step = 0;
-    error_free(choose_units(plan, survey, span, kept));
-    return flow_plan_time(plan, steps);
+    error_free(choose_units(plan, scales, span, kept));
+    return plan_time(plan, steps);
 }
 
 /* The end depends on the time step, and that on the factors until the end. Bisection finds the
  * shortest span that holds all of its own steps. */
-static double span_of_steps(FlowPlan *plan, Survey survey, int64_t steps, const KeptUnits *kept)
+static double span_of_steps(Plan *plan, FlowScales scales, int64_t steps, const KeptUnits *kept)
 {
-    double too_short = 0, enough = trial_end(plan, survey, 0, steps, kept);
-    enough = fmax(enough, trial_end(plan, survey, enough, steps, kept));
+    double too_short = 0, enough = trial_end(plan, scales, 0, steps, kept);
+    enough = fmax(enough, trial_end(plan, scales, enough, steps, kept));
     for (int halving = 0; halving < 40; halving++) {
         const double span = (too_short + enough) / 2;
-        *(trial_end(plan, survey, span, steps, kept) > span ? &too_short : &enough) = span;
+        *(trial_end(plan, scales, span, steps, kept) > span ? &too_short : &enough) = span;
     }
     return enough;
 }
 
-static void convert_physics(FlowPlan *plan)
+static void convert_physics(Plan *plan)
 {
     const Units *units = &plan->units;
     StepPhysics *physics = &plan->lattice.physics;
@@ -197,27 +197,27 @@ static void convert_physics(FlowPlan *plan)
                 plan->faces[face].wall_velocity[axis] / units->scale.velocity;
     }
     if (!plan->coarse)
-        faces_convert(plan->faces, &plan->lattice.partition, &units->scale);
+        faces_convert(plan->faces, &plan->lattice.layout, &units->scale);
     for (int face = 0; face < FACES; face++)
         plan->lattice.face_values[face] = plan->faces[face].values;
 }
 
-Error *flow_plan_units(FlowPlan *plan, const TimeOptions *time, const KeptUnits *kept)
+Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept)
 {
-    Survey survey;
-    TRY(initial_survey(plan, &survey));
-    survey_pressure_faces(plan, &survey);
-    survey.creep_tau = plan->options->permeability.given ? creep_tau(plan) : 0;
+    FlowScales scales;
+    TRY(initial_measure_scales(plan, &scales));
+    measure_pressure_faces(plan, &scales);
+    scales.stokes_tau = plan->options->permeability.given ? stokes_tau(plan) : 0;
     const double span =
-        time->steps > 0 ? span_of_steps(plan, survey, time->steps, kept) : time->end;
-    TRY(choose_units(plan, survey, span, kept));
+        time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
+    TRY(choose_units(plan, scales, span, kept));
     convert_physics(plan);
-    TRY(ranges_choose(plan));
-    const double end = fmax(time->end, flow_plan_time(plan, MAX(time->steps, 1)));
-    return plan->coarse ? NULL : drive_check_balance(plan->faces, end);
+    TRY(q16_ranges_choose(plan));
+    const double end = fmax(time->end, plan_time(plan, MAX(time->steps, 1)));
+    return plan->coarse ? NULL : inflow_check_balance(plan->faces, end);
 }
 
-double flow_plan_reynolds(const FlowPlan *plan)
+double plan_reynolds(const Plan *plan)
 {
     const ReferenceOptions *reference = &plan->options->reference;
     const double speed = reference->velocity > 0 ? reference->velocity : plan->units.speed;

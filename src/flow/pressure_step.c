@@ -1,152 +1,154 @@
 #include "lbm3d/flow/pressure_step.h"
 #include "lbm3d/base/clock.h"
 #include "lbm3d/base/vector.h"
-#include "lbm3d/flow/drive.h"
-#include "lbm3d/flow/ranges.h"
-#include "lbm3d/lbm/recast.h"
+#include "lbm3d/flow/inflow_schedule.h"
+#include "lbm3d/flow/q16_ranges.h"
+#include "lbm3d/lbm/moment_conversion.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static PoissonOptions solver_options(const FlowPlan *plan)
+static PoissonOptions solver_options(const Plan *plan)
 {
     const LatticeOptions *lattice = &plan->lattice;
-    return (PoissonOptions){lattice->device, lattice->partition, lattice->voxels,
+    return (PoissonOptions){lattice->device, lattice->layout, lattice->voxels,
                             lattice->physics.pressure_faces, plan->options->pressure_step.smoother};
 }
 
 /* At the start alone, the solver takes the place of the lattice's second copy, and of its first too
  * if the recast has moved that. */
-double pressure_step_bytes(const FlowPlan *plan)
+double pressure_step_bytes(const Plan *plan)
 {
     const PoissonOptions options = solver_options(plan);
     const FieldShape spare = lattice_field_shape(&plan->lattice);
-    const double recast = recast_bytes(&plan->lattice), bytes = poisson_bytes(&options) + recast;
+    const double conversion = conversion_bytes(&plan->lattice),
+                 bytes = poisson_bytes(&options) + conversion;
     if (plan->options->pressure_step.every_steps)
         return bytes;
-    const double freed = (recast > 0 ? 2 : 1) * field_bytes(&spare);
+    const double freed = (conversion > 0 ? 2 : 1) * field_bytes(&spare);
     return pressure_step_at_start(plan->options) ? fmax(bytes - freed, 0) : 0;
 }
 
-Error *pressure_step_create(Flow *flow)
+Error *pressure_step_create(Simulation *simulation)
 {
-    const PoissonOptions options = solver_options(flow->plan);
-    if (!flow->plan->options->pressure_step.every_steps)
+    const PoissonOptions options = solver_options(simulation->plan);
+    if (!simulation->plan->options->pressure_step.every_steps)
         return NULL;
-    TRY(world_agree(flow_plan_world(flow->plan), recast_reserve(&flow->lattice)));
-    return poisson_create(&options, &flow->poisson);
+    TRY(world_agree(plan_world(simulation->plan), conversion_reserve(&simulation->lattice)));
+    return poisson_create(&options, &simulation->poisson);
 }
 
 typedef struct {
-    Flow *flow;
+    Simulation *simulation;
     PressureArgs args;
     PoissonOutcome outcome; /* of the last solve */
-} Pass;
+} ProjectionWork;
 
-static void launch(const Pass *pass, PressureKernel *kernel)
+static void launch(const ProjectionWork *work, PressureKernel *kernel)
 {
-    kernel(pass->args.boundary.step.from.cells, &pass->args, NULL);
+    kernel(work->args.boundary.step.from.cells, &work->args, NULL);
 }
 
 /* Lets each cell see what its neighbours now hold. */
-static Error *refresh(Pass *pass)
+static Error *refresh(ProjectionWork *work)
 {
-    flow_touch(pass->flow);
-    TRY(flow_prepare(pass->flow));
-    pass->args.boundary = lattice_boundary_args(&pass->flow->lattice);
+    simulation_mark_changed(work->simulation);
+    TRY(simulation_fill_ghosts(work->simulation));
+    work->args.boundary = lattice_boundary_args(&work->simulation->lattice);
     return NULL;
 }
 
 static void write_source(void *context, const Field *source)
 {
-    Pass *pass = context;
-    pass->args.numbers = source->view;
-    launch(pass, pass->flow->lattice.kernels->convergence);
+    ProjectionWork *work = context;
+    work->args.numbers = source->view;
+    launch(work, work->simulation->lattice.kernels->minus_divergence);
 }
 
 /* Leaves the solution in the pass's numbers, if there is one. */
-static Error *solve(Pass *pass)
+static Error *solve(ProjectionWork *work)
 {
-    Flow *flow = pass->flow;
-    PressureReport *report = &flow->pressure_report;
-    TRY(poisson_solve(&flow->poisson, &(PoissonSource){write_source, pass},
-                      flow->plan->options->pressure_step.tolerance, &pass->outcome));
-    const PoissonOutcome *outcome = &pass->outcome;
-    pass->args.numbers =
-        poisson_succeeded(outcome->reason) ? flow->poisson.solution.view : (FieldView){0};
+    Simulation *simulation = work->simulation;
+    PressureReport *report = &simulation->pressure_report;
+    TRY(poisson_solve(&simulation->poisson, &(PoissonSource){write_source, work},
+                      simulation->plan->options->pressure_step.tolerance, &work->outcome));
+    const PoissonOutcome *outcome = &work->outcome;
+    work->args.numbers =
+        poisson_succeeded(outcome->reason) ? simulation->poisson.solution.view : (FieldView){0};
     report->iterations = MAX(report->iterations, outcome->iterations);
     report->residual = report->residual > outcome->residual ? report->residual : outcome->residual;
     report->reason = outcome->reason == POISSON_NO_SOURCE ? report->reason : outcome->reason;
     return NULL;
 }
 
-static Error *project(Pass *pass)
+static Error *project(ProjectionWork *work)
 {
-    Flow *flow = pass->flow;
-    const KernelTable *kernels = flow->lattice.kernels;
-    launch(pass, kernels->load_mass_flux);
-    TRY(refresh(pass));
-    TRY(solve(pass));
-    const double to_rate = flow->plan->units.scale.rate / sqrt(flow->plan->solids.fluid_cells);
-    flow->pressure_report.divergence_before = pass->outcome.source_norm * to_rate;
-    flow->pressure_report.divergence_after = pass->outcome.defect_norm * to_rate;
-    if (pass->args.numbers.data)
-        launch(pass, kernels->project);
-    pass->args.numbers.data = NULL;
-    return refresh(pass);
+    Simulation *simulation = work->simulation;
+    const KernelTable *kernels = simulation->lattice.kernels;
+    launch(work, kernels->load_mass_flux);
+    TRY(refresh(work));
+    TRY(solve(work));
+    const double to_rate =
+        simulation->plan->units.scale.rate / sqrt(simulation->plan->solids.fluid_cells);
+    simulation->pressure_report.divergence_before = work->outcome.source_norm * to_rate;
+    simulation->pressure_report.divergence_after = work->outcome.defect_norm * to_rate;
+    if (work->args.numbers.data)
+        launch(work, kernels->project);
+    work->args.numbers.data = NULL;
+    return refresh(work);
 }
 
 /* How fast each velocity face's factor changes, for each step. Sound must cross the box for the
  * fluid to follow as a whole, so no face counts as changing by more than the flow's speed in that
  * time. A factor need not hold beyond the run's end. */
-static FaceFactors factor_rates(const Flow *flow)
+static FaceFactors factor_rates(const Simulation *simulation)
 {
-    const FlowPlan *plan = flow->plan;
-    const double time = flow_plan_time(plan, flow->step), time_step = plan->units.time_step;
+    const Plan *plan = simulation->plan;
+    const double time = plan_time(plan, simulation->step), time_step = plan->units.time_step;
     FaceFactors now, next, rates = {0};
-    g_autoptr(Error) beyond_end = drive_factors(plan->faces, time + 0.5 * time_step, &now);
+    g_autoptr(Error) beyond_end = inflow_factors(plan->faces, time + 0.5 * time_step, &now);
     if (!beyond_end)
-        beyond_end = drive_factors(plan->faces, time + 1.5 * time_step, &next);
+        beyond_end = inflow_factors(plan->faces, time + 1.5 * time_step, &next);
     for (int face = 0; face < FACES && !beyond_end; face++) {
         const double crossing = plan->domain.cells[longest_axis(plan->domain.cells)] / SOUND_SPEED;
         const double limit = plan->units.speed / plan->faces[face].fastest / crossing;
-        rates.of[orientation_face(&flow->lattice.orientation, face)] =
+        rates.of[orientation_face(&simulation->lattice.options.layout.orientation, face)] =
             fmax(-limit, fmin(next.of[face] - now.of[face], limit));
     }
     return rates;
 }
 
-static Error *find_pressure(Pass *pass)
+static Error *find_pressure(ProjectionWork *work)
 {
-    const KernelTable *kernels = pass->flow->lattice.kernels;
-    launch(pass, kernels->viscous);
-    TRY(refresh(pass));
-    launch(pass, kernels->load_acceleration);
-    TRY(refresh(pass));
-    const FaceFactors factors = pass->args.boundary.factors;
-    pass->args.boundary.factors = factor_rates(pass->flow);
-    pass->args.of_acceleration = true;
-    TRY(solve(pass));
-    pass->args.boundary.factors = factors;
+    const KernelTable *kernels = work->simulation->lattice.kernels;
+    launch(work, kernels->viscous);
+    TRY(refresh(work));
+    launch(work, kernels->load_acceleration);
+    TRY(refresh(work));
+    const FaceFactors factors = work->args.boundary.factors;
+    work->args.boundary.factors = factor_rates(work->simulation);
+    work->args.of_acceleration = true;
+    TRY(solve(work));
+    work->args.boundary.factors = factors;
     return NULL;
 }
 
-static Error *refuse(const Flow *flow, const PoissonOutcome *outcome)
+static Error *refuse(const Simulation *simulation, const PoissonOutcome *outcome)
 {
     static const char *const causes[] = {
         [POISSON_STALLED] = "it stalled at rounding errors",
         [POISSON_OUT_OF_ITERATIONS] = "it ran out of iterations",
         [POISSON_NOT_FINITE] = "its numbers are not finite",
     };
-    const char *without = flow->step ? "pressure_step.every_steps = 0"
-                          : flow->plan->options->initial.potential
+    const char *without = simulation->step ? "pressure_step.every_steps = 0"
+                          : simulation->plan->options->initial.potential
                               ? "initial.velocity to a vector and pressure_step.start = false"
                               : "pressure_step.start = false";
     return error_new(
         STATUS_NOT_CONVERGED,
         "the pressure step did not converge at step %" PRId64 ": %s, with a residual of %.3g "
         "after %d iterations; %sset %s",
-        flow->step, causes[outcome->reason], outcome->residual, outcome->iterations,
+        simulation->step, causes[outcome->reason], outcome->residual, outcome->iterations,
         isfinite(outcome->residual) ? "raise pressure_step.tolerance above that, or " : "",
         without);
 }
@@ -160,78 +162,80 @@ static double starting_speed_limit(const Units *units)
 
 static unsigned flat_faces(const Lattice *lattice)
 {
-    const PartitionOptions *split = &lattice->options.partition.options;
+    const LayoutOptions *split = &lattice->options.layout.options;
     unsigned faces = 0;
     for (int axis = 0; axis < 3; axis++)
         faces |= split->periodic[axis] && split->cells[axis] == 1 ? 3U << 2 * axis : 0;
-    return orientation_faces(&lattice->orientation, faces);
+    return orientation_faces(&lattice->options.layout.orientation, faces);
 }
 
-static Error *take_on_moments(Flow *flow, bool with_pressure)
+static Error *take_on_moments(Simulation *simulation, bool with_pressure)
 {
     const double started = clock_now();
-    PressureReport *report = &flow->pressure_report;
-    Pass pass = {
-        .flow = flow,
-        .args = {.boundary = lattice_boundary_args(&flow->lattice),
-                 .openings = poisson_finest(&flow->poisson)->view.openings,
-                 .flat_faces = flat_faces(&flow->lattice),
-                 .at_start = flow->step == 0,
-                 .speed_limit = flow->step ? INFINITY : starting_speed_limit(&flow->plan->units)}};
+    PressureReport *report = &simulation->pressure_report;
+    ProjectionWork work = {
+        .simulation = simulation,
+        .args = {.boundary = lattice_boundary_args(&simulation->lattice),
+                 .openings = poisson_finest(&simulation->poisson)->view.openings,
+                 .flat_faces = flat_faces(&simulation->lattice),
+                 .at_start = simulation->step == 0,
+                 .speed_limit =
+                     simulation->step ? INFINITY : starting_speed_limit(&simulation->plan->units)}};
     *report = (PressureReport){.solves = report->solves + 1, .reason = POISSON_NO_SOURCE};
-    TRY(project(&pass));
-    if (with_pressure && poisson_succeeded(pass.outcome.reason))
-        TRY(find_pressure(&pass));
-    launch(&pass, flow->lattice.kernels->settle);
-    flow_touch(flow);
-    stream_wait(flow->plan->lattice.device, NULL);
+    TRY(project(&work));
+    if (with_pressure && poisson_succeeded(work.outcome.reason))
+        TRY(find_pressure(&work));
+    launch(&work, simulation->lattice.kernels->store_pressure);
+    simulation_mark_changed(simulation);
+    stream_wait(simulation->plan->lattice.device, NULL);
     report->seconds = clock_now() - started;
-    return poisson_succeeded(pass.outcome.reason) ? NULL : refuse(flow, &pass.outcome);
+    return poisson_succeeded(work.outcome.reason) ? NULL : refuse(simulation, &work.outcome);
 }
 
-static Error *take(Flow *flow, bool with_pressure)
+static Error *take(Simulation *simulation, bool with_pressure)
 {
-    recast_to_moments(&flow->lattice);
-    Error *failure = take_on_moments(flow, with_pressure);
-    recast_back(&flow->lattice);
+    conversion_to_moments(&simulation->lattice);
+    Error *failure = take_on_moments(simulation, with_pressure);
+    conversion_back(&simulation->lattice);
     return failure;
 }
 
-static Error *take_in_spare_memory(Flow *flow)
+static Error *take_in_spare_memory(Simulation *simulation)
 {
-    const PoissonOptions options = solver_options(flow->plan);
-    const World *world = flow_plan_world(flow->plan);
-    Lattice *lattice = &flow->lattice;
+    const PoissonOptions options = solver_options(simulation->plan);
+    const World *world = plan_world(simulation->plan);
+    Lattice *lattice = &simulation->lattice;
     lattice_release_spare(lattice);
-    TRY(world_agree(world, recast_reserve(lattice)));
-    recast_to_moments(lattice);
-    recast_release_packed(lattice);
-    TRY(poisson_create(&options, &flow->poisson));
-    g_autoptr(Error) failure = take_on_moments(flow, flow->plan->options->pressure_step.start);
-    poisson_destroy(&flow->poisson);
-    TRY(world_agree(world, recast_restore_packed(lattice)));
-    recast_back(lattice);
-    recast_release(lattice);
+    TRY(world_agree(world, conversion_reserve(lattice)));
+    conversion_to_moments(lattice);
+    conversion_release_packed(lattice);
+    TRY(poisson_create(&options, &simulation->poisson));
+    g_autoptr(Error) failure =
+        take_on_moments(simulation, simulation->plan->options->pressure_step.start);
+    poisson_destroy(&simulation->poisson);
+    TRY(world_agree(world, conversion_restore_packed(lattice)));
+    conversion_back(lattice);
+    conversion_release(lattice);
     TRY(world_agree(world, lattice_restore_spare(lattice)));
     return g_steal_pointer(&failure);
 }
 
-Error *pressure_step_start(Flow *flow)
+Error *pressure_step_start(Simulation *simulation)
 {
-    const FlowOptions *options = flow->plan->options;
+    const FlowOptions *options = simulation->plan->options;
     if (!pressure_step_at_start(options))
         return NULL;
-    TRY(options->pressure_step.every_steps ? take(flow, options->pressure_step.start)
-                                           : take_in_spare_memory(flow));
-    fluid_start_sponges(&flow->lattice);
+    TRY(options->pressure_step.every_steps ? take(simulation, options->pressure_step.start)
+                                           : take_in_spare_memory(simulation));
+    fluid_start_sponges(&simulation->lattice);
     return NULL;
 }
 
-Error *pressure_step_repeat(Flow *flow)
+Error *pressure_step_repeat(Simulation *simulation)
 {
-    TRY(world_agree(flow_plan_world(flow->plan), lattice_save(&flow->lattice)));
-    Error *failure = take(flow, true);
+    TRY(world_agree(plan_world(simulation->plan), lattice_save(&simulation->lattice)));
+    Error *failure = take(simulation, true);
     if (failure)
-        lattice_revert(&flow->lattice);
-    return failure ? failure : ranges_check(flow);
+        lattice_revert(&simulation->lattice);
+    return failure ? failure : q16_ranges_check(simulation);
 }

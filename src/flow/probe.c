@@ -42,18 +42,18 @@ static double count_points(const ProbeList *list, double *longest)
     return points;
 }
 
-double probes_device_bytes(const ProbeList *list, const FlowPlan *plan)
+double probes_device_bytes(const ProbeList *list, const Plan *plan)
 {
-    return count_points(list, &(double){0}) * CORNERS * picker_device_bytes(&plan->lattice);
+    return count_points(list, &(double){0}) * CORNERS * cell_sampler_device_bytes(&plan->lattice);
 }
 
 /* One probe at a time is read, and its rows become text of up to 256 bytes in a string that may be
  * twice as long. */
-double probes_host_bytes(const ProbeList *list, const FlowPlan *plan)
+double probes_host_bytes(const ProbeList *list, const Plan *plan)
 {
     double longest = 0;
     const double points = count_points(list, &longest);
-    const double reading = CORNERS * (picker_host_bytes(&plan->lattice) + sizeof(FluidCell)) +
+    const double reading = CORNERS * (cell_sampler_host_bytes(&plan->lattice) + sizeof(FluidCell)) +
                            2 * sizeof(ProbeReading) + 512;
     return points * sizeof(Stencil) + longest * reading;
 }
@@ -69,7 +69,7 @@ static void position_of(const ProbeOptions *options, int point, double position[
     }
 }
 
-void probe_plan(const ProbeOptions *options, const FlowPlan *plan, Probe *probe)
+void probe_plan(const ProbeOptions *options, const Plan *plan, Probe *probe)
 {
     *probe = (Probe){options, plan, .stencils = g_new(Stencil, probe_points(options))};
     for (int point = 0; point < probe_points(options); point++) {
@@ -79,25 +79,25 @@ void probe_plan(const ProbeOptions *options, const FlowPlan *plan, Probe *probe)
     }
 }
 
-Error *probe_create(const Flow *flow, Probe *probe)
+Error *probe_create(const Simulation *simulation, Probe *probe)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (int point = 0; point < probe_points(probe->options); point++)
         g_array_append_vals(cells, probe->stencils[point].cells, CORNERS);
-    return picker_create(&flow->lattice, cells, &probe->picker);
+    return cell_sampler_create(&simulation->lattice, cells, &probe->sampler);
 }
 
 void probe_destroy(Probe *probe)
 {
-    picker_destroy(&probe->picker);
+    cell_sampler_destroy(&probe->sampler);
     g_free(probe->stencils);
 }
 
 Error *probe_read(Probe *probe, ProbeReading *readings)
 {
     const SampleScale *scale = &probe->plan->units.scale;
-    g_autofree FluidCell *cells = g_new0(FluidCell, probe->picker.count);
-    TRY(picker_read(&probe->picker, cells));
+    g_autofree FluidCell *cells = g_new0(FluidCell, probe->sampler.count);
+    TRY(cell_sampler_read(&probe->sampler, cells));
     for (int point = 0; point < probe_points(probe->options); point++) {
         ProbeReading *reading = &readings[point];
         *reading = (ProbeReading){0};

@@ -10,13 +10,13 @@
 enum { FRACTION_STEPS = 1021 };
 
 Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
-                   const Partition *partition, Solids *solids)
+                   const Layout *layout, Solids *solids)
 {
-    *solids = (Solids){.fluid_cells = box_volume(&partition->whole),
+    *solids = (Solids){.fluid_cells = box_volume(&layout->whole),
                        .solid_cells = g_new0(double, options->count),
                        .wall_cells = g_new0(double, options->count)};
-    return world_agree(partition->world, scene_load_at(options, domain, partition->options.periodic,
-                                                       site, &solids->scene));
+    return world_agree(layout->world, scene_load_at(options, domain, layout->options.periodic, site,
+                                                    &solids->scene));
 }
 
 static void count_solid_cells(Solids *solids, const Box *whole)
@@ -29,7 +29,7 @@ static void count_solid_cells(Solids *solids, const Box *whole)
     for (int64_t row = 0; row < (int64_t)own->cells[1] * own->cells[2]; row++) {
         int first[3];
         box_cell(own, row * width, first);
-        const uint64_t place = (uint64_t)box_rank(whole, first);
+        const uint64_t place = (uint64_t)box_index(whole, first);
         const uint16_t *body = solids->voxels.body + row * width;
         for (int x = 0; x < width; x++)
             if (body[x]) {
@@ -46,7 +46,7 @@ static void count_wall_cells(Solids *solids, const Box *whole)
 {
     for (unsigned i = 0; i < solids->voxels.cuts->len; i++) {
         const CutCell *cell = &g_array_index(solids->voxels.cuts, CutCell, i);
-        uint64_t hash = (uint64_t)box_rank(whole, cell->cell);
+        uint64_t hash = (uint64_t)box_index(whole, cell->cell);
         for (int link = 0; link < LINKS; link++) {
             const int body = cell->body[link];
             hash = hash_pair(hash, body ? (uint64_t)(body * FRACTION_STEPS +
@@ -101,16 +101,16 @@ static Error *check_presence(Solids *solids, const World *world)
     return NULL;
 }
 
-Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Partition *partition)
+Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Layout *layout)
 {
-    const World *world = partition->world;
+    const World *world = layout->world;
     if (solids->scene.count == 0)
         return NULL;
-    TRY(scene_check_segmented(&solids->scene, partition));
-    TRY(world_agree(world, voxels_build(&solids->scene, &partition->own, &solids->voxels)));
-    TRY(connectivity_resolve(solids, domain, partition));
-    count_solid_cells(solids, &partition->whole);
-    count_wall_cells(solids, &partition->whole);
+    TRY(scene_check_segmented(&solids->scene, layout));
+    TRY(world_agree(world, voxels_build(&solids->scene, &layout->patch, &solids->voxels)));
+    TRY(connectivity_resolve(solids, domain, layout));
+    count_solid_cells(solids, &layout->whole);
+    count_wall_cells(solids, &layout->whole);
     world_sum(world, solids->solid_cells, solids->scene.count);
     world_sum(world, solids->wall_cells, solids->scene.count);
     world_sum(world, &solids->wetted_area, 1);

@@ -43,7 +43,7 @@ static void find_own_cuts(const GArray *cuts, Stencil *stencil)
     }
 }
 
-Stencil stencil_at(const FlowPlan *plan, const double position[3])
+Stencil stencil_at(const Plan *plan, const double position[3])
 {
     const Domain *domain = &plan->domain;
     Stencil stencil = {.faces = plan->faces};
@@ -59,8 +59,7 @@ Stencil stencil_at(const FlowPlan *plan, const double position[3])
     }
     if (plan->lattice.voxels) {
         find_own_cuts(plan->solids.voxels.cuts, &stencil);
-        world_sum(flow_plan_world(plan), (double *)&stencil.cuts,
-                  sizeof stencil.cuts / sizeof(double));
+        world_sum(plan_world(plan), (double *)&stencil.cuts, sizeof stencil.cuts / sizeof(double));
     }
     return stencil;
 }

@@ -31,14 +31,14 @@ static bool has_obstacle(const GeometryOptions *geometry)
 /* The pressure difference over density to expect in the box: the largest of the dynamic pressure
  * with the friction, the head of the body force, and the range prescribed. */
 static double pressure_estimate(const FlowOptions *options, const Domain *domain,
-                                const Survey *survey, double speed)
+                                const FlowScales *scales, double speed)
 {
-    const double range = survey->highest_pressure - survey->lowest_pressure;
+    const double range = scales->highest_pressure - scales->lowest_pressure;
     double head = 0;
     for (int axis = 0; axis < 3; axis++)
         if (!faces_periodic(options->faces, axis) || has_obstacle(&options->geometry))
             head += fabs(options->fluid.acceleration[axis]) * domain_side(domain, axis);
-    return fmax(fmax(speed * speed / 2 + survey->friction, head), range / options->fluid.density);
+    return fmax(fmax(speed * speed / 2 + scales->friction, head), range / options->fluid.density);
 }
 
 static Candidate default_step(double spacing, double viscosity, double speed, double pressure)
@@ -99,24 +99,24 @@ static Error *check_representable(const Units *units, Precision precision)
                             scale->pressure + fabs(scale->pressure_offset));
 }
 
-Error *units_choose(const FlowOptions *options, const Domain *domain, const Survey *survey,
+Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units)
 {
     const double spacing = domain->spacing, viscosity = options->fluid.viscosity;
-    const double prescribed = survey->speed;
+    const double prescribed = scales->speed;
     const double speed = fmax(options->reference.velocity, prescribed);
     if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0 &&
-        survey->creep_tau == 0)
+        scales->stokes_tau == 0)
         return error_in_setting(
             "reference.velocity",
             "needed to choose the time step, since nothing in the case moves; "
             "give the speed that you expect, as in reference = { velocity = 1; };");
 
-    const double pressure = pressure_estimate(options, domain, survey, speed);
+    const double pressure = pressure_estimate(options, domain, scales, speed);
     const Candidate stated = stated_step(options, spacing, speed);
     Candidate step = stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
-    if (!stated.reason && survey->creep_tau > 0)
-        step = (Candidate){step_for_tau(survey->creep_tau, spacing, viscosity),
+    if (!stated.reason && scales->stokes_tau > 0)
+        step = (Candidate){step_for_tau(scales->stokes_tau, spacing, viscosity),
                            "the size of the pores"};
     if (kept) {
         TRY(check_same_step(&stated, kept->time_step, options->permeability.given));
@@ -132,7 +132,7 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Surv
                   .rate = 1 / step.time_step,
                   .pressure = options->fluid.density * unit_speed * unit_speed / 3,
                   .pressure_offset =
-                      keeps_offset ? kept->pressure_offset : survey->pressure_offset},
+                      keeps_offset ? kept->pressure_offset : scales->pressure_offset},
         .speed = speed,
         .lattice_speed = speed / unit_speed,
         .density_variation = 3 * pressure / unit_speed / unit_speed,

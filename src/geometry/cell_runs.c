@@ -26,7 +26,7 @@ static int64_t scan(const Voxels *voxels, const Box *whole, CellRun *runs)
         int first[3];
         box_cell(box, row * width, first);
         const uint16_t *body = voxels->body + row * width;
-        const int64_t start = box_rank(whole, first);
+        const int64_t start = box_index(whole, first);
         for (int x = 0; x < width;) {
             const CutCell *cut = next_cut < voxels->cuts->len
                                      ? &g_array_index(voxels->cuts, CutCell, next_cut)
@@ -87,13 +87,13 @@ guint gather_numbers(const World *world, GArray *numbers)
     return before;
 }
 
-static bool is_at_border(const CellRun *run, const Partition *partition)
+static bool is_at_border(const CellRun *run, const Layout *layout)
 {
-    const Box *own = &partition->own;
+    const Box *own = &layout->patch;
     int first[3];
-    box_cell(&partition->whole, run->start, first);
+    box_cell(&layout->whole, run->start, first);
     for (int axis = 0; axis < 3; axis++)
-        if (partition->options.ranks[axis] > 1 &&
+        if (layout->options.ranks[axis] > 1 &&
             (first[axis] == own->first[axis] ||
              first[axis] + (axis == 0 ? run->cells : 1) == own->first[axis] + own->cells[axis]))
             return true;
@@ -105,20 +105,19 @@ static int compare_starts(const void *left, const void *right)
     return COMPARE(((const CellRun *)left)->start, ((const CellRun *)right)->start);
 }
 
-void cell_runs_at_borders(CellRuns runs, const Partition *partition, CellRuns *own,
-                          CellRuns *everyones)
+void cell_runs_at_borders(CellRuns runs, const Layout *layout, CellRuns *own, CellRuns *everyones)
 {
     GArray *border = g_array_new(FALSE, FALSE, sizeof(CellRun));
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
     for (const CellRun *run = runs.all; run < runs.all + runs.count; run++)
-        if (is_at_border(run, partition)) {
+        if (is_at_border(run, layout)) {
             const double told[] = {(double)run->start, run->cells, run->region};
             g_array_append_vals(border, run, 1);
             g_array_append_vals(numbers, told, G_N_ELEMENTS(told));
         }
     own->count = border->len;
     own->all = (CellRun *)g_array_free(border, FALSE);
-    gather_numbers(partition->world, numbers);
+    gather_numbers(layout->world, numbers);
     *everyones = (CellRuns){g_new(CellRun, numbers->len / 3 + 1), numbers->len / 3};
     for (int64_t i = 0; i < everyones->count; i++) {
         const double *told = &g_array_index(numbers, double, 3 * i);
@@ -151,31 +150,31 @@ int64_t cell_runs_seek(CellRuns runs, int64_t place, int64_t hint)
 }
 
 /* The place of the row that a link leads to from a cell; -1 beyond a face that is not periodic. */
-static int64_t row_behind(const Partition *partition, const int cell[3], int link)
+static int64_t row_behind(const Layout *layout, const int cell[3], int link)
 {
-    const int *cells = partition->whole.cells;
+    const int *cells = layout->whole.cells;
     int64_t row = 0;
     for (int axis = 2; axis > 0; axis--) {
         const int at = cell[axis] + link_velocity(link, axis);
         const int wrapped = at < 0 ? cells[axis] - 1 : at == cells[axis] ? 0 : at;
-        if (at != wrapped && !partition->options.periodic[axis])
+        if (at != wrapped && !layout->options.periodic[axis])
             return -1;
         row = (row + wrapped) * cells[axis - 1];
     }
     return row;
 }
 
-void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Partition *partition,
+void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Layout *layout,
                       void (*visit)(void *context, int one, int other), void *context)
 {
-    const int width = partition->whole.cells[0];
+    const int width = layout->whole.cells[0];
     int64_t hints[LINKS] = {0};
     for (const CellRun *run = sources.all; run < sources.all + sources.count; run++) {
         const uint32_t links = kind == OPEN_LINKS ? ~run->cut_links : run->sheet_links;
         int first[3];
-        box_cell(&partition->whole, run->start, first);
+        box_cell(&layout->whole, run->start, first);
         for (int link = 0; link < LINKS; link += 2) { /* none of these leads back along x */
-            const int64_t row = links >> link & 1 ? row_behind(partition, first, link) : -1;
+            const int64_t row = links >> link & 1 ? row_behind(layout, first, link) : -1;
             if (row < 0)
                 continue;
             const int begin = first[0] + link_velocity(link, 0), end = begin + run->cells;
@@ -184,7 +183,7 @@ void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const P
                  begin < width && i < targets.count && targets.all[i].start < row + MIN(end, width);
                  i++)
                 visit(context, run->region, targets.all[i].region);
-            if (end <= width || !partition->options.periodic[0])
+            if (end <= width || !layout->options.periodic[0])
                 continue;
             i = cell_runs_seek(targets, row, 0);
             if (i < targets.count && targets.all[i].start == row)

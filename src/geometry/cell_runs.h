@@ -14,8 +14,7 @@ typedef struct {
 Error *cell_runs_list(const Voxels *voxels, const Box *whole, CellRuns *runs);
 
 /* Collective. The runs of every rank that lie beside another rank. The caller frees both `all`. */
-void cell_runs_at_borders(CellRuns runs, const Partition *partition, CellRuns *own,
-                          CellRuns *everyones);
+void cell_runs_at_borders(CellRuns runs, const Layout *layout, CellRuns *own, CellRuns *everyones);
 
 /* The index of the first run that ends after a place; `count` if there is none. The search is
  * quickest if that is a little after `hint`. */
@@ -25,7 +24,7 @@ typedef enum { OPEN_LINKS, SHEET_LINKS } LinkKind;
 
 /* Calls `visit` with the regions at both ends of the links of one kind that lead from `sources` to
  * `targets`. Of each link and its reverse only one is followed. */
-void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Partition *partition,
+void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Layout *layout,
                       void (*visit)(void *context, int one, int other), void *context);
 
 /* Collective. Replaces an array of doubles by those of all ranks, in the order of the ranks, and

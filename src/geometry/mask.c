@@ -8,10 +8,10 @@
 #include <omp.h>
 #include <string.h>
 
-static void fill_layer(Mask *mask, const Tile *tile, int z, Tracer *tracer)
+static void fill_layer(Mask *mask, const PeriodicPiece *piece, int z, Tracer *tracer)
 {
-    const Box *cells = &tile->cells;
-    const int *shift = tile->shift, left = cells->first[0], right = left + cells->cells[0];
+    const Box *cells = &piece->cells;
+    const int *shift = piece->shift, left = cells->first[0], right = left + cells->cells[0];
     trace_layer(tracer, trace_normal(XP), z);
     const Lines rows = trace_lines(tracer, XP, cells);
     for (guint k = 0; k < tracer->bodies->len; k++) {
@@ -29,10 +29,10 @@ static void fill_layer(Mask *mask, const Tile *tile, int z, Tracer *tracer)
     }
 }
 
-static Error *add_image_layer(Mask *mask, const Tile *tile, int z, const Image *image,
+static Error *add_image_layer(Mask *mask, const PeriodicPiece *piece, int z, const Image *image,
                               uint16_t body)
 {
-    const int *first = tile->cells.first, *cells = tile->cells.cells, *shift = tile->shift;
+    const int *first = piece->cells.first, *cells = piece->cells.cells, *shift = piece->shift;
     const Box layer = {{first[0], first[1], z}, {cells[0], cells[1], 1}, {1, 1, 1}};
     g_autofree uint16_t *values = g_new0(uint16_t, (size_t)box_volume(&layer));
     TRY(image_read(image, &layer, values));
@@ -46,14 +46,15 @@ static Error *add_image_layer(Mask *mask, const Tile *tile, int z, const Image *
     return NULL;
 }
 
-static Error *add_image(Mask *mask, const Tiles *around, const Image *image, uint16_t body)
+static Error *add_image(Mask *mask, const PeriodicPieces *around, const Image *image, uint16_t body)
 {
     Error *failure = NULL;
-    for (const Tile *tile = around->tiles; tile < around->tiles + around->count; tile++) {
+    for (const PeriodicPiece *piece = around->pieces; piece < around->pieces + around->count;
+         piece++) {
 #pragma omp parallel for schedule(dynamic)
-        for (int z = 0; z < tile->cells.cells[2]; z++) {
+        for (int z = 0; z < piece->cells.cells[2]; z++) {
             g_autoptr(Error) own =
-                add_image_layer(mask, tile, tile->cells.first[2] + z, image, body);
+                add_image_layer(mask, piece, piece->cells.first[2] + z, image, body);
 #pragma omp critical
             failure = failure ? failure : g_steal_pointer(&own);
         }
@@ -70,14 +71,15 @@ Error *mask_build(const Scene *scene, const Box *box, Mask *mask)
     TRY(memory_check(bytes + image_layers, "use fewer cells or more machines",
                      "a map of %.0f cells", box_volume(box)));
     mask->body = g_malloc0((size_t)bytes);
-    const Tiles around = tiles_around(scene, box);
+    const PeriodicPieces around = periodic_pieces_around(scene, box);
 #pragma omp parallel
     {
         g_auto(Tracer) tracer = tracer_new(scene);
-        for (const Tile *tile = around.tiles; tile < around.tiles + around.count; tile++) {
+        for (const PeriodicPiece *piece = around.pieces; piece < around.pieces + around.count;
+             piece++) {
 #pragma omp for schedule(dynamic) nowait
-            for (int z = 0; z < tile->cells.cells[2]; z++)
-                fill_layer(mask, tile, tile->cells.first[2] + z, &tracer);
+            for (int z = 0; z < piece->cells.cells[2]; z++)
+                fill_layer(mask, piece, piece->cells.first[2] + z, &tracer);
         }
     }
     for (int index = 0; index < scene->count; index++)

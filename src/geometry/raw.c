@@ -29,7 +29,7 @@ void raw_read(const Stack *stack, const Box *box, uint16_t *values)
     const int bytes = stack->bits / 8, high = stack->big_endian ? 0 : 1;
     for (int y = box->first[1]; y < box->first[1] + box->cells[1]; y++) {
         const uint8_t *voxel =
-            voxels + bytes * box_rank(&whole, (int[3]){box->first[0], y, box->first[2]});
+            voxels + bytes * box_index(&whole, (int[3]){box->first[0], y, box->first[2]});
         for (int x = 0; x < box->cells[0]; x++, voxel += bytes)
             *values++ = bytes == 1 ? *voxel : (uint16_t)(voxel[high] << 8 | voxel[1 - high]);
     }

@@ -20,37 +20,37 @@ static int number_sets(int *sets, int members, CellRuns runs)
     return count;
 }
 
-static void follow_borders(CellRuns runs, LinkKind kind, const Partition *partition,
+static void follow_borders(CellRuns runs, LinkKind kind, const Layout *layout,
                            void (*visit)(void *, int, int), void *context)
 {
     CellRuns own, everyones;
-    cell_runs_at_borders(runs, partition, &own, &everyones);
-    cell_runs_follow(own, everyones, kind, partition, visit, context);
+    cell_runs_at_borders(runs, layout, &own, &everyones);
+    cell_runs_follow(own, everyones, kind, layout, visit, context);
     g_free(own.all);
     g_free(everyones.all);
 }
 
 /* Returns the number of regions. */
-static int unite(CellRuns runs, const Partition *partition)
+static int unite(CellRuns runs, const Layout *layout)
 {
     g_autofree int *own_sets = sets_new((int)runs.count);
-    cell_runs_follow(runs, runs, OPEN_LINKS, partition, join, own_sets);
+    cell_runs_follow(runs, runs, OPEN_LINKS, layout, join, own_sets);
     const int own_count = number_sets(own_sets, (int)runs.count, runs);
 
     g_autoptr(GArray) numbers = g_array_new(FALSE, TRUE, sizeof(double));
     const int first =
-        (int)gather_numbers(partition->world, g_array_set_size(numbers, (guint)own_count));
+        (int)gather_numbers(layout->world, g_array_set_size(numbers, (guint)own_count));
     const int count = (int)numbers->len;
     for (int64_t i = 0; i < runs.count; i++)
         runs.all[i].region += first;
     g_autofree int *sets = sets_new(count);
-    follow_borders(runs, OPEN_LINKS, partition, join, sets);
+    follow_borders(runs, OPEN_LINKS, layout, join, sets);
 
     g_array_set_size(numbers, 0);
     for (int i = 0; i < count; i++)
         if (sets[i] != i)
             g_array_append_vals(numbers, ((double[]){i, sets[i]}), 2);
-    gather_numbers(partition->world, numbers);
+    gather_numbers(layout->world, numbers);
     for (guint i = 0; i < numbers->len; i += 2)
         sets_join(sets, (int)g_array_index(numbers, double, i),
                   (int)g_array_index(numbers, double, i + 1));
@@ -79,7 +79,7 @@ static void mark_parted(void *context, int one, int other)
         traits[one][BEHIND_SHEET] = traits[other][BEHIND_SHEET] = 1;
 }
 
-static void describe(Regions *regions, const Voxels *voxels, const Partition *partition)
+static void describe(Regions *regions, const Voxels *voxels, const Layout *layout)
 {
     const CellRuns runs = {regions->runs, regions->run_count};
     g_autofree double *cells = g_new0(double, regions->count + 1);
@@ -90,17 +90,17 @@ static void describe(Regions *regions, const Voxels *voxels, const Partition *pa
         double *own = traits[run->region];
         cells[run->region] += run->cells;
         for (int face = 0; face < FACES; face++)
-            own[face] = own[face] > 0 || cell_run_on_face(run, &partition->whole, face);
+            own[face] = own[face] > 0 || cell_run_on_face(run, &layout->whole, face);
         if (run->cut_links) {
             const double priority = body_priority(&g_array_index(voxels->cuts, CutCell, next_cut));
             own[BODY_PRIORITY] = MAX(own[BODY_PRIORITY], priority);
             next_cut++;
         }
     }
-    cell_runs_follow(runs, runs, SHEET_LINKS, partition, mark_parted, traits);
-    follow_borders(runs, SHEET_LINKS, partition, mark_parted, traits);
-    world_sum(partition->world, cells, regions->count);
-    world_max(partition->world, numbers, regions->count * TRAITS);
+    cell_runs_follow(runs, runs, SHEET_LINKS, layout, mark_parted, traits);
+    follow_borders(runs, SHEET_LINKS, layout, mark_parted, traits);
+    world_sum(layout->world, cells, regions->count);
+    world_max(layout->world, numbers, regions->count * TRAITS);
 
     regions->all = g_new0(Region, regions->count);
     for (int i = 0; i < regions->count; i++) {
@@ -114,14 +114,14 @@ static void describe(Regions *regions, const Voxels *voxels, const Partition *pa
     }
 }
 
-Error *regions_find(const Voxels *voxels, const Partition *partition, Regions *regions)
+Error *regions_find(const Voxels *voxels, const Layout *layout, Regions *regions)
 {
     CellRuns runs = {0};
-    Error *failure = cell_runs_list(voxels, &partition->whole, &runs);
+    Error *failure = cell_runs_list(voxels, &layout->whole, &runs);
     *regions = (Regions){.runs = runs.all, .run_count = runs.count};
-    TRY(world_agree(partition->world, failure));
-    regions->count = unite(runs, partition);
-    describe(regions, voxels, partition);
+    TRY(world_agree(layout->world, failure));
+    regions->count = unite(runs, layout);
+    describe(regions, voxels, layout);
     return NULL;
 }
 
@@ -132,30 +132,29 @@ void regions_clear(Regions *regions)
     *regions = (Regions){0};
 }
 
-int regions_at(const Regions *regions, const Partition *partition, const int cell[3])
+int regions_at(const Regions *regions, const Layout *layout, const int cell[3])
 {
     const CellRuns runs = {regions->runs, regions->run_count};
-    const int64_t place = box_rank(&partition->whole, cell), i = cell_runs_seek(runs, place, 0);
+    const int64_t place = box_index(&layout->whole, cell), i = cell_runs_seek(runs, place, 0);
     double region = i < runs.count && runs.all[i].start <= place ? runs.all[i].region : -1;
-    world_max(partition->world, &region, 1);
+    world_max(layout->world, &region, 1);
     return (int)region;
 }
 
 /* Every link from a region that is kept to one that is filled is cut already. */
-void regions_fill(const Regions *regions, const bool *filled, const Partition *partition,
-                  Voxels *voxels)
+void regions_fill(const Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels)
 {
     for (const CellRun *run = regions->runs; run < regions->runs + regions->run_count; run++) {
         int first[3];
-        box_cell(&partition->whole, run->start, first);
-        uint16_t *body = voxels->body + box_rank(&voxels->box, first);
+        box_cell(&layout->whole, run->start, first);
+        uint16_t *body = voxels->body + box_index(&voxels->box, first);
         for (int x = 0; x < run->cells && filled[run->region]; x++)
             body[x] = (uint16_t)(regions->all[run->region].body + 1);
     }
     guint kept = 0;
     for (guint i = 0; i < voxels->cuts->len; i++) {
         const CutCell cut = g_array_index(voxels->cuts, CutCell, i);
-        if (!voxels->body[box_rank(&voxels->box, cut.cell)])
+        if (!voxels->body[box_index(&voxels->box, cut.cell)])
             g_array_index(voxels->cuts, CutCell, kept++) = cut;
     }
     g_array_set_size(voxels->cuts, kept);

@@ -65,16 +65,16 @@ static Error *refuse_grey_image(const Scene *scene, int index)
                             body->options->file, values->str);
 }
 
-Error *scene_check_segmented(const Scene *scene, const Partition *partition)
+Error *scene_check_segmented(const Scene *scene, const Layout *layout)
 {
-    const World *world = partition->world;
+    const World *world = layout->world;
     for (int index = 0; index < scene->count; index++) {
         const Body *body = &scene->bodies[index];
         if (!body->image || !body->options->image.fluid_is_default)
             continue;
         g_autofree bool *own = g_new0(bool, IMAGE_VALUES);
         g_autofree double *held = g_new(double, IMAGE_VALUES);
-        TRY(world_agree(world, image_find_values(body->image, &partition->own, own)));
+        TRY(world_agree(world, image_find_values(body->image, &layout->patch, own)));
         for (int value = 0; value < IMAGE_VALUES; value++)
             held[value] = own[value];
         world_max(world, held, IMAGE_VALUES);

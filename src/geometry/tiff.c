@@ -199,7 +199,7 @@ static bool read_block(TIFF *file, const Layout *layout, const Box *block, const
                  : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, 0), pixels, bytes)))
         return false;
     for (int y = part.first[1]; y < part.first[1] + part.cells[1]; y++) {
-        uint16_t *row = values + box_rank(box, (int[3]){part.first[0], y, part.first[2]});
+        uint16_t *row = values + box_index(box, (int[3]){part.first[0], y, part.first[2]});
         for (int x = 0; x < part.cells[0]; x++)
             row[x] = pixel_at(pixels + (y - block->first[1]) * pitch, layout->bits,
                               part.first[0] - block->first[0] + x);

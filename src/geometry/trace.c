@@ -5,23 +5,23 @@
 
 #include <math.h>
 
-Tiles tiles_around(const Scene *scene, const Box *box)
+PeriodicPieces periodic_pieces_around(const Scene *scene, const Box *box)
 {
     const Box domain = box_whole(scene->domain.cells);
-    Tiles around = {0};
+    PeriodicPieces around = {0};
     for (int i = 0; i < 27; i++) {
         const int periods[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
-        Tile tile = {.cells = *box};
+        PeriodicPiece piece = {.cells = *box};
         bool exists = true;
         for (int axis = 0; axis < 3; axis++) {
-            tile.shift[axis] = periods[axis] * domain.cells[axis];
-            tile.cells.first[axis] -= 1 + tile.shift[axis];
-            tile.cells.cells[axis] += 2;
+            piece.shift[axis] = periods[axis] * domain.cells[axis];
+            piece.cells.first[axis] -= 1 + piece.shift[axis];
+            piece.cells.cells[axis] += 2;
             exists &= periods[axis] == 0 || scene->periodic[axis];
         }
-        tile.cells = box_clip(&tile.cells, &domain);
-        if (exists && box_volume(&tile.cells) > 0)
-            around.tiles[around.count++] = tile;
+        piece.cells = box_clip(&piece.cells, &domain);
+        if (exists && box_volume(&piece.cells) > 0)
+            around.pieces[around.count++] = piece;
     }
     return around;
 }

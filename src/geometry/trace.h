@@ -12,15 +12,15 @@
 typedef struct {
     Box cells;
     int shift[3];
-} Tile;
+} PeriodicPiece;
 
 typedef struct {
-    Tile tiles[27];
+    PeriodicPiece pieces[27];
     int count;
-} Tiles;
+} PeriodicPieces;
 
 /* They cover a box and one cell more on each side, but stop at faces that are not periodic. */
-Tiles tiles_around(const Scene *scene, const Box *box);
+PeriodicPieces periodic_pieces_around(const Scene *scene, const Box *box);
 
 /* One thread's work space. */
 typedef struct {

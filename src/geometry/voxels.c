@@ -25,24 +25,24 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Mask mask;
-    Tiles around;
+    PeriodicPieces around;
     int64_t rows, blocks;
     int block_rows, threads;
     GArray **hits; /* [threads][blocks]; NULL where there are none */
-} Survey;
+} WallSearch;
 
-static void add_hit(const Survey *survey, const int cell[3], Hit hit)
+static void add_hit(const WallSearch *search, const int cell[3], Hit hit)
 {
-    const Box *box = &survey->mask.box;
+    const Box *box = &search->mask.box;
     for (int axis = 0; axis < 3; axis++)
         if (cell[axis] < box->first[axis] || cell[axis] >= box->first[axis] + box->cells[axis])
             return;
-    if (*mask_at(&survey->mask, cell[0], cell[1], cell[2]))
+    if (*mask_at(&search->mask, cell[0], cell[1], cell[2]))
         return;
     const int64_t row =
         (int64_t)(cell[2] - box->first[2]) * box->cells[1] + (cell[1] - box->first[1]);
-    hit.place = (int)(row % survey->block_rows) * box->cells[0] + (cell[0] - box->first[0]);
-    GArray **hits = &survey->hits[omp_get_thread_num() * survey->blocks + row / survey->block_rows];
+    hit.place = (int)(row % search->block_rows) * box->cells[0] + (cell[0] - box->first[0]);
+    GArray **hits = &search->hits[omp_get_thread_num() * search->blocks + row / search->block_rows];
     if (!*hits)
         *hits = g_array_new(FALSE, FALSE, sizeof(Hit));
     g_array_append_val(*hits, hit);
@@ -55,24 +55,25 @@ static float to_fraction(double distance)
 }
 
 /* Adds the walls of every body on the lines through a tile in the direction of `link`. */
-static void find_walls(const Survey *survey, const Tile *tile, int link, Tracer *tracer)
+static void find_walls(const WallSearch *search, const PeriodicPiece *piece, int link,
+                       Tracer *tracer)
 {
-    const Lines lines = trace_lines(tracer, link, &tile->cells);
+    const Lines lines = trace_lines(tracer, link, &piece->cells);
     for (guint k = 0; k < tracer->bodies->len; k++) {
         const int body = g_array_index(tracer->bodies, int, k);
-        trace_body(tracer, body, &lines, &tile->cells);
+        trace_body(tracer, body, &lines, &piece->cells);
         for (guint end = 0; end < 2 * tracer->spans->len; end++) {
             const Span *span = &g_array_index(tracer->spans, Span, end / 2);
             const double wall = end % 2 ? span->to : span->from;
             const int owner = span->body[end % 2];
-            const bool on_sheet = span->part == SHEET && survey->scene->bodies[owner].triangles;
+            const bool on_sheet = span->part == SHEET && search->scene->bodies[owner].triangles;
             for (int side = 0; side < 2; side++) {
                 const int at = (int)floor(wall) + side;
-                int cell[3] = {tile->shift[0], tile->shift[1], tile->shift[2]};
+                int cell[3] = {piece->shift[0], piece->shift[1], piece->shift[2]};
                 cell[lines.along] += at;
                 cell[lines.across] += (int)span->line + lines.slope * at;
                 cell[lines.normal] += (int)lines.layer;
-                add_hit(survey, cell,
+                add_hit(search, cell,
                         (Hit){.fraction = to_fraction(fabs(wall - at)),
                               .link = (uint8_t)(side ? link_opposite(link) : link),
                               .body = (uint16_t)(owner + 1),
@@ -82,13 +83,13 @@ static void find_walls(const Survey *survey, const Tile *tile, int link, Tracer 
     }
 }
 
-static void survey_layer(const Survey *survey, int normal, int layer, Tracer *tracer)
+static void search_layer(const WallSearch *search, int normal, int layer, Tracer *tracer)
 {
     trace_layer(tracer, normal, layer);
     for (int link = 0; link < LINKS; link += 2)
-        for (int i = 0; i < survey->around.count; i++)
-            if (trace_normal(link) == normal && survey->around.tiles[i].shift[normal] == 0)
-                find_walls(survey, &survey->around.tiles[i], link, tracer);
+        for (int i = 0; i < search->around.count; i++)
+            if (trace_normal(link) == normal && search->around.pieces[i].shift[normal] == 0)
+                find_walls(search, &search->around.pieces[i], link, tracer);
 }
 
 /* Marks the fluid cells of a row that have a link to a solid cell. */
@@ -158,11 +159,11 @@ static void close_links(const Scene *scene, const Mask *mask, CutCell *cut)
 }
 
 /* All threads' hits in a block, which the survey gives up. */
-static GArray *take_hits(const Survey *survey, int64_t block)
+static GArray *take_hits(const WallSearch *search, int64_t block)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Hit));
-    for (int thread = 0; thread < survey->threads; thread++) {
-        g_autoptr(GArray) hits = g_steal_pointer(&survey->hits[thread * survey->blocks + block]);
+    for (int thread = 0; thread < search->threads; thread++) {
+        g_autoptr(GArray) hits = g_steal_pointer(&search->hits[thread * search->blocks + block]);
         if (hits)
             g_array_append_vals(all, hits->data, hits->len);
     }
@@ -170,17 +171,17 @@ static GArray *take_hits(const Survey *survey, int64_t block)
 }
 
 /* `slots` has room for a block. It first marks the cut cells, then holds their places in `cuts`. */
-static void gather_block(const Survey *survey, int64_t block, int *slots, GArray *cuts)
+static void gather_block(const WallSearch *search, int64_t block, int *slots, GArray *cuts)
 {
-    const Box *box = &survey->mask.box;
+    const Box *box = &search->mask.box;
     const int width = box->cells[0];
-    const int64_t first_row = block * survey->block_rows;
-    const int rows = (int)MIN(survey->block_rows, survey->rows - first_row);
+    const int64_t first_row = block * search->block_rows;
+    const int rows = (int)MIN(search->block_rows, search->rows - first_row);
     for (int row = 0, first[3]; row < rows; row++) {
         box_cell(box, (first_row + row) * width, first);
-        mark_shore(&survey->mask, first, slots + row * width);
+        mark_shore(&search->mask, first, slots + row * width);
     }
-    g_autoptr(GArray) hits = take_hits(survey, block);
+    g_autoptr(GArray) hits = take_hits(search, block);
     for (guint i = 0; i < hits->len; i++)
         slots[g_array_index(hits, Hit, i).place] = 1;
 
@@ -197,25 +198,25 @@ static void gather_block(const Survey *survey, int64_t block, int *slots, GArray
         keep_nearest(hit, &g_array_index(cuts, CutCell, slots[hit->place]));
     }
     for (guint i = 0; i < cuts->len; i++)
-        close_links(survey->scene, &survey->mask, &g_array_index(cuts, CutCell, i));
+        close_links(search->scene, &search->mask, &g_array_index(cuts, CutCell, i));
 }
 
-static void find_cuts(const Survey *survey, GArray *all)
+static void find_cuts(const WallSearch *search, GArray *all)
 {
-    const Box *box = &survey->mask.box;
-#pragma omp parallel num_threads(survey->threads)
+    const Box *box = &search->mask.box;
+#pragma omp parallel num_threads(search->threads)
     {
-        g_auto(Tracer) tracer = tracer_new(survey->scene);
+        g_auto(Tracer) tracer = tracer_new(search->scene);
         for (int normal = 0; normal < 3; normal++) {
 #pragma omp for schedule(dynamic)
             for (int layer = 0; layer < box->cells[normal]; layer++)
-                survey_layer(survey, normal, box->first[normal] + layer, &tracer);
+                search_layer(search, normal, box->first[normal] + layer, &tracer);
         }
-        g_autofree int *slots = g_new(int, survey->block_rows * box->cells[0]);
+        g_autofree int *slots = g_new(int, search->block_rows * box->cells[0]);
         g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(CutCell));
 #pragma omp for schedule(dynamic) ordered
-        for (int64_t block = 0; block < survey->blocks; block++) {
-            gather_block(survey, block, slots, cuts);
+        for (int64_t block = 0; block < search->blocks; block++) {
+            gather_block(search, block, slots, cuts);
 #pragma omp ordered
             g_array_append_vals(all, cuts->data, cuts->len);
         }
@@ -223,25 +224,25 @@ static void find_cuts(const Survey *survey, GArray *all)
 }
 
 /* The cut cells are about those beside solid ones. GLib rounds their array up to a power of two. */
-static Error *check_memory(const Survey *survey)
+static Error *check_memory(const WallSearch *search)
 {
-    const Box *box = &survey->mask.box;
+    const Box *box = &search->mask.box;
     int64_t count = 0;
 #pragma omp parallel reduction(+ : count)
     {
         g_autofree int *marks = g_new(int, box->cells[0]);
 #pragma omp for
-        for (int64_t row = 0; row < survey->rows; row++) {
+        for (int64_t row = 0; row < search->rows; row++) {
             int first[3];
             box_cell(box, row * box->cells[0], first);
-            mark_shore(&survey->mask, first, marks);
+            mark_shore(&search->mask, first, marks);
             for (int x = 0; x < box->cells[0]; x++)
                 count += marks[x];
         }
     }
     bool has_shapes = false;
-    for (int index = 0; index < survey->scene->count; index++)
-        has_shapes |= !survey->scene->bodies[index].image;
+    for (int index = 0; index < search->scene->count; index++)
+        has_shapes |= !search->scene->bodies[index].image;
     const double cuts = exp2(ceil(log2((double)(count + 1) * sizeof(CutCell))));
     const double hits = has_shapes ? (double)count * HITS_PER_CELL * sizeof(Hit) : 0;
     return memory_check(cuts + hits, "use fewer cells or more machines",
@@ -253,23 +254,23 @@ Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels)
     *voxels = (Voxels){.box = *box, .cuts = g_array_new(FALSE, FALSE, sizeof(CutCell))};
     if (box_volume(box) == 0)
         return NULL;
-    Survey survey = {.scene = scene,
-                     .around = tiles_around(scene, box),
-                     .rows = (int64_t)box->cells[1] * box->cells[2],
-                     .block_rows = MAX(BLOCK_CELLS / box->cells[0], 1),
-                     .threads = omp_get_max_threads()};
-    Error *failure = mask_build(scene, box, &survey.mask);
+    WallSearch search = {.scene = scene,
+                         .around = periodic_pieces_around(scene, box),
+                         .rows = (int64_t)box->cells[1] * box->cells[2],
+                         .block_rows = MAX(BLOCK_CELLS / box->cells[0], 1),
+                         .threads = omp_get_max_threads()};
+    Error *failure = mask_build(scene, box, &search.mask);
     if (!failure)
-        failure = check_memory(&survey);
+        failure = check_memory(&search);
     if (failure) {
-        g_free(survey.mask.body);
+        g_free(search.mask.body);
         return failure;
     }
-    survey.blocks = (survey.rows + survey.block_rows - 1) / survey.block_rows;
-    survey.hits = g_new0(GArray *, survey.threads * survey.blocks);
-    find_cuts(&survey, voxels->cuts);
-    g_free(survey.hits);
-    voxels->body = mask_strip_border(&survey.mask);
+    search.blocks = (search.rows + search.block_rows - 1) / search.block_rows;
+    search.hits = g_new0(GArray *, search.threads * search.blocks);
+    find_cuts(&search, voxels->cuts);
+    g_free(search.hits);
+    voxels->body = mask_strip_border(&search.mask);
     return NULL;
 }
 

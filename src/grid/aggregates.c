@@ -1,8 +1,8 @@
 #include "lbm3d/grid/aggregates.h"
-#include "rim.h"
+#include "halo_regions.h"
 
 /* Lists the coarse cells that are cut on one side of every axis in a mask. */
-static void list_cut_cells(const Partition *fine, const FieldView *coarse, unsigned axes, int side,
+static void list_cut_cells(const Layout *fine, const FieldView *coarse, unsigned axes, int side,
                            GArray *items)
 {
     const FieldShape shape = halo_field_shape(fine, 1, PRECISION_FP32);
@@ -15,14 +15,14 @@ static void list_cut_cells(const Partition *fine, const FieldView *coarse, unsig
             return;
         direction.at[axis] = side;
     }
-    const Box box = rim_box(coarse->cells, direction, side < 0);
-    rim_list(coarse, &box, halo_neighbour(fine, direction), items);
+    const Box box = halo_region(coarse->cells, direction, side < 0);
+    halo_region_list(coarse, &box, halo_neighbour(fine, direction), items);
 }
 
-Error *aggregates_create(const Partition *fine, const Field *field, AggregatesWay way,
+Error *aggregates_create(const Layout *fine, const Field *field, AggregatesWay way,
                          GatherScatter *plan)
 {
-    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) ghosts = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) owned = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     for (unsigned axes = 1; axes < 8; axes++) {

@@ -1,35 +1,35 @@
 #include "lbm3d/grid/halo.h"
-#include "rim.h"
+#include "halo_regions.h"
 
-FieldShape halo_field_shape(const Partition *partition, int components, Precision precision)
+FieldShape halo_field_shape(const Layout *layout, int components, Precision precision)
 {
-    const Orientation orientation = orientation_choose(partition->options.cells);
+    const Orientation orientation = layout->orientation;
     FieldShape shape = {.components = components, .precision = precision};
     for (int axis = 0; axis < 3; axis++) {
         const int stored = orientation.storage_axis[axis];
-        shape.cells[stored] = partition->own.cells[axis];
-        shape.first[stored] = partition->own.first[axis];
-        shape.wraps[stored] = partition->wraps[axis];
+        shape.cells[stored] = layout->patch.cells[axis];
+        shape.first[stored] = layout->patch.first[axis];
+        shape.wraps[stored] = layout->wraps[axis];
     }
     return shape;
 }
 
-int halo_whole_cells(const Partition *partition, int storage_axis)
+int halo_whole_cells(const Layout *layout, int storage_axis)
 {
-    const Orientation orientation = orientation_choose(partition->options.cells);
-    return partition->whole.cells[orientation_user_axis(&orientation, storage_axis)];
+    const Orientation orientation = layout->orientation;
+    return layout->whole.cells[orientation_user_axis(&orientation, storage_axis)];
 }
 
-int halo_neighbour(const Partition *partition, Cell direction)
+int halo_neighbour(const Layout *layout, Cell direction)
 {
-    const Orientation orientation = orientation_choose(partition->options.cells);
+    const Orientation orientation = layout->orientation;
     int turned[3];
     for (int axis = 0; axis < 3; axis++) {
         turned[axis] = direction.at[orientation.storage_axis[axis]];
-        if (turned[axis] && partition->wraps[axis])
+        if (turned[axis] && layout->wraps[axis])
             return -1;
     }
-    return partition_neighbour(partition, turned);
+    return layout_neighbour(layout, turned);
 }
 
 /* One of the 27 offsets, along the storage axes. */
@@ -41,29 +41,29 @@ static Cell direction_at(int index)
 enum { DIRECTIONS = 27 };
 
 /* The rank whose cells lie across a face or an edge; negative if there are no ghosts to fill. */
-static int neighbour(const Partition *partition, Cell direction)
+static int neighbour(const Layout *layout, Cell direction)
 {
     const int crossed = abs(direction.at[0]) + abs(direction.at[1]) + abs(direction.at[2]);
-    return crossed == 1 || crossed == 2 ? halo_neighbour(partition, direction) : -1;
+    return crossed == 1 || crossed == 2 ? halo_neighbour(layout, direction) : -1;
 }
 
-unsigned halo_faces(const Partition *partition)
+unsigned halo_faces(const Layout *layout)
 {
     unsigned faces = 0;
     for (int face = 0; face < FACES; face++) {
         Cell direction = {{0}};
         direction.at[face / 2] = face_sign(face);
-        faces |= neighbour(partition, direction) >= 0 ? 1U << face : 0;
+        faces |= neighbour(layout, direction) >= 0 ? 1U << face : 0;
     }
     return faces;
 }
 
-double halo_bytes(const Partition *partition, const FieldShape *shape)
+double halo_bytes(const Layout *layout, const FieldShape *shape)
 {
     double cells = 0;
     for (int index = 0; index < DIRECTIONS; index++) {
-        const Box box = rim_box(shape->cells, direction_at(index), 0);
-        cells += neighbour(partition, direction_at(index)) >= 0 ? box_volume(&box) : 0;
+        const Box box = halo_region(shape->cells, direction_at(index), 0);
+        cells += neighbour(layout, direction_at(index)) >= 0 ? box_volume(&box) : 0;
     }
     return cells * gather_scatter_item_bytes(shape->components, shape->precision);
 }
@@ -84,15 +84,15 @@ static unsigned chosen_at(const HaloChoice *choice, const FieldView *view, Cell 
 /* Lists what travels in a direction: from the rim on that side, or with `ghosts` into those on the
  * other. So a sender's list and its receiver's keep one order. With a choice, each number is an
  * item. */
-static void list_rim(const Partition *partition, const Field *field, const HaloChoice *choice,
-                     int direction, bool ghosts, GArray *items)
+static void list_region(const Layout *layout, const Field *field, const HaloChoice *choice,
+                        int direction, bool ghosts, GArray *items)
 {
     const FieldView *view = &field->view;
     const Cell side = direction_at(ghosts ? DIRECTIONS - 1 - direction : direction);
-    const Box box = rim_box(view->cells, side, ghosts);
-    const int rank = neighbour(partition, side);
+    const Box box = halo_region(view->cells, side, ghosts);
+    const int rank = neighbour(layout, side);
     if (!choice) {
-        rim_list(view, &box, rank, items);
+        halo_region_list(view, &box, rank, items);
         return;
     }
     for (int k = 0; rank >= 0 && k < field->shape.components; k++)
@@ -106,26 +106,25 @@ static void list_rim(const Partition *partition, const Field *field, const HaloC
 }
 
 /* An estimate, which takes an edge for a face. */
-double halo_choice_bytes(const Partition *partition, const FieldShape *shape,
-                         const HaloChoice *choice)
+double halo_choice_bytes(const Layout *layout, const FieldShape *shape, const HaloChoice *choice)
 {
     FieldShape number = *shape;
     number.components = 1;
-    return __builtin_popcount(choice->components[X_MIN]) * halo_bytes(partition, &number);
+    return __builtin_popcount(choice->components[X_MIN]) * halo_bytes(layout, &number);
 }
 
-Error *halo_create_chosen(const Partition *partition, const Field *field, const HaloChoice *choice,
+Error *halo_create_chosen(const Layout *layout, const Field *field, const HaloChoice *choice,
                           GatherScatter *plan)
 {
-    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        list_rim(partition, field, choice, direction, false, sends);
-        list_rim(partition, field, choice, direction, true, receives);
+        list_region(layout, field, choice, direction, false, sends);
+        list_region(layout, field, choice, direction, true, receives);
     }
     const GatherScatterOptions options = {
-        .world = partition->world,
+        .world = layout->world,
         .device = field->buffer.device,
         .precision = field->shape.precision,
         .components = choice ? 1 : field->shape.components,
@@ -136,7 +135,7 @@ Error *halo_create_chosen(const Partition *partition, const Field *field, const 
     return gather_scatter_create(&options, plan);
 }
 
-Error *halo_create(const Partition *partition, const Field *field, GatherScatter *plan)
+Error *halo_create(const Layout *layout, const Field *field, GatherScatter *plan)
 {
-    return halo_create_chosen(partition, field, NULL, plan);
+    return halo_create_chosen(layout, field, NULL, plan);
 }

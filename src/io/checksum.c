@@ -17,7 +17,7 @@ uint64_t checksum_cells(const ArraySpec *array, const Box *whole, const Box *box
     for (int64_t row = 0; row < rows; row++) {
         int first[3];
         box_cell(box, row * width, first);
-        const uint64_t seed = (uint64_t)box_rank(whole, first);
+        const uint64_t seed = (uint64_t)box_index(whole, first);
         const char *cell = (const char *)values + (size_t)(row * width) * cell_bytes;
         for (int64_t x = 0; x < width; x++, cell += cell_bytes)
             sum += XXH64(cell, cell_bytes, seed + (uint64_t)x);

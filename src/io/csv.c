@@ -48,7 +48,7 @@ static bool starts_later_row(const char *line, int64_t step)
 typedef struct {
     CsvColumns columns;
     int64_t step;
-    CsvSurvey survey;
+    CsvContents contents;
     FILE *copy; /* gets the rows up to the step; may be NULL */
     bool copy_has_optional;
 } Scan;
@@ -58,25 +58,25 @@ static void scan_header(Scan *scan, const char *line)
 {
     g_autofree char *shorter = header_of(scan->columns, false);
     g_autofree char *longer = header_of(scan->columns, true);
-    CsvSurvey *survey = &scan->survey;
-    survey->has_optional = scan->columns.optional && g_str_has_suffix(line, longer);
-    survey->has_header = survey->has_optional || g_str_has_suffix(line, shorter);
-    survey->edited |= !g_str_equal(line, survey->has_optional ? longer : shorter);
+    CsvContents *contents = &scan->contents;
+    contents->has_optional = scan->columns.optional && g_str_has_suffix(line, longer);
+    contents->has_header = contents->has_optional || g_str_has_suffix(line, shorter);
+    contents->edited |= !g_str_equal(line, contents->has_optional ? longer : shorter);
 }
 
 static void scan_row(Scan *scan, const char *line)
 {
-    CsvSurvey *survey = &scan->survey;
-    const int width = count_columns(scan->columns, survey->has_optional);
+    CsvContents *contents = &scan->contents;
+    const int width = count_columns(scan->columns, contents->has_optional);
     const int64_t step = step_of_row(line, width);
-    if (step < MAX(survey->last_step, 0)) {
-        survey->edited = true;
+    if (step < MAX(contents->last_step, 0)) {
+        contents->edited = true;
         return;
     }
-    survey->has_later_rows |= step > scan->step;
+    contents->has_later_rows |= step > scan->step;
     if (step > scan->step)
         return;
-    survey->last_step = step;
+    contents->last_step = step;
     if (!scan->copy)
         return;
     fputs(line, scan->copy);
@@ -89,31 +89,31 @@ static void scan_file(const char *path, Scan *scan)
 {
     g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     g_autofree char *line = NULL;
-    CsvSurvey *survey = &scan->survey;
-    *survey = (CsvSurvey){.last_step = -1};
+    CsvContents *contents = &scan->contents;
+    *contents = (CsvContents){.last_step = -1};
     size_t room = 0;
     for (ssize_t bytes = 0; file && (bytes = getline(&line, &room, file)) > 0;) {
-        survey->torn = line[bytes - 1] != '\n';
-        survey->edited |= (ssize_t)strlen(g_strchomp(line)) != bytes - !survey->torn;
-        if (!survey->has_header)
+        contents->torn = line[bytes - 1] != '\n';
+        contents->edited |= (ssize_t)strlen(g_strchomp(line)) != bytes - !contents->torn;
+        if (!contents->has_header)
             scan_header(scan, line);
-        else if (!survey->torn || !starts_later_row(line, scan->step))
+        else if (!contents->torn || !starts_later_row(line, scan->step))
             scan_row(scan, line);
     }
-    survey->edited |= file ? !feof(file) : file_exists(path);
+    contents->edited |= file ? !feof(file) : file_exists(path);
 }
 
-CsvSurvey csv_survey(const char *path, CsvColumns columns, int64_t step)
+CsvContents csv_scan(const char *path, CsvColumns columns, int64_t step)
 {
     Scan scan = {.columns = columns, .step = step};
     scan_file(path, &scan);
-    return scan.survey;
+    return scan.contents;
 }
 
 Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step)
 {
     const char *path = history->path;
-    const CsvSurvey found = csv_survey(path, history->columns, step);
+    const CsvContents found = csv_scan(path, history->columns, step);
     const bool own = manifest_ownership(manifest, path) == OWNERSHIP_OWN && !found.edited;
     history->has_optional |= found.has_optional;
     history->last_step = found.last_step;
@@ -131,7 +131,7 @@ Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step)
     g_autofree char *partial = file_partial_path(path);
     if (found.last_step >= 0)
         TRY(file_sync(partial));
-    if (found.edited || scan.survey.edited)
+    if (found.edited || scan.contents.edited)
         TRY(manifest_set_aside(manifest, path));
     return manifest_publish(manifest, path, RECORD_NAME);
 }

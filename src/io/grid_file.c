@@ -54,17 +54,17 @@ static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[
 
 /* Writes all of the file but the arrays' values, and closes it. The root does this alone, because
  * HDF5 can hang when a write of metadata fails on only some ranks. */
-static Error *lay_out(GridFile *file, const char *partial, const GridLayout *layout)
+static Error *lay_out(GridFile *file, const char *partial, const GridContents *contents)
 {
     unlink(partial); /* an old one may be a hard link, whose other names must keep it */
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     TRY(set_access(file, access));
     file->id = H5Fcreate(partial, H5F_ACC_EXCL, H5P_DEFAULT, access);
     TRY(check(file, file->id));
-    for (int i = 0; i < layout->attribute_count; i++)
-        TRY(add_attribute(file, &layout->attributes[i]));
-    for (int i = 0; i < layout->array_count; i++)
-        TRY(add_array(file, &layout->arrays[i], layout->cells));
+    for (int i = 0; i < contents->attribute_count; i++)
+        TRY(add_attribute(file, &contents->attributes[i]));
+    for (int i = 0; i < contents->array_count; i++)
+        TRY(add_array(file, &contents->arrays[i], contents->cells));
     return check(file, H5Fclose(file->id));
 }
 
@@ -109,14 +109,14 @@ static Error *open_for_values(GridFile *file, const char *partial)
     return check(file, file->id);
 }
 
-Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
+Error *grid_file_create(const World *world, const char *path, const GridContents *contents,
                         GridFile *file)
 {
     *file = (GridFile){.world = world, .path = g_strdup(path), .unfinished = true};
     g_autofree char *partial = file_partial_path(path);
     const bool root = world_is_root(world);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    TRY(world_agree(world, root ? lay_out(file, partial, layout) : NULL));
+    TRY(world_agree(world, root ? lay_out(file, partial, contents) : NULL));
     TRY(world_agree(world, root ? reserve(file, partial) : check_reachable(file, partial)));
     world_share(world, &file->reserved, sizeof file->reserved);
     return world_agree(world, open_for_values(file, partial));

@@ -1,7 +1,7 @@
 /* A batch of steps, and what went wrong in it. */
 #include "step.h"
 
-enum { MAX_REPLAYED_CELLS = 1 << 25 };
+enum { MAX_GRAPH_CELLS = 1 << 25 };
 
 typedef struct {
     Lattice *lattice;
@@ -27,12 +27,12 @@ static bool same_factors(const FaceFactors *one, const FaceFactors *other)
 }
 
 /* A graph cannot hold MPI's calls, nor arguments that change, as q16's seeds do. */
-static bool is_worth_replaying(const Lattice *lattice, const Steps *steps)
+static bool suits_graph(const Lattice *lattice, const Steps *steps)
 {
     const LatticeOptions *options = &lattice->options;
     bool worth = options->device->is_gpu && !lattice->boundary.exchanged &&
                  options->precision != PRECISION_Q16 &&
-                 box_volume(&options->partition.own) <= MAX_REPLAYED_CELLS;
+                 box_volume(&options->layout.patch) <= MAX_GRAPH_CELLS;
     for (int index = 1; index < steps->count; index++)
         worth &= same_factors(&steps->factors[index], steps->factors);
     return worth;
@@ -43,8 +43,9 @@ static void queue(Lattice *lattice, const Steps *steps)
     Queueing queueing = {lattice, steps};
     const Batch batch = {lattice->now.view.data, lattice->next.view.data, steps->count,
                          steps->factors[0]};
-    if (is_worth_replaying(lattice, steps))
-        replay_queue(&lattice->replay, &batch, lattice->interior_stream, queue_steps, &queueing);
+    if (suits_graph(lattice, steps))
+        graph_cache_queue(&lattice->graphs, &batch, lattice->interior_stream, queue_steps,
+                          &queueing);
     else
         queue_steps(&queueing);
     if (steps->count % 2)
@@ -54,11 +55,13 @@ static void queue(Lattice *lattice, const Steps *steps)
 /* The box of all ranks, along the storage axes, and where this rank's cells begin in it. */
 static Box stored_whole(const Lattice *lattice, int own_first[3])
 {
-    const Partition *partition = &lattice->options.partition;
-    Box whole = partition->whole;
+    const Layout *layout = &lattice->options.layout;
+    Box whole = layout->whole;
     for (int axis = 0; axis < 3; axis++) {
-        whole.cells[lattice->orientation.storage_axis[axis]] = partition->whole.cells[axis];
-        own_first[lattice->orientation.storage_axis[axis]] = partition->own.first[axis];
+        whole.cells[lattice->options.layout.orientation.storage_axis[axis]] =
+            layout->whole.cells[axis];
+        own_first[lattice->options.layout.orientation.storage_axis[axis]] =
+            layout->patch.first[axis];
     }
     return whole;
 }
@@ -66,7 +69,7 @@ static Box stored_whole(const Lattice *lattice, int own_first[3])
 /* A rank's code counts its own cells. Counted over the whole box, codes compare between ranks. */
 static Error *read_fault(const Lattice *lattice, Fault *fault)
 {
-    const World *world = lattice->options.partition.world;
+    const World *world = lattice->options.layout.world;
     uint64_t code = NO_FAULT;
     TRY(world_agree(world,
                     device_copy(lattice->options.device, &code, lattice->fault.data, sizeof code)));
@@ -76,14 +79,14 @@ static Error *read_fault(const Lattice *lattice, Fault *fault)
     int cell[3];
     if (code != NO_FAULT) {
         box_cell(&own, (int64_t)(code % own_cells), cell);
-        code = code / own_cells * all_cells + (uint64_t)box_rank(&whole, cell);
+        code = code / own_cells * all_cells + (uint64_t)box_index(&whole, cell);
     }
     world_min_code(world, &code);
 
     *fault = (Fault){.steps = code == NO_FAULT ? 0 : (int)(code / all_cells) + 1};
     box_cell(&whole, (int64_t)(code % all_cells), cell);
     for (int axis = 0; axis < 3; axis++)
-        fault->cell[axis] = cell[lattice->orientation.storage_axis[axis]];
+        fault->cell[axis] = cell[lattice->options.layout.orientation.storage_axis[axis]];
     return NULL;
 }
 
@@ -98,13 +101,13 @@ Error *lattice_advance(Lattice *lattice, const Steps *steps, Fault *fault)
 
 Error *lattice_find_overflow(const Lattice *lattice, bool *found)
 {
-    const World *world = lattice->options.partition.world;
+    const World *world = lattice->options.layout.world;
     uint64_t code = NO_FAULT;
     *found = false;
     if (lattice->options.precision != PRECISION_Q16)
         return NULL;
-    TRY(world_agree(
-        world, device_copy(lattice->options.device, &code, lattice->coding.overflow, sizeof code)));
+    TRY(world_agree(world, device_copy(lattice->options.device, &code, lattice->quantiser.overflow,
+                                       sizeof code)));
     *found = world_any(world, code != NO_FAULT);
     return NULL;
 }

@@ -6,8 +6,8 @@
 
 static size_t face_numbers(const LatticeOptions *options, int face)
 {
-    const Box box = lattice_face_box(&options->partition, face);
-    if (!(physics_open_faces(&options->physics) & options->partition.outer_faces & 1U << face))
+    const Box box = lattice_face_box(&options->layout, face);
+    if (!(physics_open_faces(&options->physics) & options->layout.outer_faces & 1U << face))
         return 0;
     return (size_t)box_volume(&box) * (size_t)lattice_face_components(&options->physics, face);
 }
@@ -24,7 +24,7 @@ double boundary_bytes(const LatticeOptions *options)
 
 static Error *upload_face(const LatticeOptions *options, int face, Boundary *boundary)
 {
-    const Orientation orientation = orientation_choose(options->partition.whole.cells);
+    const Orientation orientation = options->layout.orientation;
     const size_t count = face_numbers(options, face);
     const size_t components = (size_t)lattice_face_components(&options->physics, face);
     g_autofree double *turned = g_new(double, count);
@@ -36,7 +36,7 @@ static Error *upload_face(const LatticeOptions *options, int face, Boundary *bou
     for (size_t k = 0; k < components; k++)
         boundary->uniform_velocity[orientation_face(&orientation, face)][k] = turned[k];
 
-    const Box box = lattice_face_box(&options->partition, face);
+    const Box box = lattice_face_box(&options->layout, face);
     FaceValues *view = &boundary->args.values[orientation_face(&orientation, face)];
     double *first_own = boundary->values[face].data;
     ptrdiff_t stride = (ptrdiff_t)components;
@@ -66,10 +66,11 @@ static Error *upload_wall_cells(const Device *device, Boundary *boundary)
 }
 
 /* With masks, the tuned step is right where every wall is half-way and no other rule applies. */
-static bool needs_mending(const Boundary *boundary, const StepPhysics *stored, const CutCell *cut)
+static bool needs_linkwise_update(const Boundary *boundary, const StepPhysics *stored,
+                                  const CutCell *cut)
 {
     const Cell cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}};
-    if (!boundary->masks.view.data || stored->calmed_bodies ||
+    if (!boundary->masks.view.data || stored->filtered_bodies ||
         view_faces_of(&boundary->masks.view, cell) & stored->velocity_faces)
         return true;
     for (int link = 0; link < LINKS; link++)
@@ -80,22 +81,23 @@ static bool needs_mending(const Boundary *boundary, const StepPhysics *stored, c
 
 static Error *list_mended(const Device *device, const StepPhysics *stored, Boundary *boundary)
 {
-    g_autofree int *mended = g_new(int, boundary->cuts->len);
+    g_autofree int *linkwise_cells = g_new(int, boundary->cuts->len);
     int count = 0;
     for (int i = 0; i < (int)boundary->cuts->len; i++)
-        if (needs_mending(boundary, stored, &g_array_index(boundary->cuts, CutCell, i)))
-            mended[count++] = i;
+        if (needs_linkwise_update(boundary, stored, &g_array_index(boundary->cuts, CutCell, i)))
+            linkwise_cells[count++] = i;
     if (count)
-        TRY(buffer_upload(device, mended, (size_t)count * sizeof *mended, &boundary->mended));
-    boundary->args.mended = boundary->mended.data;
-    boundary->args.mended_count = count;
+        TRY(buffer_upload(device, linkwise_cells, (size_t)count * sizeof *linkwise_cells,
+                          &boundary->linkwise_cells));
+    boundary->args.linkwise_cells = boundary->linkwise_cells.data;
+    boundary->args.linkwise_count = count;
     return NULL;
 }
 
 Error *boundary_create(const LatticeOptions *options, const StepPhysics *stored, Boundary *boundary)
 {
     *boundary = (Boundary){.kernels = lattice_kernels(options),
-                           .exchanged = halo_faces(&options->partition),
+                           .exchanged = halo_faces(&options->layout),
                            .cuts = cuts_for_lattice(options)};
     for (int face = 0; face < FACES; face++)
         if (face_numbers(options, face))
@@ -110,7 +112,7 @@ void boundary_destroy(Boundary *boundary)
 {
     g_clear_pointer(&boundary->cuts, g_array_unref);
     buffer_destroy(&boundary->wall_cells);
-    buffer_destroy(&boundary->mended);
+    buffer_destroy(&boundary->linkwise_cells);
     field_destroy(&boundary->masks);
     for (int face = 0; face < FACES; face++)
         buffer_destroy(&boundary->values[face]);
@@ -172,7 +174,7 @@ static bool is_uniform_inlet(const StepPhysics *physics, int face)
 void boundary_mend(const Boundary *boundary, const StepArgs *step, Stream stream)
 {
     for (int face = 0; face < FACES; face++)
-        if ((step->physics.velocity_faces | step->physics.calmed_faces) & 1U << face) {
+        if ((step->physics.velocity_faces | step->physics.filtered_faces) & 1U << face) {
             int cells[3];
             BoundaryArgs args = boundary_face_args(boundary, step, face, cells);
             args.edges_only = is_uniform_inlet(&step->physics, face);
@@ -181,6 +183,6 @@ void boundary_mend(const Boundary *boundary, const StepArgs *step, Stream stream
         }
     BoundaryArgs args = boundary->args;
     args.step = *step;
-    if (args.mended_count)
-        boundary->kernels->gather_walls(LIST_CELLS(args.mended_count), &args, stream);
+    if (args.linkwise_count)
+        boundary->kernels->gather_walls(LIST_CELLS(args.linkwise_count), &args, stream);
 }

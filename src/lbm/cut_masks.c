@@ -10,7 +10,7 @@ static bool has_masks(const LatticeOptions *options)
 /* A mask takes the room of a float. */
 static FieldShape masks_shape(const LatticeOptions *options)
 {
-    return lattice_patch_shape(options, &options->partition.own, 1, PRECISION_FP32);
+    return lattice_box_shape(options, &options->layout.patch, 1, PRECISION_FP32);
 }
 
 double cut_masks_bytes(const LatticeOptions *options)
@@ -21,8 +21,8 @@ double cut_masks_bytes(const LatticeOptions *options)
 
 static void mark_solids(const LatticeOptions *options, const FieldView *view, uint32_t *masks)
 {
-    const Orientation orientation = orientation_choose(options->partition.whole.cells);
-    const int *cells = options->partition.own.cells, *stored = orientation.storage_axis;
+    const Orientation orientation = options->layout.orientation;
+    const int *cells = options->layout.patch.cells, *stored = orientation.storage_axis;
     const uint16_t *body = options->voxels->body;
     for (int z = 0; z < cells[2]; z++)
         for (int y = 0; y < cells[1]; y++)

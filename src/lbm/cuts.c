@@ -5,13 +5,13 @@
 
 static unsigned closed_faces_at(const LatticeOptions *options, const int cell[3])
 {
-    const Partition *partition = &options->partition;
+    const Layout *layout = &options->layout;
     unsigned faces = 0;
     for (int axis = 0; axis < 3; axis++)
-        if (!partition->options.periodic[axis])
-            faces |= (unsigned)((cell[axis] == 0) | (cell[axis] == partition->whole.cells[axis] - 1)
-                                                        << 1)
-                     << 2 * axis;
+        if (!layout->options.periodic[axis])
+            faces |=
+                (unsigned)((cell[axis] == 0) | (cell[axis] == layout->whole.cells[axis] - 1) << 1)
+                << 2 * axis;
     return faces;
 }
 
@@ -29,7 +29,8 @@ static Cut cut_of(const CutCell *cell, int link)
 /* The cut of a link that passes through the faces in `met`. An open or driven face is open in every
  * fluid cell, and behind a pressure or driven face a body goes straight on. A link that a slip face
  * turns towards a body meets it. Where a sliding wall meets a body, the edge rests. */
-static Cut settle(const StepPhysics *physics, const CutCell *cell, int link, unsigned met)
+static Cut cut_through_faces(const StepPhysics *physics, const CutCell *cell, int link,
+                             unsigned met)
 {
     const unsigned others = link_faces(link) & ~met, walls = met & physics->wall_faces;
     const Cut whole = {0}, own = cut_of(cell, link);
@@ -57,7 +58,7 @@ static int compare_cells(const void *one, const void *other)
 
 GArray *cuts_for_lattice(const LatticeOptions *options)
 {
-    const Orientation orientation = orientation_choose(options->partition.whole.cells);
+    const Orientation orientation = options->layout.orientation;
     const unsigned count = options->voxels ? options->voxels->cuts->len : 0;
     GArray *cuts = g_array_sized_new(FALSE, FALSE, sizeof(CutCell), count);
     int stored_link[LINKS];
@@ -69,10 +70,11 @@ GArray *cuts_for_lattice(const LatticeOptions *options)
         CutCell turned;
         for (int axis = 0; axis < 3; axis++)
             turned.cell[orientation.storage_axis[axis]] =
-                cell->cell[axis] - options->partition.own.first[axis];
+                cell->cell[axis] - options->layout.patch.first[axis];
         for (int link = 0; link < LINKS; link++) {
             const unsigned met = faces & link_faces(link);
-            const Cut cut = met ? settle(&options->physics, cell, link, met) : cut_of(cell, link);
+            const Cut cut =
+                met ? cut_through_faces(&options->physics, cell, link, met) : cut_of(cell, link);
             turned.body[stored_link[link]] = cut.body;
             turned.fraction[stored_link[link]] = cut.fraction;
         }

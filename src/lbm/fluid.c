@@ -2,9 +2,9 @@
 
 static FluidView fluid_view(const Lattice *lattice, FieldView field)
 {
-    FluidView fluid = {.field = field, .coding = lattice->coding};
+    FluidView fluid = {.field = field, .quantiser = lattice->quantiser};
     for (int axis = 0; axis < 3; axis++) {
-        fluid.storage_axis[axis] = lattice->orientation.storage_axis[axis];
+        fluid.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
         fluid.half_acceleration[axis] = lattice->options.physics.acceleration[axis] / 2;
     }
     return fluid;
@@ -27,10 +27,10 @@ Error *fluid_finish_start(Lattice *lattice)
          index++) {
         const Box chunk = box_chunk(&voxels->box, FLUID_CHUNK_CELLS, index);
         TRY(device_copy(lattice->options.device, lattice->staging.data,
-                        voxels->body + box_rank(&voxels->box, chunk.first),
+                        voxels->body + box_index(&voxels->box, chunk.first),
                         (size_t)box_volume(&chunk) * sizeof *voxels->body));
         const SolidArgs args = {lattice_box_view(lattice, &lattice->now, &chunk),
-                                lattice->staging.data, lattice->coding};
+                                lattice->staging.data, lattice->quantiser};
         lattice->kernels->solidify(chunk.cells, &args, NULL);
     }
     fluid_start_sponges(lattice);
@@ -40,7 +40,7 @@ Error *fluid_finish_start(Lattice *lattice)
 void fluid_start_sponges(const Lattice *lattice)
 {
     for (int face = 0; face < FACES; face++)
-        sponge_start(&lattice->sponges[face], &lattice->now, &lattice->coding);
+        sponge_start(&lattice->sponges[face], &lattice->now, &lattice->quantiser);
 }
 
 static AverageArgs average_args(const Lattice *lattice, const Means *means)
@@ -64,7 +64,7 @@ Error *fluid_sample(Lattice *lattice, const Box *box, const SampleRequest *reque
                        .scale = *request->scale,
                        .values = lattice->staging.data};
     for (int axis = 0; axis < 3; axis++) {
-        args.first[axis] = box->first[axis] - lattice->options.partition.own.first[axis];
+        args.first[axis] = box->first[axis] - lattice->options.layout.patch.first[axis];
         args.cells[axis] = box->cells[axis];
         args.stride[axis] = box->stride[axis];
     }

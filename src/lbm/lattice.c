@@ -1,6 +1,6 @@
 #include "lbm3d/lbm/lattice.h"
 #include "lbm3d/lbm/fluid.h"
-#include "lbm3d/lbm/recast.h"
+#include "lbm3d/lbm/moment_conversion.h"
 #include "lbm3d/parallel/reduction.h"
 
 static const uint64_t NO_FAULTS[2] = {NO_FAULT, NO_FAULT};
@@ -8,13 +8,13 @@ static const uint64_t NO_FAULTS[2] = {NO_FAULT, NO_FAULT};
 FieldShape lattice_field_shape(const LatticeOptions *options)
 {
     const int packing = options->precision == PRECISION_Q16 ? 2 : 1;
-    return halo_field_shape(&options->partition, scheme_components(options->scheme) / packing,
+    return halo_field_shape(&options->layout, scheme_components(options->scheme) / packing,
                             options->precision);
 }
 
 static size_t staging_bytes(const LatticeOptions *options)
 {
-    const double cells = MIN(box_volume(&options->partition.own), FLUID_CHUNK_CELLS);
+    const double cells = MIN(box_volume(&options->layout.patch), FLUID_CHUNK_CELLS);
     const size_t cell_bytes =
         MAX((size_t)scheme_components(options->scheme) * precision_bytes(options->precision),
             options->has_means ? MEAN_COMPONENTS * sizeof(double) : 0);
@@ -33,13 +33,13 @@ static HaloChoice crossing_populations(unsigned pressure_faces)
 double lattice_bytes(const LatticeOptions *options)
 {
     const FieldShape shape = lattice_field_shape(options);
-    double bytes = 2 * field_bytes(&shape) + halo_bytes(&options->partition, &shape) +
+    double bytes = 2 * field_bytes(&shape) + halo_bytes(&options->layout, &shape) +
                    boundary_bytes(options) + (double)(staging_bytes(options) + sizeof NO_FAULTS);
     for (int face = 0; face < FACES; face++)
         bytes += sponge_bytes(options, face);
     const HaloChoice crossing = crossing_populations(0);
     if (options->scheme == SCHEME_POPULATIONS)
-        bytes += halo_choice_bytes(&options->partition, &shape, &crossing);
+        bytes += halo_choice_bytes(&options->layout, &shape, &crossing);
     return bytes;
 }
 
@@ -48,7 +48,7 @@ double lattice_bytes(const LatticeOptions *options)
 static StepPhysics turn_physics(const LatticeOptions *options, const Orientation *orientation)
 {
     const StepPhysics *user = &options->physics;
-    const unsigned own = options->partition.outer_faces;
+    const unsigned own = options->layout.outer_faces;
     const bool eddies = user->smagorinsky > 0;
     StepPhysics stored = {
         .tau = user->tau,
@@ -61,9 +61,9 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
         .guarded_faces = orientation_faces(orientation, own & user->guarded_faces),
         .pressure_faces = orientation_faces(orientation, own & user->pressure_faces),
         .driven_faces = orientation_faces(orientation, own & user->driven_faces),
-        .calmed_faces =
+        .filtered_faces =
             eddies ? orientation_faces(orientation, own & physics_sliding_faces(user)) : 0,
-        .calmed_bodies = eddies || options->scheme == SCHEME_MOMENTS,
+        .filtered_bodies = eddies || options->scheme == SCHEME_MOMENTS,
     };
     for (int axis = 0; axis < 3; axis++) {
         const int stored_axis = orientation->storage_axis[axis];
@@ -80,16 +80,15 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     const Device *device = options->device;
     const FieldShape shape = lattice_field_shape(options);
     *lattice = (Lattice){
-        .options = *options, .kernels = lattice_kernels(options), .replay = {.device = device}};
-    lattice->orientation = orientation_choose(options->partition.whole.cells);
-    lattice->stored_physics = turn_physics(options, &lattice->orientation);
+        .options = *options, .kernels = lattice_kernels(options), .graphs = {.device = device}};
+    lattice->stored_physics = turn_physics(options, &lattice->options.layout.orientation);
     lattice->tiling = tiling_choose(device, lattice->kernels, shape.cells);
     TRY(field_create(device, &shape, &lattice->now));
     TRY(field_create(device, &shape, &lattice->next));
-    TRY(halo_create(&options->partition, &lattice->now, &lattice->halo));
+    TRY(halo_create(&options->layout, &lattice->now, &lattice->halo));
     const HaloChoice crossing = crossing_populations(lattice->stored_physics.pressure_faces);
     if (options->scheme == SCHEME_POPULATIONS)
-        TRY(halo_create_chosen(&options->partition, &lattice->now, &crossing, &lattice->crossing));
+        TRY(halo_create_chosen(&options->layout, &lattice->now, &crossing, &lattice->crossing));
     TRY(boundary_create(options, &lattice->stored_physics, &lattice->boundary));
     for (int face = 0; face < FACES; face++)
         TRY(sponge_create(options, face, &lattice->now, &lattice->sponges[face]));
@@ -97,7 +96,7 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     lattice->halo_stream = stream_create(device, true);
     TRY(buffer_create(device, staging_bytes(options), &lattice->staging));
     TRY(buffer_upload(device, NO_FAULTS, sizeof NO_FAULTS, &lattice->fault));
-    lattice->coding = coding_for(options->ranges, (uint64_t *)lattice->fault.data + 1);
+    lattice->quantiser = quantiser_for(options->ranges, (uint64_t *)lattice->fault.data + 1);
     return NULL;
 }
 
@@ -107,8 +106,8 @@ void lattice_destroy(Lattice *lattice)
     field_destroy(&lattice->next);
     gather_scatter_destroy(&lattice->halo);
     gather_scatter_destroy(&lattice->crossing);
-    recast_release(lattice);
-    replay_clear(&lattice->replay);
+    conversion_release(lattice);
+    graph_cache_clear(&lattice->graphs);
     boundary_destroy(&lattice->boundary);
     for (int face = 0; face < FACES; face++)
         sponge_destroy(&lattice->sponges[face]);
@@ -153,7 +152,7 @@ FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box
     FieldView view = {.component_stride = stored->component_stride};
     ptrdiff_t offset = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int stored_axis = lattice->orientation.storage_axis[axis];
+        const int stored_axis = lattice->options.layout.orientation.storage_axis[axis];
         const ptrdiff_t stride = stored->stride[stored_axis];
         offset += (box->first[axis] - field->shape.first[stored_axis]) * stride;
         view.stride[axis] = box->stride[axis] * stride;
@@ -165,5 +164,5 @@ FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box
 
 Error *lattice_finish_reduction(const Lattice *lattice, int part_count, Tally *total)
 {
-    return reduction_finish(lattice->options.partition.world, &lattice->staging, part_count, total);
+    return reduction_finish(lattice->options.layout.world, &lattice->staging, part_count, total);
 }

@@ -33,7 +33,7 @@ static unsigned take_links(CutCell *cell, int link)
 Error *loads_create(const Lattice *lattice, const Scene *scene, const double centre[3],
                     Loads *loads)
 {
-    const Partition *partition = &lattice->options.partition;
+    const Layout *layout = &lattice->options.layout;
     g_autoptr(GArray) contacts = g_array_new(FALSE, FALSE, sizeof(Contact));
     g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(int));
     for (unsigned i = 0; i < lattice->boundary.cuts->len; i++) {
@@ -44,8 +44,8 @@ Error *loads_create(const Lattice *lattice, const Scene *scene, const double cen
                 continue;
             Contact contact = {.wall_cell = (int)i, .links = take_links(&cell, link)};
             for (int axis = 0; axis < 3; axis++) {
-                const int index =
-                    partition->own.first[axis] + cell.cell[lattice->orientation.storage_axis[axis]];
+                const int index = layout->patch.first[axis] +
+                                  cell.cell[lattice->options.layout.orientation.storage_axis[axis]];
                 contact.arm[axis] =
                     (position_on(scene, &scene->bodies[body], axis, index) - centre[axis]) /
                     scene->domain.spacing;
@@ -60,7 +60,7 @@ Error *loads_create(const Lattice *lattice, const Scene *scene, const double cen
         TRY(buffer_upload(device, contacts->data, contacts->len * sizeof(Contact),
                           &loads->contacts));
     return segment_sums_create(
-        &(SegmentOptions){partition->world, device, bodies, scene->count, LOAD_COMPONENTS},
+        &(SegmentOptions){layout->world, device, bodies, scene->count, LOAD_COMPONENTS},
         &loads->sums);
 }
 
@@ -75,7 +75,7 @@ Error *loads_on_bodies(Loads *loads, const Lattice *lattice, Load *bodies)
     LoadArgs args = {lattice_boundary_args(lattice), .contacts = loads->contacts.data,
                      .count = loads->count, .loads = loads->sums.items.data};
     for (int axis = 0; axis < 3; axis++)
-        args.storage_axis[axis] = lattice->orientation.storage_axis[axis];
+        args.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
     if (loads->count)
         lattice->kernels->loads(LIST_CELLS(loads->count), &args, NULL);
     return segment_sums_take(&loads->sums, (double *)bodies);
@@ -85,15 +85,16 @@ Error *loads_on_face(const Lattice *lattice, int face, Tally *totals)
 {
     const StepArgs step = lattice_step_args(lattice);
     int cells[3];
-    const BoundaryArgs args = boundary_face_args(
-        &lattice->boundary, &step, orientation_face(&lattice->orientation, face), cells);
-    const bool own = lattice->options.partition.outer_faces & 1U << face;
+    const BoundaryArgs args =
+        boundary_face_args(&lattice->boundary, &step,
+                           orientation_face(&lattice->options.layout.orientation, face), cells);
+    const bool own = lattice->options.layout.outer_faces & 1U << face;
     TRY(lattice_finish_reduction(
         lattice, own ? lattice->kernels->face_totals(cells, &args, lattice->staging.data) : 0,
         totals));
     const Tally stored = *totals;
     for (int axis = 0; axis < 3; axis++)
         totals->sum[FACE_FORCE + axis] =
-            stored.sum[FACE_FORCE + lattice->orientation.storage_axis[axis]];
+            stored.sum[FACE_FORCE + lattice->options.layout.orientation.storage_axis[axis]];
     return NULL;
 }

@@ -1,9 +1,9 @@
 #include "lbm3d/lbm/options.h"
 #include "lbm3d/grid/orientation.h"
 
-Box lattice_face_box(const Partition *partition, int face)
+Box lattice_face_box(const Layout *layout, int face)
 {
-    Box box = box_face(&partition->own, face, 1);
+    Box box = box_face(&layout->patch, face, 1);
     for (int axis = 0; axis < 3; axis++)
         if (axis != face / 2) {
             box.first[axis] -= 1;
@@ -12,10 +12,10 @@ Box lattice_face_box(const Partition *partition, int face)
     return box;
 }
 
-FieldShape lattice_patch_shape(const LatticeOptions *options, const Box *box, int components,
-                               Precision precision)
+FieldShape lattice_box_shape(const LatticeOptions *options, const Box *box, int components,
+                             Precision precision)
 {
-    const Orientation orientation = orientation_choose(options->partition.whole.cells);
+    const Orientation orientation = options->layout.orientation;
     FieldShape shape = {
         .wraps = {true, true, true}, .components = components, .precision = precision};
     for (int axis = 0; axis < 3; axis++) {

@@ -8,13 +8,13 @@ static const double ABSORPTION = 2.5;
 
 Box sponge_box(const LatticeOptions *options, int face)
 {
-    return box_face(&options->partition.whole, face, (int)lround(options->sponge[face]));
+    return box_face(&options->layout.whole, face, (int)lround(options->sponge[face]));
 }
 
 static FieldShape memory_shape(const LatticeOptions *options, int face)
 {
-    const Box layer = sponge_box(options, face), own = box_clip(&layer, &options->partition.own);
-    return lattice_patch_shape(options, &own, FLUID_MOMENTS, PRECISION_FP64);
+    const Box layer = sponge_box(options, face), own = box_clip(&layer, &options->layout.patch);
+    return lattice_box_shape(options, &own, FLUID_MOMENTS, PRECISION_FP64);
 }
 
 static bool is_empty(const FieldShape *shape)
@@ -41,12 +41,12 @@ Error *sponge_create(const LatticeOptions *options, int face, const Field *latti
                           (ptrdiff_t)precision_bytes(options->precision);
 
     const Box layer = sponge_box(options, face);
-    const Orientation orientation = orientation_choose(options->partition.whole.cells);
+    const Orientation orientation = options->layout.orientation;
     const int normal = face / 2, axis = orientation.storage_axis[normal];
     const double thickness = layer.cells[normal];
     const double into = shape.first[axis] - layer.first[normal] + 0.5;
     /* The memory must outlast the pulses that the layer and the box can hold. */
-    const double remembered = fmax(8 * thickness, options->partition.whole.cells[normal] / 2.0);
+    const double remembered = fmax(8 * thickness, options->layout.whole.cells[normal] / 2.0);
     sponge->args = (SpongeArgs){
         .memory = sponge->memory.view,
         .axis = axis,
@@ -75,20 +75,20 @@ static void launch(const Sponge *sponge, SpongeArgs args, const Field *lattice, 
     sponge->kernels->sponge(args.memory.cells, &args, stream);
 }
 
-void sponge_start(const Sponge *sponge, const Field *lattice, const Coding *coding)
+void sponge_start(const Sponge *sponge, const Field *lattice, const Quantiser *quantiser)
 {
     SpongeArgs args = sponge->args;
-    args.coding = *coding;
+    args.quantiser = *quantiser;
     args.strength = 0;
     args.forgetting = 1;
     launch(sponge, args, lattice, NULL);
 }
 
-void sponge_apply(const Sponge *sponge, const Field *lattice, const Coding *coding, uint32_t seed,
-                  Stream stream)
+void sponge_apply(const Sponge *sponge, const Field *lattice, const Quantiser *quantiser,
+                  uint32_t seed, Stream stream)
 {
     SpongeArgs args = sponge->args;
-    args.coding = *coding;
+    args.quantiser = *quantiser;
     args.seed = field_seed(&sponge->memory, seed);
     launch(sponge, args, lattice, stream);
 }

@@ -14,7 +14,7 @@ StepArgs lattice_step_args(const Lattice *lattice)
         .part = {.end = {cells[0], cells[1], cells[2]}},
         .depth = lattice->tiling.depth,
         .fault = lattice->fault.data,
-        .coding = lattice->coding,
+        .quantiser = lattice->quantiser,
     };
 }
 
@@ -34,11 +34,11 @@ void lattice_swap(Lattice *lattice)
 
 static void take_factors(Lattice *lattice, const FaceFactors *factors)
 {
-    boundary_take_factors(&lattice->boundary, &lattice->orientation, factors,
+    boundary_take_factors(&lattice->boundary, &lattice->options.layout.orientation, factors,
                           &lattice->stored_physics);
 }
 
-void lattice_prepare(Lattice *lattice, const FaceFactors *factors)
+void lattice_fill_ghosts(Lattice *lattice, const FaceFactors *factors)
 {
     const StepArgs args = lattice_step_args(lattice);
     take_factors(lattice, factors);
@@ -46,7 +46,7 @@ void lattice_prepare(Lattice *lattice, const FaceFactors *factors)
     boundary_fill_ghosts(&lattice->boundary, &args, NULL);
 }
 
-static void update(const Lattice *lattice, StepArgs args, const Part *part, Stream stream)
+static void update(const Lattice *lattice, StepArgs args, const CellRange *part, Stream stream)
 {
     for (int axis = 0; axis < 3; axis++)
         if (part->begin[axis] >= part->end[axis])
@@ -60,18 +60,18 @@ static void update(const Lattice *lattice, StepArgs args, const Part *part, Stre
 static void update_with_halo(Lattice *lattice, const StepArgs *args)
 {
     const Device *device = lattice->options.device;
-    const Shell shell =
-        tiling_shell(&lattice->tiling, args->from.cells,
-                     lattice->boundary.exchanged | physics_ghost_faces(&args->physics));
+    const BulkRegions regions =
+        tiling_regions(&lattice->tiling, args->from.cells,
+                       lattice->boundary.exchanged | physics_ghost_faces(&args->physics));
     const Items now = field_items(&lattice->now);
     GatherScatter *halo = lattice_step_halo(lattice);
     stream_follow(device, lattice->halo_stream, lattice->interior_stream);
     gather_scatter_begin(halo, now, now, lattice->halo_stream);
-    update(lattice, *args, &shell.interior, lattice->interior_stream);
+    update(lattice, *args, &regions.interior, lattice->interior_stream);
     gather_scatter_end(halo, now, lattice->halo_stream);
     boundary_fill_ghosts(&lattice->boundary, args, lattice->halo_stream);
     for (int face = 0; face < FACES; face++)
-        update(lattice, *args, &shell.slabs[face], lattice->halo_stream);
+        update(lattice, *args, &regions.slabs[face], lattice->halo_stream);
     stream_follow(device, lattice->interior_stream, lattice->halo_stream);
 }
 
@@ -92,7 +92,7 @@ void step_queue(Lattice *lattice, const Steps *steps, int index)
     Stream stream = lattice->interior_stream;
     take_factors(lattice, &steps->factors[index]);
     StepArgs args = lattice_step_args(lattice);
-    args.fault_base = (uint64_t)index * (uint64_t)box_volume(&lattice->options.partition.own);
+    args.fault_base = (uint64_t)index * (uint64_t)box_volume(&lattice->options.layout.patch);
     args.seed = lattice_step_seed(lattice, steps->first + index);
     if (lattice->boundary.exchanged) {
         update_with_halo(lattice, &args);
@@ -102,7 +102,7 @@ void step_queue(Lattice *lattice, const Steps *steps, int index)
     }
     boundary_mend(&lattice->boundary, &args, stream);
     for (int face = 0; face < FACES; face++)
-        sponge_apply(&lattice->sponges[face], &lattice->next, &lattice->coding,
+        sponge_apply(&lattice->sponges[face], &lattice->next, &lattice->quantiser,
                      pass_seed(steps->first + index, face), stream);
     lattice_swap(lattice);
 }

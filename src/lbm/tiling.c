@@ -45,21 +45,21 @@ Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int
 }
 
 /* Slabs are cut between tiles in the plane, so that no tile is left part full. */
-Shell tiling_shell(const Tiling *tiling, const int cells[3], unsigned exchanged)
+BulkRegions tiling_regions(const Tiling *tiling, const int cells[3], unsigned exchanged)
 {
     const int unit[3] = {tiling->kernel->width, tiling->kernel->height, 1};
-    Shell shell = {.interior = {.end = {cells[0], cells[1], cells[2]}}};
-    Part *rest = &shell.interior;
+    BulkRegions regions = {.interior = {.end = {cells[0], cells[1], cells[2]}}};
+    CellRange *rest = &regions.interior;
     for (int face = FACES - 1; face >= 0; face--) {
         const int axis = face / 2;
         if (!(exchanged & 1U << face))
             continue;
-        Part *slab = &shell.slabs[face];
+        CellRange *slab = &regions.slabs[face];
         *slab = *rest;
         if (face % 2)
             slab->begin[axis] = rest->end[axis] = (cells[axis] - 1) / unit[axis] * unit[axis];
         else
             slab->end[axis] = rest->begin[axis] = MIN(unit[axis], rest->end[axis]);
     }
-    return shell;
+    return regions;
 }

@@ -27,7 +27,7 @@ static void launch(Lattice *lattice, const Field *field, const Box *box, bool in
     const LatticeOptions *options = &lattice->options;
     StateTransferArgs args = {{lattice_box_view(lattice, field, box), lattice->staging.data,
                                into_field, transfer_components(lattice, field)},
-                              .coding = lattice->coding};
+                              .quantiser = lattice->quantiser};
     if (field != &lattice->now) {
         options->device->kernels[SCHEME_MOMENTS][field->shape.precision]->transfer(
             box->cells, &args.transfer, NULL);
@@ -35,8 +35,8 @@ static void launch(Lattice *lattice, const Field *field, const Box *box, bool in
     }
     for (int k = 0; k < args.transfer.components; k++)
         args.stored_number[k] = k;
-    (options->scheme == SCHEME_MOMENTS ? turn_moments : turn_populations)(&lattice->orientation,
-                                                                          args.stored_number);
+    (options->scheme == SCHEME_MOMENTS ? turn_moments : turn_populations)(
+        &lattice->options.layout.orientation, args.stored_number);
     lattice->kernels->transfer_states(box->cells, &args, NULL);
 }
 

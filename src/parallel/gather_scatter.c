@@ -6,7 +6,7 @@ enum { BLOCK_ITEMS = 32 };
 
 double gather_scatter_item_bytes(int components, Precision precision)
 {
-    return 2 * (GROUP_BYTES_PER_LINK + components * (double)precision_bytes(precision));
+    return 2 * (GROUP_BYTES_PER_ENTRY + components * (double)precision_bytes(precision));
 }
 
 static int compare_ranks(const void *one, const void *other)
@@ -17,10 +17,10 @@ static int compare_ranks(const void *one, const void *other)
 /* Sorts the items into one message for each rank. Returns their links to or from the mailbox. */
 static GArray *lay_out(GArray *items, int components, bool outgoing, Mailbox *box)
 {
-    GArray *links = g_array_sized_new(FALSE, FALSE, sizeof(Link), items ? items->len : 0);
+    GArray *entries = g_array_sized_new(FALSE, FALSE, sizeof(GatherEntry), items ? items->len : 0);
     box->messages = g_array_new(FALSE, FALSE, sizeof(Message));
     if (!items)
-        return links;
+        return entries;
     g_array_sort(items, compare_ranks);
     Message message = {0};
     for (unsigned i = 0; i < items->len; message.first_block += message.blocks) {
@@ -31,14 +31,14 @@ static GArray *lay_out(GArray *items, int components, bool outgoing, Mailbox *bo
             const int64_t block = message.first_block + count / BLOCK_ITEMS;
             const int64_t slot = block * BLOCK_ITEMS * components + count % BLOCK_ITEMS;
             const int64_t place = g_array_index(items, RemoteItem, i).place;
-            const Link link = {.source = outgoing ? place : slot,
-                               .destination = outgoing ? slot : place};
-            g_array_append_val(links, link);
+            const GatherEntry entry = {.source = outgoing ? place : slot,
+                                       .destination = outgoing ? slot : place};
+            g_array_append_val(entries, entry);
         }
         message.blocks = pieces(count, BLOCK_ITEMS);
         g_array_append_val(box->messages, message);
     }
-    return links;
+    return entries;
 }
 
 Error *gather_scatter_create(const GatherScatterOptions *options, GatherScatter *plan)
@@ -57,9 +57,9 @@ Error *gather_scatter_create(const GatherScatterOptions *options, GatherScatter 
     TRY(transport_open(&plan->transport));
     TRY(group_plan_create(device, options->local, &plan->local));
     for (unsigned i = 0; i < unpacked->len; i++) {
-        Link *link = &g_array_index(unpacked, Link, i);
-        link->adds =
-            options->accumulates || g_array_binary_search(options->local, link, link_compare, NULL);
+        GatherEntry *entry = &g_array_index(unpacked, GatherEntry, i);
+        entry->adds = options->accumulates ||
+                      g_array_binary_search(options->local, entry, gather_entry_compare, NULL);
     }
     TRY(group_plan_create(device, packed, &plan->pack));
     return group_plan_create(device, unpacked, &plan->unpack);

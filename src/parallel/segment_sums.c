@@ -10,7 +10,7 @@ double segment_sums_item_bytes(int components)
 /* Links the items from `first` on into groups within their segments. The groups' sums are the next
  * items, and are appended. */
 static void link_groups(GArray *segment_of, unsigned first, const SegmentOptions *options,
-                        GArray *links)
+                        GArray *entries)
 {
     g_autofree int *members = g_new0(int, options->segments);
     g_autofree int64_t *open_group = g_new0(int64_t, options->segments);
@@ -20,18 +20,18 @@ static void link_groups(GArray *segment_of, unsigned first, const SegmentOptions
             open_group[segment] = segment_of->len;
             g_array_append_val(segment_of, segment);
         }
-        const Link link = {(int64_t)item * options->components,
-                           open_group[segment] * options->components, false};
-        g_array_append_val(links, link);
+        const GatherEntry entry = {(int64_t)item * options->components,
+                                   open_group[segment] * options->components, false};
+        g_array_append_val(entries, entry);
     }
 }
 
-static void link_totals(const GArray *segment_of, unsigned first, int components, GArray *links)
+static void link_totals(const GArray *segment_of, unsigned first, int components, GArray *entries)
 {
     for (unsigned item = first; item < segment_of->len; item++) {
         const int64_t total = (int64_t)segment_of->len + g_array_index(segment_of, int, item);
-        const Link link = {(int64_t)item * components, total * components, false};
-        g_array_append_val(links, link);
+        const GatherEntry entry = {(int64_t)item * components, total * components, false};
+        g_array_append_val(entries, entry);
     }
 }
 
@@ -41,15 +41,15 @@ Error *segment_sums_create(const SegmentOptions *options, SegmentSums *sums)
     g_autoptr(GArray) segment_of = g_array_new(FALSE, FALSE, sizeof(int));
     g_array_append_vals(segment_of, options->segment_of->data, options->segment_of->len);
     for (unsigned level = 0, first = 0; level < SEGMENT_LEVELS; level++) {
-        g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
+        g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
         const unsigned end = segment_of->len;
         if (level + 1 < SEGMENT_LEVELS)
-            link_groups(segment_of, first, options, links);
+            link_groups(segment_of, first, options, entries);
         else
-            link_totals(segment_of, first, options->components, links);
+            link_totals(segment_of, first, options->components, entries);
         first = end;
         const GatherScatterOptions plan = {options->world, options->device, PRECISION_FP64,
-                                           options->components, .local = links};
+                                           options->components, .local = entries};
         TRY(gather_scatter_create(&plan, &sums->levels[level]));
     }
     sums->first_total = (int64_t)segment_of->len * options->components;

@@ -96,9 +96,9 @@ World world_start(void)
 
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(world.comm, MPI_COMM_TYPE_SHARED, world.rank, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &world.seat.rank);
-    MPI_Comm_size(node, &world.seat.ranks);
-    world.seat.cores = share_of_cores(node);
+    MPI_Comm_rank(node, &world.share.rank);
+    MPI_Comm_size(node, &world.share.ranks);
+    world.share.cores = share_of_cores(node);
     MPI_Comm_free(&node);
     return world;
 }

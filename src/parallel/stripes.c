@@ -64,7 +64,7 @@ static void insert_part(Layer *layer, const Box *part, const Box *stripe)
     for (int64_t row = 0; row < (int64_t)part->cells[1] * part->cells[2]; row++) {
         int first[3];
         box_cell(part, row * part->cells[0], first);
-        memcpy(layer->stripe + (size_t)box_rank(stripe, first) * layer->cell_bytes,
+        memcpy(layer->stripe + (size_t)box_index(stripe, first) * layer->cell_bytes,
                layer->part + (size_t)row * row_bytes, row_bytes);
     }
 }

@@ -106,14 +106,14 @@ Error *world_open_device(const World *world, DeviceChoice choice, Device *device
                          "the whole case; use srun --mpi=pmix, or the mpirun of the MPI that lbm3d "
                          "was built with",
                          world->unconnected);
-    TRY(world_agree(world, device_open(choice, world->seat, device)));
+    TRY(world_agree(world, device_open(choice, world->share, device)));
     if (!world_any(world, !device->is_gpu)) {
         world_share_gpu(world, device);
         return NULL;
     }
     if (!device->is_gpu)
         return NULL;
-    Error *error = device_open(DEVICE_CPU, world->seat, device);
+    Error *error = device_open(DEVICE_CPU, world->share, device);
     g_strlcpy(device->why_no_gpu, "another rank has none", sizeof device->why_no_gpu);
     return error;
 }

@@ -7,10 +7,10 @@
 /* A strip begins at a row's start, behind a wall, or where the last has its full length. */
 double cavities_bytes(const PoissonOptions *options)
 {
-    const Partition *partition = &options->partition;
-    const int row_axis = orientation_row_axis(partition->whole.cells),
-              row = partition->own.cells[row_axis];
-    double strips = box_volume(&partition->own) / row * pieces(row, STRIP_MAX_CELLS);
+    const Layout *layout = &options->layout;
+    const int row_axis = orientation_user_axis(&layout->orientation, 0),
+              row = layout->patch.cells[row_axis];
+    double strips = box_volume(&layout->patch) / row * pieces(row, STRIP_MAX_CELLS);
     for (unsigned i = 0; options->voxels && i < options->voxels->cuts->len; i++)
         strips +=
             g_array_index(options->voxels->cuts, CutCell, i).body[face_link(2 * row_axis)] != 0;
@@ -31,15 +31,15 @@ static Error *upload(Cavities *cavities, const GArray *strips)
         TRY(buffer_upload(options->device, strips->data, strips->len * sizeof(Strip),
                           &cavities->strips));
     TRY(buffer_create(options->device, (size_t)cavities->count * sizeof(double), &cavities->means));
-    const SegmentOptions sums = {options->partition.world, options->device, cavity_of,
-                                 cavities->count, STRIP_FOLDS};
+    const SegmentOptions sums = {options->layout.world, options->device, cavity_of, cavities->count,
+                                 STRIP_FOLDS};
     return segment_sums_create(&sums, &cavities->sums);
 }
 
 Error *cavities_create(const PoissonOptions *options, const Openings *openings, const Field *field,
                        Cavities *cavities)
 {
-    const World *world = options->partition.world;
+    const World *world = options->layout.world;
     g_autoptr(GArray) strips = g_array_new(FALSE, FALSE, sizeof(Strip));
     int count = 0;
     *cavities = (Cavities){.options = options};
@@ -81,16 +81,15 @@ Error *cavities_centre(Cavities *cavities, const Field *field, double largest)
                       .field = field->view.data,
                       .sums = cavities->sums.items.data,
                       .means = cavities->means.data};
-    choose_rounders(largest, box_volume(&options->partition.whole), args.rounders);
+    choose_rounders(largest, box_volume(&options->layout.whole), args.rounders);
     kernels->sum_strips(LIST_CELLS(args.count), &args, NULL);
     g_autofree double *sums = g_new(double, (size_t)cavities->count *STRIP_FOLDS);
     g_autofree double *means = g_new0(double, cavities->count);
     TRY(segment_sums_take(&cavities->sums, sums));
     for (int i = 0; i < cavities->count * STRIP_FOLDS; i++)
         means[i / STRIP_FOLDS] += sums[i] / fmax(cavities->cells[i / STRIP_FOLDS], 1);
-    TRY(world_agree(options->partition.world,
-                    device_copy(options->device, cavities->means.data, means,
-                                (size_t)cavities->count * sizeof *means)));
+    TRY(world_agree(options->layout.world, device_copy(options->device, cavities->means.data, means,
+                                                       (size_t)cavities->count * sizeof *means)));
     kernels->shift_strips((const int[3]){STRIP_LANES, args.count, 1}, &args, NULL);
     return NULL;
 }

@@ -30,8 +30,8 @@ static Error *solve(const PoissonOptions *options, int storage_axis, Conduction 
     const int parts =
         drive.kernels->current(drive.args.field.cells, &drive.args, poisson.parts.data);
     Tally tally;
-    TRY(reduction_finish(options->partition.world, &poisson.parts, parts, &tally));
-    conduction->conductivity = tally.sum[0] / box_volume(&options->partition.whole);
+    TRY(reduction_finish(options->layout.world, &poisson.parts, parts, &tally));
+    conduction->conductivity = tally.sum[0] / box_volume(&options->layout.whole);
     return NULL;
 }
 
@@ -39,20 +39,20 @@ static Error *solve(const PoissonOptions *options, int storage_axis, Conduction 
 static void measure_flat(const PoissonOptions *options, int axis, Conduction *conduction)
 {
     const Voxels *voxels = options->voxels;
-    double cells = box_volume(&options->partition.own);
+    double cells = box_volume(&options->layout.patch);
     for (int64_t i = 0; voxels && i < (int64_t)box_volume(&voxels->box); i++)
         cells -= voxels->body[i] != 0;
     for (unsigned i = 0; voxels && i < voxels->cuts->len; i++)
         cells -= g_array_index(voxels->cuts, CutCell, i).body[face_link(2 * axis)] != 0;
-    world_sum(options->partition.world, &cells, 1);
+    world_sum(options->layout.world, &cells, 1);
     conduction->connected_cells = cells;
-    conduction->conductivity = cells / box_volume(&options->partition.whole);
+    conduction->conductivity = cells / box_volume(&options->layout.whole);
 }
 
 Error *conduction_measure(const PoissonOptions *options, int axis, Conduction *conduction)
 {
-    const PartitionOptions *split = &options->partition.options;
-    const int storage_axis = orientation_choose(split->cells).storage_axis[axis];
+    const LayoutOptions *split = &options->layout.options;
+    const int storage_axis = options->layout.orientation.storage_axis[axis];
     *conduction = (Conduction){.outcome = {.reason = POISSON_NO_SOURCE}};
     if (split->periodic[axis] && split->cells[axis] == 1) {
         measure_flat(options, axis, conduction);

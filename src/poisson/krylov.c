@@ -16,7 +16,7 @@ static const double LEAST_TOLERANCE = 4 * DBL_EPSILON;
 typedef struct {
     Poisson *poisson;
     const PoissonKernels *kernels;
-    Level *finest;
+    MultigridLevel *finest;
     KrylovArgs args;
     const int *cells;
     PoissonOutcome *outcome;
@@ -26,7 +26,7 @@ typedef struct {
  * without them it takes the same path on each, but for a chance of about 1e-8 in a sum. */
 static Error *finish(const Solve *solve, int parts, Tally *tally)
 {
-    TRY(reduction_finish(solve->finest->partition.world, &solve->poisson->parts, parts, tally));
+    TRY(reduction_finish(solve->finest->layout.world, &solve->poisson->parts, parts, tally));
     int exponent;
     const double mantissa = frexp(tally->sum[0], &exponent);
     tally->sum[0] = ldexp(round(ldexp(mantissa, KEPT_BITS)), exponent - KEPT_BITS);
@@ -73,25 +73,25 @@ static Error *recompute_residual(const Solve *solve, const PoissonSource *source
     }
     halo_run(&poisson->solution_halo, &poisson->solution);
     source->write(source->context, &solve->finest->source);
-    solve->kernels->subtract_image(PENCILS(solve->cells), &solve->args, NULL);
+    solve->kernels->subtract_Ax(PENCILS(solve->cells), &solve->args, NULL);
     return centre_residual(solve, &solve->outcome->defect_norm, norm);
 }
 
 static Error *iterate(Solve *solve, double norm, double goal)
 {
-    double squared = norm * norm, last_alignment = INFINITY, alignment, curvature;
+    double squared = norm * norm, last_alignment = INFINITY, r_dot_z, p_dot_Ap;
     while (squared > goal * goal && solve->outcome->iterations < MAX_ITERATIONS) {
         multigrid_cycle(&solve->poisson->multigrid, 1 / norm);
-        TRY(reduce(solve, solve->kernels->alignment, solve->cells, &alignment));
-        solve->args.factor = alignment / last_alignment;
-        solve->kernels->turn(solve->cells, &solve->args, NULL);
+        TRY(reduce(solve, solve->kernels->r_dot_z, solve->cells, &r_dot_z));
+        solve->args.factor = r_dot_z / last_alignment;
+        solve->kernels->update_direction(solve->cells, &solve->args, NULL);
         halo_run(&solve->finest->halo, &solve->poisson->direction);
-        TRY(reduce(solve, solve->kernels->curvature, PENCILS(solve->cells), &curvature));
-        if (!(alignment > 0 && curvature > 0))
+        TRY(reduce(solve, solve->kernels->p_dot_Ap, PENCILS(solve->cells), &p_dot_Ap));
+        if (!(r_dot_z > 0 && p_dot_Ap > 0))
             break;
-        solve->args.factor = alignment / curvature;
-        TRY(reduce(solve, solve->kernels->descend, PENCILS(solve->cells), &squared));
-        last_alignment = alignment;
+        solve->args.factor = r_dot_z / p_dot_Ap;
+        TRY(reduce(solve, solve->kernels->update_solution, PENCILS(solve->cells), &squared));
+        last_alignment = r_dot_z;
         solve->outcome->iterations++;
     }
     return NULL;
@@ -109,7 +109,7 @@ static PoissonReason reason_for(const PoissonOutcome *outcome, double tolerance)
 Error *poisson_solve(Poisson *poisson, const PoissonSource *source, double tolerance,
                      PoissonOutcome *outcome)
 {
-    Level *finest = poisson_finest(poisson);
+    MultigridLevel *finest = poisson_finest(poisson);
     Solve solve = {.poisson = poisson,
                    .kernels = poisson->multigrid.kernels,
                    .finest = finest,

@@ -3,23 +3,24 @@
 
 static bool is_loose_root(const Labelling *labelling, int index)
 {
-    return run_at(labelling, index)->parent == index && run_at(labelling, index)->label > ANCHORED;
+    return span_at(labelling, index)->parent == index &&
+           span_at(labelling, index)->label > ANCHORED;
 }
 
 /* Returns how many labels all ranks have given. */
 static int number_roots(const Labelling *labelling)
 {
-    const World *world = labelling->options->partition.world;
+    const World *world = labelling->options->layout.world;
     g_autofree double *counts = g_new0(double, world->size);
-    for (int i = 0; i < (int)labelling->runs->len; i++)
+    for (int i = 0; i < (int)labelling->spans->len; i++)
         counts[world->rank] += is_loose_root(labelling, i);
     world_sum(world, counts, world->size);
     int next = 0, total = 0;
     for (int rank = 0; rank < world->size; total += (int)counts[rank++])
         next = rank == world->rank ? total : next;
-    for (int i = 0; i < (int)labelling->runs->len; i++)
+    for (int i = 0; i < (int)labelling->spans->len; i++)
         if (is_loose_root(labelling, i))
-            run_at(labelling, i)->label = next++;
+            span_at(labelling, i)->label = next++;
     return total;
 }
 
@@ -28,7 +29,7 @@ static void list_crossings(const Labelling *labelling, int face, GArray *items)
 {
     Cell direction = {{0}};
     direction.at[face / 2] = face_sign(face);
-    RemoteItem item = {halo_neighbour(&labelling->options->partition, direction), 0};
+    RemoteItem item = {halo_neighbour(&labelling->options->layout, direction), 0};
     for (int earlier = 0; earlier < face; earlier++)
         item.place += 2 * labelling->crossings[earlier]->len;
     for (unsigned i = 0; i < labelling->crossings[face]->len; i++, item.place += 2)
@@ -37,15 +38,15 @@ static void list_crossings(const Labelling *labelling, int face, GArray *items)
 
 static Error *plan_crossings(const Labelling *labelling, GatherScatter *plan)
 {
-    const Partition *partition = &labelling->options->partition;
-    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(Link));
+    const Layout *layout = &labelling->options->layout;
+    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     for (int face = 0; face < FACES; face++) {
         list_crossings(labelling, face, sends);
         list_crossings(labelling, face ^ 1, receives);
     }
-    const GatherScatterOptions options = {.world = partition->world,
+    const GatherScatterOptions options = {.world = layout->world,
                                           .device = labelling->options->device,
                                           .precision = PRECISION_FP64,
                                           .components = 2,
@@ -55,19 +56,19 @@ static Error *plan_crossings(const Labelling *labelling, GatherScatter *plan)
     return gather_scatter_create(&options, plan);
 }
 
-static Run *crossing_run(const Labelling *labelling, int face, unsigned index)
+static Span *crossing_run(const Labelling *labelling, int face, unsigned index)
 {
-    return run_at(labelling, g_array_index(labelling->crossings[face], int, index));
+    return span_at(labelling, g_array_index(labelling->crossings[face], int, index));
 }
 
 static void tell_crossings(const Labelling *labelling, double *numbers)
 {
     for (int face = 0; face < FACES; face++)
         for (unsigned i = 0; i < labelling->crossings[face]->len; i++) {
-            const Standing told =
-                run_standing_behind(labelling, crossing_run(labelling, face, i), face, true);
+            const ComponentLabel told =
+                span_label_behind(labelling, crossing_run(labelling, face, i), face, true);
             *numbers++ = told.label;
-            *numbers++ = told.level;
+            *numbers++ = told.winding;
         }
 }
 
@@ -76,14 +77,14 @@ static bool hear_crossings(const Labelling *labelling, const double *numbers)
     bool changed = false;
     for (int face = 0; face < FACES; face++)
         for (unsigned i = 0; i < labelling->crossings[face]->len; i++, numbers += 2)
-            changed |= run_learn(labelling, crossing_run(labelling, face, i),
-                                 (Standing){(int)numbers[0], (int)numbers[1]});
+            changed |= span_merge_label(labelling, crossing_run(labelling, face, i),
+                                        (ComponentLabel){(int)numbers[0], (int)numbers[1]});
     return changed;
 }
 
 static Error *spread_labels(const Labelling *labelling)
 {
-    const World *world = labelling->options->partition.world;
+    const World *world = labelling->options->layout.world;
     const Device *device = labelling->options->device;
     g_auto(GatherScatter) plan = {0};
     g_auto(Buffer) buffer = {0};
@@ -104,7 +105,7 @@ static Error *spread_labels(const Labelling *labelling)
 
 static Error *label(Labelling *labelling, int *count)
 {
-    runs_unite(labelling);
+    spans_unite(labelling);
     *count = number_roots(labelling);
     return spread_labels(labelling);
 }
@@ -114,10 +115,10 @@ Error *labels_find_cavities(const PoissonOptions *options, const Openings *openi
 {
     g_auto(Labelling) labelling = {options, openings, field, .axis = NO_AXIS};
     TRY(label(&labelling, count));
-    for (int i = 0; i < (int)labelling.runs->len; i++) {
-        Run *run = run_at(&labelling, i);
-        const Strip strip = {view_offset(field, run->first), run->cells,
-                             run_root(&labelling, run)->label};
+    for (int i = 0; i < (int)labelling.spans->len; i++) {
+        Span *span = span_at(&labelling, i);
+        const Strip strip = {view_offset(field, span->first), span->cells,
+                             span_root(&labelling, span)->label};
         if (strip.cavity > ANCHORED)
             g_array_append_val(strips, strip);
     }
@@ -126,16 +127,16 @@ Error *labels_find_cavities(const PoissonOptions *options, const Openings *openi
 
 Error *labels_count_connected(const PoissonOptions *options, int axis, double *cells)
 {
-    const FieldShape shape = halo_field_shape(&options->partition, 1, PRECISION_FP64);
+    const FieldShape shape = halo_field_shape(&options->layout, 1, PRECISION_FP64);
     const FieldView field = {.cells = {shape.cells[0], shape.cells[1], shape.cells[2]},
                              .wraps = {shape.wraps[0], shape.wraps[1], shape.wraps[2]}};
     g_auto(Openings) openings = openings_find(options);
     g_auto(Labelling) labelling = {options, &openings, &field, .axis = axis};
     TRY(label(&labelling, &(int){0}));
     *cells = 0;
-    for (int i = 0; i < (int)labelling.runs->len; i++)
-        if (run_root(&labelling, run_at(&labelling, i))->label == THROUGH)
-            *cells += run_at(&labelling, i)->cells;
-    world_sum(options->partition.world, cells, 1);
+    for (int i = 0; i < (int)labelling.spans->len; i++)
+        if (span_root(&labelling, span_at(&labelling, i))->label == THROUGH)
+            *cells += span_at(&labelling, i)->cells;
+    world_sum(options->layout.world, cells, 1);
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* The fluid's connected parts. A cavity is one that touches no fixed face. */
 #pragma once
 
-#include "runs.h"
+#include "connected_components.h"
 
 /* Collective. Appends this rank's cells of every cavity to an array of Strip, with offsets into
  * `field`. The cavities of all ranks are numbered below *count, with gaps. */

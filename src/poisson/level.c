@@ -3,64 +3,62 @@
 
 #include <math.h>
 
-static FieldShape weights_shape(const Partition *partition)
+static FieldShape weights_shape(const Layout *layout)
 {
-    FieldShape shape = halo_field_shape(partition, FACES, PRECISION_FP32);
+    FieldShape shape = halo_field_shape(layout, FACES, PRECISION_FP32);
     shape.wraps[0] = shape.wraps[1] = shape.wraps[2] = true;
     return shape;
 }
 
-double level_bytes(const Partition *partition)
+double level_bytes(const Layout *layout)
 {
-    const FieldShape doubles = halo_field_shape(partition, 1, PRECISION_FP64),
-                     floats = halo_field_shape(partition, 1, PRECISION_FP32),
-                     weights = weights_shape(partition);
-    const double own =
-        field_bytes(&doubles) + field_bytes(&floats) + halo_bytes(partition, &floats);
-    return partition->halvings ? own + field_bytes(&weights) + halo_bytes(partition, &doubles)
-                               : own;
+    const FieldShape doubles = halo_field_shape(layout, 1, PRECISION_FP64),
+                     floats = halo_field_shape(layout, 1, PRECISION_FP32),
+                     weights = weights_shape(layout);
+    const double own = field_bytes(&doubles) + field_bytes(&floats) + halo_bytes(layout, &floats);
+    return layout->halvings ? own + field_bytes(&weights) + halo_bytes(layout, &doubles) : own;
 }
 
-static LevelView view_of(const Level *level)
+static LevelView view_of(const MultigridLevel *level)
 {
-    const Partition *partition = &level->partition;
-    const Orientation orientation = orientation_choose(partition->options.cells);
+    const Layout *layout = &level->layout;
+    const Orientation orientation = layout->orientation;
     LevelView view = {.source = level->source.view,
                       .correction = level->correction.view,
                       .weights = level->weights.view,
                       .scale = 1};
     for (int axis = 0; axis < 3; axis++) {
-        const int stored = orientation.storage_axis[axis], whole = partition->whole.cells[axis];
-        view.first[stored] = partition->own.first[axis];
+        const int stored = orientation.storage_axis[axis], whole = layout->whole.cells[axis];
+        view.first[stored] = layout->patch.first[axis];
         view.whole[stored] = whole;
-        view.periodic[stored] = partition->options.periodic[axis];
+        view.periodic[stored] = layout->options.periodic[axis];
         view.last_width[stored] =
-            ldexp(partition->options.cells[axis], -partition->halvings) - (whole - 1);
+            ldexp(layout->options.cells[axis], -layout->halvings) - (whole - 1);
     }
     return view;
 }
 
-Error *level_create(const Device *device, const Partition *partition, const Level *finer,
-                    Level *level)
+Error *level_create(const Device *device, const Layout *layout, const MultigridLevel *finer,
+                    MultigridLevel *level)
 {
-    const FieldShape doubles = halo_field_shape(partition, 1, PRECISION_FP64),
-                     floats = halo_field_shape(partition, 1, PRECISION_FP32),
-                     weights = weights_shape(partition);
-    *level = (Level){.partition = *partition};
+    const FieldShape doubles = halo_field_shape(layout, 1, PRECISION_FP64),
+                     floats = halo_field_shape(layout, 1, PRECISION_FP32),
+                     weights = weights_shape(layout);
+    *level = (MultigridLevel){.layout = *layout};
     TRY(field_create(device, &doubles, &level->source));
     TRY(field_create(device, &floats, &level->correction));
-    TRY(halo_create(partition, &level->correction, &level->halo));
+    TRY(halo_create(layout, &level->correction, &level->halo));
     if (finer) {
         TRY(field_create(device, &weights, &level->weights));
-        TRY(aggregates_create(&finer->partition, &level->source, AGGREGATES_SUM, &level->sums));
-        TRY(aggregates_create(&finer->partition, &level->correction, AGGREGATES_SPREAD,
+        TRY(aggregates_create(&finer->layout, &level->source, AGGREGATES_SUM, &level->sums));
+        TRY(aggregates_create(&finer->layout, &level->correction, AGGREGATES_SPREAD,
                               &level->spread));
     }
     level->view = view_of(level);
     return NULL;
 }
 
-void level_destroy(Level *level)
+void level_destroy(MultigridLevel *level)
 {
     field_destroy(&level->source);
     field_destroy(&level->correction);
@@ -70,7 +68,7 @@ void level_destroy(Level *level)
     gather_scatter_destroy(&level->spread);
 }
 
-Colouring level_colouring(const Level *level, int side)
+Colouring level_colouring(const MultigridLevel *level, int side)
 {
     const LevelView *view = &level->view;
     Colouring colouring = {.count = 2};
@@ -85,18 +83,18 @@ Colouring level_colouring(const Level *level, int side)
     return colouring;
 }
 
-static const PoissonKernels *kernels_of(const Level *level)
+static const PoissonKernels *kernels_of(const MultigridLevel *level)
 {
     return level->source.buffer.device->poisson_kernels;
 }
 
-static void over_aggregates(CoarseningKernel *kernel, const Level *fine, const Level *coarse,
-                            int face)
+static void over_aggregates(CoarseningKernel *kernel, const MultigridLevel *fine,
+                            const MultigridLevel *coarse, int face)
 {
     kernel(level_colouring(fine, 2).cells, &(CoarseningArgs){fine->view, coarse->view, face}, NULL);
 }
 
-void level_weigh(const Level *fine, Level *coarse)
+void level_weigh(const MultigridLevel *fine, MultigridLevel *coarse)
 {
     for (int face = 0; face < FACES; face++) {
         over_aggregates(kernels_of(fine)->sum_area, fine, coarse, face);
@@ -106,20 +104,20 @@ void level_weigh(const Level *fine, Level *coarse)
     }
 }
 
-void level_restrict(Level *fine, Level *coarse)
+void level_restrict(MultigridLevel *fine, MultigridLevel *coarse)
 {
     level_fill_ghosts(fine);
     over_aggregates(kernels_of(fine)->restrict_residual, fine, coarse, 0);
     halo_run(&coarse->sums, &coarse->source);
 }
 
-void level_prolong(const Level *fine, Level *coarse)
+void level_prolong(const MultigridLevel *fine, MultigridLevel *coarse)
 {
     halo_run(&coarse->spread, &coarse->correction);
     over_aggregates(kernels_of(fine)->prolong, fine, coarse, 0);
 }
 
-void level_fill_ghosts(Level *level)
+void level_fill_ghosts(MultigridLevel *level)
 {
     halo_run(&level->halo, &level->correction);
 }

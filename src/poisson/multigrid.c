@@ -5,26 +5,26 @@ enum { SWEEPS = 2 }; /* before the coarser level, and again after it */
 static int count_levels(const PoissonOptions *options)
 {
     int count = 1;
-    for (Partition level = options->partition; box_volume(&level.whole) > 1; count++)
-        level = partition_coarsen(&level);
+    for (Layout level = options->layout; box_volume(&level.whole) > 1; count++)
+        level = layout_coarsen(&level);
     return count;
 }
 
 double multigrid_bytes(const PoissonOptions *options)
 {
-    Partition level = options->partition;
-    double bytes = box_volume(&level.own) + tiles_bytes(&level);
-    for (int left = count_levels(options); left > 0; left--, level = partition_coarsen(&level))
+    Layout level = options->layout;
+    double bytes = box_volume(&level.patch) + tiles_bytes(&level);
+    for (int left = count_levels(options); left > 0; left--, level = layout_coarsen(&level))
         bytes += level_bytes(&level);
     return bytes;
 }
 
 static Error *create(const PoissonOptions *options, const Openings *openings, Multigrid *multigrid)
 {
-    Level *finest = multigrid->levels;
-    TRY(level_create(options->device, &options->partition, NULL, finest));
-    for (Level *fine = finest; fine + 1 < finest + multigrid->count; fine++) {
-        const Partition coarse = partition_coarsen(&fine->partition);
+    MultigridLevel *finest = multigrid->levels;
+    TRY(level_create(options->device, &options->layout, NULL, finest));
+    for (MultigridLevel *fine = finest; fine + 1 < finest + multigrid->count; fine++) {
+        const Layout coarse = layout_coarsen(&fine->layout);
         TRY(level_create(options->device, &coarse, fine, fine + 1));
     }
     TRY(buffer_upload(options->device, openings->masks, (size_t)box_volume(&openings->box),
@@ -40,9 +40,9 @@ Error *multigrid_create(const PoissonOptions *options, const Openings *openings,
 {
     const int count = count_levels(options);
     *multigrid = (Multigrid){.kernels = options->device->poisson_kernels,
-                             .levels = g_new0(Level, count),
+                             .levels = g_new0(MultigridLevel, count),
                              .count = count};
-    TRY(world_agree(options->partition.world, create(options, openings, multigrid)));
+    TRY(world_agree(options->layout.world, create(options, openings, multigrid)));
     for (int depth = 1; depth < count; depth++)
         level_weigh(&multigrid->levels[depth - 1], &multigrid->levels[depth]);
     return NULL;
@@ -60,7 +60,7 @@ void multigrid_destroy(Multigrid *multigrid)
 }
 
 /* Conjugate gradients needs a symmetric cycle, so on the way up the colours run backwards. */
-static void smooth(const Multigrid *multigrid, Level *level, bool backwards)
+static void smooth(const Multigrid *multigrid, MultigridLevel *level, bool backwards)
 {
     const bool tiled = level == multigrid->levels && multigrid->tiles.kinds.data;
     SmoothKernel *kernel = tiled ? multigrid->kernels->smooth_tiles : multigrid->kernels->sweep;
@@ -77,9 +77,9 @@ static void smooth(const Multigrid *multigrid, Level *level, bool backwards)
     }
 }
 
-static void cycle(const Multigrid *multigrid, Level *level)
+static void cycle(const Multigrid *multigrid, MultigridLevel *level)
 {
-    Level *coarse = level + 1;
+    MultigridLevel *coarse = level + 1;
     multigrid->kernels->clear_correction(level->view.source.cells, &level->view, NULL);
     smooth(multigrid, level, false);
     if (coarse < multigrid->levels + multigrid->count) {

@@ -3,18 +3,18 @@
 /* Along the user's axes. The only layer of a periodic axis has no neighbour but itself. */
 static unsigned closed_faces(const PoissonOptions *options)
 {
-    const Partition *partition = &options->partition;
+    const Layout *layout = &options->layout;
     unsigned closed = 0;
     for (int axis = 0; axis < 3; axis++)
-        if (!partition->options.periodic[axis] || partition->whole.cells[axis] == 1)
+        if (!layout->options.periodic[axis] || layout->whole.cells[axis] == 1)
             closed |= 3U << 2 * axis;
-    return closed & partition->outer_faces & ~options->fixed_faces;
+    return closed & layout->outer_faces & ~options->fixed_faces;
 }
 
 static void open_fluid_cells(const PoissonOptions *options, const Orientation *orientation,
                              Openings *openings)
 {
-    const int *cells = openings->box.cells, *user_cells = options->partition.own.cells;
+    const int *cells = openings->box.cells, *user_cells = options->layout.patch.cells;
     const FieldView view = {.cells = {cells[0], cells[1], cells[2]}};
     const unsigned closed = orientation_faces(orientation, closed_faces(options));
     const uint16_t *body = options->voxels ? options->voxels->body : NULL;
@@ -25,7 +25,7 @@ static void open_fluid_cells(const PoissonOptions *options, const Orientation *o
     for (int z = 0; z < cells[2]; z++)
         for (int y = 0; y < cells[1]; y++)
             for (Cell cell = {{0, y, z}}; cell.at[0] < cells[0]; cell.at[0]++)
-                openings->masks[view_rank(&view, cell)] =
+                openings->masks[view_index(&view, cell)] =
                     body && body[view_offset(&bodies, cell)]
                         ? 0
                         : ALL_FACES & ~(closed & view_faces_of(&view, cell));
@@ -45,21 +45,20 @@ static void close_cut_faces(const Voxels *voxels, const Orientation *orientation
         unsigned faces = 0;
         for (int face = 0; face < FACES; face++)
             faces |= cut->body[face_link(face)] ? 1U << orientation_face(orientation, face) : 0;
-        openings->masks[view_rank(&view, cell)] &=
+        openings->masks[view_index(&view, cell)] &=
             ~faces | (openings->fixed_faces & view_faces_of(&view, cell));
     }
 }
 
 Openings openings_find(const PoissonOptions *options)
 {
-    const Partition *partition = &options->partition;
-    const Orientation orientation = orientation_choose(partition->whole.cells);
-    const FieldShape shape = halo_field_shape(partition, 1, PRECISION_FP32);
+    const Layout *layout = &options->layout;
+    const Orientation orientation = layout->orientation;
+    const FieldShape shape = halo_field_shape(layout, 1, PRECISION_FP32);
     Openings openings = {
         .box = box_whole(shape.cells),
-        .fixed_faces =
-            orientation_faces(&orientation, options->fixed_faces & partition->outer_faces),
-        .masks = g_malloc((size_t)box_volume(&partition->own)),
+        .fixed_faces = orientation_faces(&orientation, options->fixed_faces & layout->outer_faces),
+        .masks = g_malloc((size_t)box_volume(&layout->patch)),
     };
     open_fluid_cells(options, &orientation, &openings);
     if (options->voxels)

@@ -13,19 +13,19 @@ const char *poisson_reason_name(PoissonReason reason)
 
 double poisson_bytes(const PoissonOptions *options)
 {
-    const FieldShape doubles = halo_field_shape(&options->partition, 1, PRECISION_FP64),
-                     floats = halo_field_shape(&options->partition, 1, PRECISION_FP32);
+    const FieldShape doubles = halo_field_shape(&options->layout, 1, PRECISION_FP64),
+                     floats = halo_field_shape(&options->layout, 1, PRECISION_FP32);
     return multigrid_bytes(options) + cavities_bytes(options) + field_bytes(&doubles) +
-           field_bytes(&floats) + halo_bytes(&options->partition, &doubles) + REDUCTION_BYTES;
+           field_bytes(&floats) + halo_bytes(&options->layout, &doubles) + REDUCTION_BYTES;
 }
 
 static Error *create_vectors(Poisson *poisson)
 {
     const Device *device = poisson->options.device;
-    const Level *finest = poisson_finest(poisson);
+    const MultigridLevel *finest = poisson_finest(poisson);
     TRY(field_create(device, &finest->source.shape, &poisson->solution));
     TRY(field_create(device, &finest->correction.shape, &poisson->direction));
-    TRY(halo_create(&finest->partition, &poisson->solution, &poisson->solution_halo));
+    TRY(halo_create(&finest->layout, &poisson->solution, &poisson->solution_halo));
     return buffer_create(device, REDUCTION_BYTES, &poisson->parts);
 }
 
@@ -36,7 +36,7 @@ Error *poisson_create(const PoissonOptions *options, Poisson *poisson)
     TRY(multigrid_create(options, &openings, &poisson->multigrid));
     TRY(cavities_create(&poisson->options, &openings, &poisson_finest(poisson)->source,
                         &poisson->cavities));
-    return world_agree(options->partition.world, create_vectors(poisson));
+    return world_agree(options->layout.world, create_vectors(poisson));
 }
 
 void poisson_destroy(Poisson *poisson)

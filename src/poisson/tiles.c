@@ -4,11 +4,11 @@
 
 enum { BASES = LINE_ENDS * LINE_ENDS };
 
-double tiles_bytes(const Partition *partition)
+double tiles_bytes(const Layout *layout)
 {
     double tiles = 1;
     for (int axis = 0; axis < 3; axis++)
-        tiles *= pieces(partition->own.cells[axis], CUBE_SIDE) + 1;
+        tiles *= pieces(layout->patch.cells[axis], CUBE_SIDE) + 1;
     return tiles * sizeof(TileKind) + BASES * sizeof(LineBasis);
 }
 
@@ -39,7 +39,7 @@ static TileKind classify(const Openings *openings, const int first[3])
         const int *corner = face % 2 ? last : first, axis = face / 2;
         const bool outermost = corner[axis] == (face % 2 ? openings->box.cells[axis] - 1 : 0);
         int end = outermost && openings->fixed_faces & 1U << face ? END_FIXED : END_OPEN;
-        if (!(openings->masks[box_rank(&openings->box, corner)] & 1U << face)) {
+        if (!(openings->masks[box_index(&openings->box, corner)] & 1U << face)) {
             end = END_CLOSED;
             closed |= 1U << face;
         }
@@ -49,7 +49,7 @@ static TileKind classify(const Openings *openings, const int first[3])
     return kind;
 }
 
-Error *tiles_create(const Level *finest, const Openings *openings, Tiles *tiles)
+Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Tiles *tiles)
 {
     const Device *device = finest->source.buffer.device;
     const Box grid = box_whole(level_colouring(finest, CUBE_SIDE).cells);

@@ -5,7 +5,7 @@
 
 #include "lbm3d/poisson/multigrid.h"
 
-double tiles_bytes(const Partition *partition);
+double tiles_bytes(const Layout *layout);
 
 /* After a failure the buffers must still be destroyed. */
-Error *tiles_create(const Level *finest, const Openings *openings, Tiles *tiles);
+Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Tiles *tiles);

@@ -38,25 +38,26 @@ static KrylovArgs krylov_args(const Poisson *poisson)
                         poisson->direction.view, 1e-3};
 }
 
-static void subtract_image(void *context)
+static void subtract_Ax(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->subtract_image(PENCILS(args.solution.cells), &args, NULL);
+    poisson->multigrid.kernels->subtract_Ax(PENCILS(args.solution.cells), &args, NULL);
 }
 
-static void descend(void *context)
+static void update_solution(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->descend(PENCILS(args.solution.cells), &args, poisson->parts.data);
+    poisson->multigrid.kernels->update_solution(PENCILS(args.solution.cells), &args,
+                                                poisson->parts.data);
 }
 
-static void curvature(void *context)
+static void p_dot_Ap(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->curvature(PENCILS(args.solution.cells), &args, poisson->parts.data);
+    poisson->multigrid.kernels->p_dot_Ap(PENCILS(args.solution.cells), &args, poisson->parts.data);
 }
 
 /* The bytes are those of each number that a cell must read or write, counted once. */
@@ -66,9 +67,9 @@ static void time_operator(Problem *problem)
         const char *name;
         void (*work)(void *context);
         int bytes;
-    } kernels[] = {{"r -= A x", subtract_image, 25},
-                   {"x += a p, r -= a A p, r . r", descend, 37},
-                   {"p . A p", curvature, 5}};
+    } kernels[] = {{"r -= A x", subtract_Ax, 25},
+                   {"x += a p, r -= a A p, r . r", update_solution, 37},
+                   {"p . A p", p_dot_Ap, 5}};
     const Device *device = problem->poisson.options.device;
     const double copy_rate = timing_copy_rate(device);
     for (size_t i = 0; i < G_N_ELEMENTS(kernels); i++) {

@@ -49,14 +49,14 @@ static void check(const Pattern *pattern, void (*run)(void *), void *context)
     assert_succeeds(device_copy(options->device, values, pattern->items.data, bytes));
 
     g_autoptr(GArray) sorted = g_array_copy(options->local);
-    g_array_sort(sorted, link_compare);
-    const Link *first = (const Link *)sorted->data, *end = first + sorted->len;
+    g_array_sort(sorted, gather_entry_compare);
+    const GatherEntry *first = (const GatherEntry *)sorted->data, *end = first + sorted->len;
     for (int64_t k = 0; k < options->components; k++)
-        for (const Link *link = first; link < end;) {
-            const int64_t shift = k * pattern->items.component_stride, to = link->destination;
-            double sum = link->adds ? first_value(to + shift) : 0;
-            for (; link < end && link->destination == to; link++)
-                sum += first_value(link->source + shift);
+        for (const GatherEntry *entry = first; entry < end;) {
+            const int64_t shift = k * pattern->items.component_stride, to = entry->destination;
+            double sum = entry->adds ? first_value(to + shift) : 0;
+            for (; entry < end && entry->destination == to; entry++)
+                sum += first_value(entry->source + shift);
             assert_near(precision_read(options->precision, values, to + shift), sum, 0);
         }
 }
@@ -65,19 +65,19 @@ static void compare(Pattern *pattern)
 {
     const GatherScatterOptions *options = &pattern->options;
     const int count = (int)options->local->len;
-    const Link *links = (const Link *)options->local->data;
+    const GatherEntry *entries = (const GatherEntry *)options->local->data;
     g_autofree int64_t *ends = g_new(int64_t, 2 * (size_t)count);
     for (int i = 0; i < count; i++) {
-        ends[i] = links[i].source;
-        ends[count + i] = links[i].destination;
+        ends[i] = entries[i].source;
+        ends[count + i] = entries[i].destination;
     }
     g_auto(Buffer) lists = {0};
     assert_succeeds(buffer_upload(options->device, ends, 2 * sizeof *ends * count, &lists));
     const Groups *totals = &pattern->stages[pattern->stage_count - 1].local.groups;
-    AtomicSums atomic = {.links = count,
+    AtomicSums atomic = {.entries = count,
                          .source = lists.data,
                          .destination = (int64_t *)lists.data + count,
-                         .cleared = links->adds ? 0 : totals->count,
+                         .cleared = entries->adds ? 0 : totals->count,
                          .cleared_places = totals->destination,
                          .items = pattern->items,
                          .components = options->components,
@@ -115,7 +115,7 @@ static void compare_on_rim(const char *name, GatherScatterOptions options, int s
                   origin = ((char *)field.view.data - (char *)field.buffer.data) / bytes;
     const int layers = side + (adds ? 1 : 2);
     const Box padded = {{-1, -1, -1}, {layers, layers, layers}, {1, 1, 1}};
-    g_autoptr(GArray) links = options.local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) entries = options.local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     for (int64_t i = 0; i < (int64_t)box_volume(&padded); i++) {
         Cell cell, image;
         box_cell(&padded, i, cell.at);
@@ -123,9 +123,9 @@ static void compare_on_rim(const char *name, GatherScatterOptions options, int s
             image.at[axis] = (cell.at[axis] + side) % side;
         const int64_t ghost = origin + view_offset(&field.view, cell),
                       own = origin + view_offset(&field.view, image);
-        const Link link = {adds ? ghost : own, adds ? own : ghost, adds};
+        const GatherEntry entry = {adds ? ghost : own, adds ? own : ghost, adds};
         if (ghost != own)
-            g_array_append_val(links, link);
+            g_array_append_val(entries, entry);
     }
     compare_in_one_stage((Pattern){name,
                                    options,
@@ -143,12 +143,12 @@ static void compare_on_forces(GatherScatterOptions options, int cells, int bodie
     assert_succeeds(segment_sums_create(
         &(SegmentOptions){options.world, options.device, body_of, bodies, options.components},
         &sums));
-    g_autoptr(GArray) links = options.local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) entries = options.local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     const int64_t width = options.components;
     for (int cell = 0; cell < cells; cell++) {
-        const Link link = {cell * width,
-                           sums.first_total + g_array_index(body_of, int, cell) * width, false};
-        g_array_append_val(links, link);
+        const GatherEntry entry = {
+            cell * width, sums.first_total + g_array_index(body_of, int, cell) * width, false};
+        g_array_append_val(entries, entry);
     }
     compare(&(Pattern){"body forces",
                        options,
@@ -167,7 +167,7 @@ static void compare_on_elements(GatherScatterOptions options, int side)
               points = box_whole((int[]){7 * side, 7 * side, 7 * side});
     const int64_t node_count = 512 * (int64_t)box_volume(&elements);
     g_autofree int64_t *place_of = g_new0(int64_t, (size_t)box_volume(&points));
-    g_autoptr(GArray) links = options.local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) entries = options.local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     int64_t numbers = node_count;
     for (int64_t i = 0; i < node_count; i++) {
         int element[3], node[3], point[3];
@@ -177,10 +177,10 @@ static void compare_on_elements(GatherScatterOptions options, int side)
             continue;
         for (int axis = 0; axis < 3; axis++)
             point[axis] = (7 * element[axis] + node[axis]) % (7 * side);
-        int64_t *place = &place_of[box_rank(&points, point)];
+        int64_t *place = &place_of[box_index(&points, point)];
         *place = *place ? *place : numbers++;
-        const Link link = {i, *place, false};
-        g_array_append_val(links, link);
+        const GatherEntry entry = {i, *place, false};
+        g_array_append_val(entries, entry);
     }
     g_auto(Buffer) buffer = {0};
     assert_succeeds(buffer_create(options.device, (size_t)numbers * sizeof(double), &buffer));

@@ -77,11 +77,11 @@ Status target_run(Action action, const char *override, const char *restart)
 bool target_is_quick(void)
 {
     g_auto(Case) source = {0};
-    FlowPlan plan = {0};
+    Plan plan = {0};
     g_autoptr(Error) error = case_read("case.cfg", NULL, &source);
     if (!error)
-        error = flow_plan_cells(&source.options.flow, 1, &plan);
-    const bool quick = error || flow_plan_cell_count(&plan) <= MAX_CELLS;
-    flow_plan_clear(&plan);
+        error = plan_cells(&source.options.flow, 1, &plan);
+    const bool quick = error || plan_cell_count(&plan) <= MAX_CELLS;
+    plan_clear(&plan);
     return quick;
 }

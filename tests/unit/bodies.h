@@ -94,7 +94,7 @@ static inline void assert_links_agree(Space space, const Voxels *voxels)
                 assert_false(cut->body[link]);
             } else if (!neighbour(space, cell, link, other)) {
                 assert_true(fraction <= 0.5);
-            } else if (voxels->body[box_rank(&voxels->box, other)]) {
+            } else if (voxels->body[box_index(&voxels->box, other)]) {
                 assert_true(cut->body[link]);
             } else {
                 const CutCell *far = cut_at(voxels, other);

@@ -19,7 +19,7 @@ static inline bool machine_open(int argc, char **argv, Machine *machine)
 {
     machine->world = world_start();
     const DeviceChoice choice = argc > 1 && g_str_equal(argv[1], "gpu") ? DEVICE_GPU : DEVICE_CPU;
-    g_autoptr(Error) error = device_open(choice, machine->world.seat, &machine->device);
+    g_autoptr(Error) error = device_open(choice, machine->world.share, &machine->device);
     if (error) {
         puts(error->message);
         world_finish();

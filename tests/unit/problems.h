@@ -33,24 +33,23 @@ static inline void problem_create(const Machine *machine, const Setup *setup, Pr
 {
     problem->setup = *setup;
     PoissonOptions options = {.device = &machine->device, .smoother = setup->smoother};
-    PartitionOptions split = {0};
+    LayoutOptions split = {0};
     Domain domain = {.spacing = 1};
     for (int face = 0; face < FACES; face++) {
         domain.cells[face / 2] = split.cells[face / 2] = setup->cells[face / 2];
         split.periodic[face / 2] = setup->faces[face] == 'p';
         options.fixed_faces |= setup->faces[face] == 'f' ? 1U << face : 0;
     }
-    partition_choose(machine->world.size, split.cells, orientation_row_axis(split.cells),
-                     split.ranks);
-    options.partition = partition_create(&machine->world, &split);
+    layout_choose(machine->world.size, split.cells, orientation_row_axis(split.cells), split.ranks);
+    options.layout = layout_create(&machine->world, &split);
     if (setup->geometry.count) {
         assert_succeeds(scene_load(&setup->geometry, &domain, split.periodic, &problem->scene));
-        assert_succeeds(voxels_build(&problem->scene, &options.partition.own, &problem->voxels));
+        assert_succeeds(voxels_build(&problem->scene, &options.layout.patch, &problem->voxels));
         options.voxels = &problem->voxels;
     }
     assert_succeeds(poisson_create(&options, &problem->poisson));
     problem->openings =
-        download(&problem->poisson.multigrid.openings, box_volume(&options.partition.own));
+        download(&problem->poisson.multigrid.openings, box_volume(&options.layout.patch));
 }
 
 static inline void problem_clear(Problem *problem)
@@ -62,14 +61,14 @@ static inline void problem_clear(Problem *problem)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, problem_clear)
 
-static inline const Partition *partition_of(const Problem *problem)
+static inline const Layout *layout_of(const Problem *problem)
 {
-    return &problem->poisson.options.partition;
+    return &problem->poisson.options.layout;
 }
 
 static inline int own_count(const Problem *problem)
 {
-    return (int)box_volume(&partition_of(problem)->own);
+    return (int)box_volume(&layout_of(problem)->patch);
 }
 
 /* A cell of this rank, as a field of the solver has it. */
@@ -79,19 +78,18 @@ static inline Cell stored_cell(const Problem *problem, const int cell[3])
     Cell stored;
     for (int axis = 0; axis < 3; axis++)
         stored.at[orientation.storage_axis[axis]] =
-            cell[axis] - partition_of(problem)->own.first[axis];
+            cell[axis] - layout_of(problem)->patch.first[axis];
     return stored;
 }
 
 #define FOR_OWN_CELLS(i, cell, problem)                                                            \
     for (int(i) = 0, (cell)[3];                                                                    \
-         (i) < own_count(problem) && (box_cell(&partition_of(problem)->own, i, cell), true);       \
-         (i)++)
+         (i) < own_count(problem) && (box_cell(&layout_of(problem)->patch, i, cell), true); (i)++)
 
 static inline unsigned problem_openings(const Problem *problem, const int cell[3])
 {
     return problem
-        ->openings[view_rank(&problem->poisson.solution.view, stored_cell(problem, cell))];
+        ->openings[view_index(&problem->poisson.solution.view, stored_cell(problem, cell))];
 }
 
 static inline int64_t place_in_buffer(const Field *field, Cell stored)
@@ -140,6 +138,6 @@ static inline PoissonOutcome solve(Problem *problem, CellFunction *function, dou
 
 static inline double sum_over_ranks(const Problem *problem, double own)
 {
-    world_sum(partition_of(problem)->world, &own, 1);
+    world_sum(layout_of(problem)->world, &own, 1);
     return own;
 }

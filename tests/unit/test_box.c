@@ -7,7 +7,7 @@ static const Box STRIDED = {.first = {2, 0, 5}, .cells = {7, 3, 4}, .stride = {3
 TEST(chunks_list_every_cell_once_and_in_order)
 {
     for (int max_cells = 1; max_cells < 100; max_cells++) {
-        int64_t rank = 0;
+        int64_t cell_index = 0;
         for (int64_t index = 0; index < box_chunk_count(&STRIDED, max_cells); index++) {
             const Box chunk = box_chunk(&STRIDED, max_cells, index);
             const int count = (int)box_volume(&chunk);
@@ -15,11 +15,11 @@ TEST(chunks_list_every_cell_once_and_in_order)
             for (int i = 0; i < count; i++) {
                 int cell[3], expected[3];
                 box_cell(&chunk, i, cell);
-                box_cell(&STRIDED, rank++, expected);
+                box_cell(&STRIDED, cell_index++, expected);
                 assert_memory_equal(cell, expected, sizeof cell);
             }
         }
-        assert_int_equal(rank, 7 * 3 * 4);
+        assert_int_equal(cell_index, 7 * 3 * 4);
     }
 }
 

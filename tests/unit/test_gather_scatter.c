@@ -48,13 +48,13 @@ static double expected_sum(const World *world, const Wire wires[LINK_COUNT], int
 
 static void create(const Machine *machine, const Wire wires[LINK_COUNT], GatherScatter *plan)
 {
-    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     const int rank = machine->world.rank;
     for (const Wire *wire = wires; wire < wires + LINK_COUNT; wire++) {
         if (wire->local && wire->to_rank == rank)
-            g_array_append_vals(local, &(Link){wire->source, wire->destination, false}, 1);
+            g_array_append_vals(local, &(GatherEntry){wire->source, wire->destination, false}, 1);
         if (!wire->local && wire->from_rank == rank)
             g_array_append_vals(sends, &(RemoteItem){wire->to_rank, wire->source}, 1);
         if (!wire->local && wire->to_rank == rank)

@@ -85,7 +85,7 @@ TEST(a_box_and_its_mesh_hold_the_centres_from_min_to_before_max)
     const BodyOptions body = box(XYZ(2.5, 3.5, 4.5), XYZ(9.5, 9.5, 9.5));
     assert_alike(CLOSED, body_from_faces(faces), body);
     g_auto(Voxels) voxels = checked(CLOSED, body);
-    assert_true(voxels.body[box_rank(&voxels.box, CELL(2, 3, 4))]);
+    assert_true(voxels.body[box_index(&voxels.box, CELL(2, 3, 4))]);
     assert_near(cut_at(&voxels, CELL(1, 4, 5))->fraction[XP_YM], 1, 1e-7);
     assert_near(cut_at(&voxels, CELL(9, 5, 5))->fraction[XM], 0, 1e-7);
 }
@@ -192,7 +192,7 @@ static bool leaks(Space space, BodyOptions body)
         for (int link = 0; link < LINKS; link++) {
             if (!neighbour(space, cell, link, other) || cut_at(&voxels, cell)->body[link])
                 continue;
-            const int place = (int)box_rank(&voxels.box, other);
+            const int place = (int)box_index(&voxels.box, other);
             if (!reached[place])
                 reached[queue[end++] = place] = true;
         }
@@ -224,8 +224,8 @@ TEST(the_nearest_wall_wins_and_ties_go_to_the_first_body)
     BodyOptions bodies[] = {box(XYZ(4.25, 2, 2), XYZ(8, 9, 9)), box(XYZ(4.25, 2, 2), XYZ(12, 9, 9)),
                             box(XYZ(3.75, 6, 2), XYZ(3.8, 9, 9))};
     g_auto(Voxels) voxels = voxelise(CLOSED, bodies, 3);
-    assert_int_equal(voxels.body[box_rank(&voxels.box, CELL(7, 4, 4))], 1);
-    assert_int_equal(voxels.body[box_rank(&voxels.box, CELL(8, 4, 4))], 2);
+    assert_int_equal(voxels.body[box_index(&voxels.box, CELL(7, 4, 4))], 1);
+    assert_int_equal(voxels.body[box_index(&voxels.box, CELL(8, 4, 4))], 2);
     assert_int_equal(cut_at(&voxels, CELL(3, 4, 4))->body[XP], 1);
     assert_near(cut_at(&voxels, CELL(3, 4, 4))->fraction[XP], 0.75, 1e-7);
     assert_int_equal(cut_at(&voxels, CELL(3, 7, 4))->body[XP], 3);

@@ -53,7 +53,7 @@ TEST(the_only_visible_gpu_is_not_taken_to_be_shared)
 {
     Device device = {0};
     launch_result = cudaSuccess;
-    assert_succeeds(gpu_open((Seat){.rank = 5, .ranks = 8, .cores = 1}, &device));
+    assert_succeeds(gpu_open((NodeShare){.rank = 5, .ranks = 8, .cores = 1}, &device));
     assert_near(device.free_bytes, FREE_BYTES, 0);
     assert_int_equal(device.uuid[sizeof device.uuid - 1], UUID_END);
 }
@@ -65,7 +65,7 @@ TEST(a_gpu_without_code_is_refused_with_the_architecture_to_build)
     for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
         Device device = {0};
         launch_result = refusals[i];
-        g_autoptr(Error) error = gpu_open((Seat){.ranks = 1, .cores = 1}, &device);
+        g_autoptr(Error) error = gpu_open((NodeShare){.ranks = 1, .cores = 1}, &device);
         const char *message = error ? error->message : "";
         assert_non_null(strstr(message, "NVIDIA B200; build with -DCMAKE_CUDA_ARCHITECTURES=100"));
     }

@@ -1,12 +1,12 @@
 #include "testing.h"
 
+#include "lbm3d/grid/layout.h"
 #include "lbm3d/lbm/tiling.h"
-#include "lbm3d/parallel/partition.h"
 
 static void assert_chosen(int count, const int cells[3], const int expected[3])
 {
     int ranks[3];
-    partition_choose(count, cells, 0, ranks);
+    layout_choose(count, cells, 0, ranks);
     assert_memory_equal(ranks, expected, sizeof ranks);
 }
 
@@ -26,25 +26,25 @@ TEST(a_box_without_room_takes_fewer_ranks)
 
 TEST(the_ranks_boxes_tile_the_whole_and_know_their_neighbours)
 {
-    const PartitionOptions options = {{7, 5, 4}, {true, false, true}, {3, 2, 1}, 0};
+    const LayoutOptions options = {{7, 5, 4}, {true, false, true}, {3, 2, 1}, 0};
     int owners[7 * 5 * 4] = {0};
     for (int rank = 0; rank < 6; rank++) {
         const World world = {.rank = rank, .size = 6};
-        const Partition partition = partition_create(&world, &options);
-        for (int i = 0; i < (int)box_volume(&partition.own); i++) {
+        const Layout layout = layout_create(&world, &options);
+        for (int i = 0; i < (int)box_volume(&layout.patch); i++) {
             int cell[3];
-            box_cell(&partition.own, i, cell);
-            owners[box_rank(&partition.whole, cell)]++;
+            box_cell(&layout.patch, i, cell);
+            owners[box_index(&layout.whole, cell)]++;
         }
-        assert_true(!partition.wraps[0] && !partition.wraps[1] && partition.wraps[2]);
-        assert_int_equal(partition_neighbour(&partition, (int[]){1, 1, 0}),
+        assert_true(!layout.wraps[0] && !layout.wraps[1] && layout.wraps[2]);
+        assert_int_equal(layout_neighbour(&layout, (int[]){1, 1, 0}),
                          rank < 3 ? 3 + (rank + 1) % 3 : -1);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(owners); i++)
         assert_int_equal(owners[i], 1);
 }
 
-static bool holds(const Part *part, const int cell[3])
+static bool holds(const CellRange *part, const int cell[3])
 {
     bool inside = true;
     for (int axis = 0; axis < 3; axis++)
@@ -59,15 +59,16 @@ TEST(a_shell_holds_each_cell_once_and_its_interior_reads_no_ghost)
     for (size_t shape = 0; shape < G_N_ELEMENTS(shapes); shape++)
         for (unsigned exchanged = 0; exchanged < 1U << FACES; exchanged++) {
             const Box box = box_whole(shapes[shape]);
-            const Shell shell = tiling_shell(&tiling, box.cells, exchanged);
+            const BulkRegions regions = tiling_regions(&tiling, box.cells, exchanged);
             for (int rank = 0; rank < (int)box_volume(&box); rank++) {
                 int cell[3];
                 box_cell(&box, rank, cell);
-                int parts = holds(&shell.interior, cell);
+                int parts = holds(&regions.interior, cell);
                 for (int face = 0; face < FACES; face++) {
                     const bool touches = cell[face / 2] == (face % 2 ? box.cells[face / 2] - 1 : 0);
-                    assert_false(touches && exchanged & 1U << face && holds(&shell.interior, cell));
-                    parts += holds(&shell.slabs[face], cell);
+                    assert_false(touches && exchanged & 1U << face &&
+                                 holds(&regions.interior, cell));
+                    parts += holds(&regions.slabs[face], cell);
                 }
                 assert_int_equal(parts, 1);
             }

@@ -10,7 +10,7 @@ static void assert_endless(Space space, BodyOptions body, const Voxels *longer)
     for (int i = 0, cell[3], other[3]; i < (int)box_volume(&voxels.box); i++) {
         box_cell(&voxels.box, i, cell);
         const int middle[3] = {8, cell[1], cell[2]};
-        assert_int_equal(voxels.body[i], longer->body[box_rank(&longer->box, middle)]);
+        assert_int_equal(voxels.body[i], longer->body[box_index(&longer->box, middle)]);
         const CutCell *cut = cut_at(&voxels, cell), *model = cut_at(longer, middle);
         for (int link = 0; link < LINKS; link++) {
             const bool seen = neighbour(space, cell, link, other) || model->fraction[link] < 0.5;
@@ -105,7 +105,7 @@ static void assert_part_of(const Voxels *whole, const Scene *scene, const Box *p
     assert_succeeds(voxels_build(scene, part, &voxels));
     for (int i = 0, cell[3]; i < (int)box_volume(part); i++) {
         box_cell(part, i, cell);
-        assert_int_equal(voxels.body[i], whole->body[box_rank(&whole->box, cell)]);
+        assert_int_equal(voxels.body[i], whole->body[box_index(&whole->box, cell)]);
         assert_memory_equal(cut_at(&voxels, cell), cut_at(whole, cell), sizeof(CutCell));
     }
 }

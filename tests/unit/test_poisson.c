@@ -11,7 +11,7 @@ static const char *const FACE_KINDS[] = {"pppppp", "cccccc", "ffffff", "cffcpp"}
 
 static double seeded_noise(const Problem *problem, const int cell[3], uint64_t seed)
 {
-    return ldexp((double)hash_pair((uint64_t)box_rank(&partition_of(problem)->whole, cell), seed),
+    return ldexp((double)hash_pair((uint64_t)box_index(&layout_of(problem)->whole, cell), seed),
                  -63) -
            1;
 }
@@ -121,7 +121,7 @@ TEST(boxes_of_any_size_converge)
 /* v . M u */
 static double through_cycle(Problem *problem, CellFunction *u, CellFunction *v)
 {
-    Level *finest = poisson_finest(&problem->poisson);
+    MultigridLevel *finest = poisson_finest(&problem->poisson);
     write_source(&(Source){problem, u}, &finest->source);
     multigrid_cycle(&problem->poisson.multigrid, 1);
     g_autofree double *image = read_field(problem, &finest->correction);

@@ -9,10 +9,10 @@ static const double RANGE[RANGES] = {0.5, 0.25, 0.125};
 
 static void round_trip(uint32_t seed, const real state[MOMENTS], real unpacked[MOMENTS])
 {
-    const Coding coding = coding_for(RANGE, NULL);
+    const Quantiser quantiser = quantiser_for(RANGE, NULL);
     Word words[STATE_WORDS];
-    state_pack(&coding, seed, state, words);
-    state_unpack(&coding, words, unpacked);
+    state_pack(&quantiser, seed, state, words);
+    state_unpack(&quantiser, words, unpacked);
 }
 
 static void fill(double quanta, real state[MOMENTS])
@@ -23,12 +23,12 @@ static void fill(double quanta, real state[MOMENTS])
 
 TEST(every_count_within_the_limit_comes_back)
 {
-    const Coding coding = coding_for(RANGE, NULL);
+    const Quantiser quantiser = quantiser_for(RANGE, NULL);
     for (int count = 2 - Q16_QUANTA; count <= Q16_QUANTA - 2; count++) {
         real state[MOMENTS], unpacked[MOMENTS];
         fill(count, state);
         round_trip(NO_DITHER, state, unpacked);
-        assert_false(state_overflows(&coding, state));
+        assert_false(state_overflows(&quantiser, state));
         for (int k = 0; k < MOMENTS; k++)
             assert_near(unpacked[k], state[k], 0);
     }
@@ -37,31 +37,31 @@ TEST(every_count_within_the_limit_comes_back)
 TEST(any_moment_beyond_the_limit_is_noticed)
 {
     uint64_t overflow = 1;
-    const Coding coding = coding_for(RANGE, &overflow);
+    const Quantiser quantiser = quantiser_for(RANGE, &overflow);
     for (int k = 0; k < 2 * MOMENTS; k++, overflow = 1) {
         real state[MOMENTS] = {0};
         Word words[STATE_WORDS];
         state[k / 2] = (real)((k % 2 ? 1 : -1) * 0.99997 * RANGE[q16_range(k / 2)]);
-        state_store(&coding, words, 1, state);
+        state_store(&quantiser, words, 1, state);
         assert_int_equal(overflow, 0);
-        assert_true(state_is_faulty(&coding, state));
+        assert_true(state_is_faulty(&quantiser, state));
     }
 }
 
 TEST(zeros_are_rest_and_a_solid_stays_solid)
 {
-    const Coding coding = coding_for(RANGE, NULL);
+    const Quantiser quantiser = quantiser_for(RANGE, NULL);
     Word words[STATE_WORDS] = {0};
     real state[MOMENTS];
-    state_unpack(&coding, words, state);
+    state_unpack(&quantiser, words, state);
     for (int k = 0; k < MOMENTS; k++) {
         assert_near(state[k], 0, 0);
         state[k] = NAN;
     }
-    state_pack(&coding, 12345, state, words);
+    state_pack(&quantiser, 12345, state, words);
     assert_true(cell_is_solid(words));
-    assert_false(state_is_faulty(&coding, state));
-    state_unpack(&coding, words, state);
+    assert_false(state_is_faulty(&quantiser, state));
+    state_unpack(&quantiser, words, state);
     assert_true(isnan(state[M_RHO]));
 }
 

@@ -27,8 +27,8 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
                               .physics = {.tau = 0.56,
                                           .magic = trial->scheme == SCHEME_POPULATIONS ? 0.2 : 0,
                                           .acceleration = {1e-4, -2e-4, 3e-4}}};
-    PartitionOptions split = {.cells = {trial->cells[0], trial->cells[1], trial->cells[2]},
-                              .ranks = {1, 1, 1}};
+    LayoutOptions split = {.cells = {trial->cells[0], trial->cells[1], trial->cells[2]},
+                           .ranks = {1, 1, 1}};
     bool *periodic = split.periodic;
     for (int face = 0; face < FACES; face++) {
         periodic[face / 2] = !(trial->walled_axes & 1U << face / 2);
@@ -37,10 +37,10 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
             options.physics.wall_velocity[face][axis] =
                 axis == face / 2 ? 0 : 0.05 * sin(1 + face + 7 * axis);
     }
-    options.partition = partition_create(&machine->world, &split);
+    options.layout = layout_create(&machine->world, &split);
     assert_succeeds(lattice_create(&options, lattice));
 
-    const Box *box = &options.partition.own;
+    const Box *box = &options.layout.patch;
     const int count = (int)box_volume(box);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autofree FluidCell *cells = g_new(FluidCell, count);
@@ -169,8 +169,8 @@ TEST(some_tile_fits_turing)
 TEST(a_step_sends_only_the_populations_that_cross)
 {
     const Machine *machine = *test_state;
-    const PartitionOptions split = {{32, 8, 8}, {true, true, true}, {1, 1, 1}, .self_exchange = 6};
-    const LatticeOptions options = {&machine->device, partition_create(&machine->world, &split),
+    const LayoutOptions split = {{32, 8, 8}, {true, true, true}, {1, 1, 1}, .self_exchange = 6};
+    const LatticeOptions options = {&machine->device, layout_create(&machine->world, &split),
                                     .scheme = SCHEME_POPULATIONS};
     g_auto(Lattice) lattice = {0};
     assert_succeeds(lattice_create(&options, &lattice));
@@ -182,7 +182,7 @@ TEST(a_step_sends_only_the_populations_that_cross)
 TEST(a_uniform_inlet_equals_any_other)
 {
     const Machine *machine = *test_state;
-    const PartitionOptions split = {{9, 8, 7}, {false, false, true}, {1, 1, 1}, 0};
+    const LayoutOptions split = {{9, 8, 7}, {false, false, true}, {1, 1, 1}, 0};
     double velocities[10 * 9][3];
     for (size_t i = 0; i < G_N_ELEMENTS(velocities); i++)
         memcpy(velocities[i], (double[]){0.05, 0.02, -0.01}, sizeof *velocities);
@@ -191,7 +191,7 @@ TEST(a_uniform_inlet_equals_any_other)
         g_autofree double *first = NULL;
         for (unsigned uniform = 0; uniform < 2; uniform++) {
             const LatticeOptions options = {&machine->device,
-                                            partition_create(&machine->world, &split),
+                                            layout_create(&machine->world, &split),
                                             scheme,
                                             PRECISION_FP64,
                                             .physics = {.tau = 0.56,

@@ -5,10 +5,10 @@
 
 static double bytes_per_cell(const int cells[3], bool periodic)
 {
-    const PartitionOptions split = {
+    const LayoutOptions split = {
         {cells[0], cells[1], cells[2]}, {periodic, periodic, periodic}, {1, 1, 1}, 0};
-    const LatticeOptions options = {.partition = partition_create(&(World){.size = 1}, &split)};
-    return lattice_bytes(&options) / box_volume(&options.partition.whole);
+    const LatticeOptions options = {.layout = layout_create(&(World){.size = 1}, &split)};
+    return lattice_bytes(&options) / box_volume(&options.layout.whole);
 }
 
 TEST(a_large_box_takes_under_90_bytes_a_cell)
@@ -27,7 +27,7 @@ TEST(a_thin_box_does_not_pay_for_its_shape)
 TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
 {
     Device device;
-    assert_succeeds(device_open(DEVICE_CPU, (Seat){0, 1, 1}, &device));
+    assert_succeeds(device_open(DEVICE_CPU, (NodeShare){0, 1, 1}, &device));
     const FieldShape shape = {.cells = {31, 3, 2}, .components = 2, .precision = PRECISION_FP64};
     g_auto(Field) field = {0};
     assert_succeeds(field_create(&device, &shape, &field));

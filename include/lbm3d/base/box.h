@@ -34,7 +34,7 @@ int64_t box_chunk_count(const Box *box, int max_cells);
 Box box_chunk(const Box *box, int max_cells, int64_t index);
 
 /* The grid cell at place `rank` of the box's dense array. */
-void box_cell(const Box *box, int64_t rank, int cell[3]);
+void box_cell(const Box *box, int64_t cell_index, int cell[3]);
 
 /* The reverse, for a cell of the box. */
-int64_t box_rank(const Box *box, const int cell[3]);
+int64_t box_index(const Box *box, const int cell[3]);

@@ -40,7 +40,7 @@ static inline double precision_read(Precision precision, const void *array, int6
 typedef struct {
     int rank, ranks;
     int cores; /* its share of them */
-} Seat;
+} NodeShare;
 
 typedef struct Backend Backend;
 
@@ -72,7 +72,7 @@ const KernelTable *device_host_kernels(Scheme scheme, Precision precision);
 
 /* The ranks of a node take the GPUs that they see in turn. A GPU counts as this rank's alone, until
  * world_share_gpu finds the others on it. */
-Error *device_open(DeviceChoice choice, Seat seat, Device *device);
+Error *device_open(DeviceChoice choice, NodeShare share, Device *device);
 
 /* What this process can count on in the host's memory now, if it has the node to itself. */
 double device_host_free_bytes(void);

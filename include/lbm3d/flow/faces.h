@@ -15,7 +15,7 @@ typedef struct {
     double inflow;     /* the net volume per time */
     double gross_flow; /* the same if the fastest speed held everywhere */
     double lowest_pressure, highest_pressure;
-    bool guarded;   /* against backflow; see drive_guard_outlets */
+    bool guarded;   /* against backflow; see inflow_guard_outlets */
     double *values; /* this rank's, as LatticeOptions takes them */
 } Face;
 
@@ -50,8 +50,7 @@ double faces_fastest_wall(const Face faces[FACES]);
 
 /* Collective. Evaluates the formulas: in every cell, or with `coarse` in a bounded sample, which
  * serves only the plan. */
-Error *faces_sample(Face faces[FACES], const Solids *solids, const Partition *partition,
-                    bool coarse);
+Error *faces_sample(Face faces[FACES], const Solids *solids, const Layout *layout, bool coarse);
 
 /* Turns the values into lattice units. */
-void faces_convert(Face faces[FACES], const Partition *partition, const SampleScale *scale);
+void faces_convert(Face faces[FACES], const Layout *layout, const SampleScale *scale);

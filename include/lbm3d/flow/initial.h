@@ -4,6 +4,6 @@
 #include "lbm3d/flow/plan.h"
 
 /* Collective. Fills in the speed and the pressures, from the fluid cells. */
-Error *initial_survey(const FlowPlan *plan, Survey *survey);
+Error *initial_measure_scales(const Plan *plan, FlowScales *scales);
 
-Error *initial_apply(const FlowPlan *plan, Lattice *lattice);
+Error *initial_apply(const Plan *plan, Lattice *lattice);

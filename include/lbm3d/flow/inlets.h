@@ -11,4 +11,4 @@ typedef struct {
 
 /* An inlet is a velocity face with a net inflow, or a pressure face that drives the fluid towards
  * another face. No face of a coarse plan is one. */
-InletReach inlet_reach(const FlowPlan *plan, int face);
+InletReach inlet_reach(const Plan *plan, int face);

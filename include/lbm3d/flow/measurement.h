@@ -1,11 +1,11 @@
 /* Where a measurement of permeability stands; see permeability.h. The arrays are by axis. */
 #pragma once
 
-#include "lbm3d/flow/settling.h"
+#include "lbm3d/flow/convergence_estimate.h"
 
 typedef struct {
     int64_t axis; /* that the lattice's flow is along; negative if there is none */
-    Settling settling;
+    ConvergenceEstimate convergence;
     int64_t first_step[3], last_step[3]; /* at which the flow left rest, and was last looked at */
     double acceleration[3];              /* in lattice units; zero until the flow has begun */
     double permeability[3];              /* in cells squared */

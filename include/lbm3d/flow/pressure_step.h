@@ -2,10 +2,10 @@
  * stress that belong to it. Every call but the first two is collective. */
 #pragma once
 
-#include "lbm3d/flow/flow.h"
+#include "lbm3d/flow/simulation.h"
 
 /* The device memory that it adds to the flow's at the most. */
-double pressure_step_bytes(const FlowPlan *plan);
+double pressure_step_bytes(const Plan *plan);
 
 static inline bool pressure_step_at_start(const FlowOptions *options)
 {
@@ -13,9 +13,9 @@ static inline bool pressure_step_at_start(const FlowOptions *options)
 }
 
 /* Makes the solver that a repeated step keeps. */
-Error *pressure_step_create(Flow *flow);
+Error *pressure_step_create(Simulation *simulation);
 
 /* Both fail with STATUS_NOT_CONVERGED if a solve does, and a repeat then leaves the flow as it was.
  */
-Error *pressure_step_start(Flow *flow);
-Error *pressure_step_repeat(Flow *flow);
+Error *pressure_step_start(Simulation *simulation);
+Error *pressure_step_repeat(Simulation *simulation);

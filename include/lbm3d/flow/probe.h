@@ -1,9 +1,9 @@
 /* The velocity and pressure at a point, or along a line, interpolated from the cells round it. */
 #pragma once
 
-#include "lbm3d/flow/flow.h"
+#include "lbm3d/flow/simulation.h"
 #include "lbm3d/flow/stencil.h"
-#include "lbm3d/lbm/picker.h"
+#include "lbm3d/lbm/cell_sampler.h"
 
 enum { PROBE_MAX_POINTS = 100000 };
 
@@ -28,21 +28,21 @@ static inline int probe_points(const ProbeOptions *options)
 }
 
 /* The most memory that a list's probes take on one rank: on the device, and on the host. */
-double probes_device_bytes(const ProbeList *list, const FlowPlan *plan);
-double probes_host_bytes(const ProbeList *list, const FlowPlan *plan);
+double probes_device_bytes(const ProbeList *list, const Plan *plan);
+double probes_host_bytes(const ProbeList *list, const Plan *plan);
 
 typedef struct {
     const ProbeOptions *options;
-    const FlowPlan *plan;
+    const Plan *plan;
     Stencil *stencils; /* one for each point */
-    Picker picker;
+    CellSampler sampler;
 } Probe;
 
 /* Collective. */
-void probe_plan(const ProbeOptions *options, const FlowPlan *plan, Probe *probe);
+void probe_plan(const ProbeOptions *options, const Plan *plan, Probe *probe);
 
 /* Takes the device's memory for a planned probe. After a failure it must still be destroyed. */
-Error *probe_create(const Flow *flow, Probe *probe);
+Error *probe_create(const Simulation *simulation, Probe *probe);
 void probe_destroy(Probe *probe);
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lbm3d/geometry/voxels.h"
-#include "lbm3d/parallel/partition.h"
+#include "lbm3d/grid/layout.h"
 
 typedef struct {
     Scene scene;
@@ -20,13 +20,13 @@ typedef struct {
 
 /* Both are collective. After a failure the solids must still be cleared. */
 Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
-                   const Partition *partition, Solids *solids);
-Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Partition *partition);
+                   const Layout *layout, Solids *solids);
+Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Layout *layout);
 
 void solids_clear(Solids *solids);
 
 /* For one of this rank's cells. */
 static inline bool solids_hold(const Solids *solids, const int cell[3])
 {
-    return solids->voxels.body && solids->voxels.body[box_rank(&solids->voxels.box, cell)];
+    return solids->voxels.body && solids->voxels.body[box_index(&solids->voxels.box, cell)];
 }

@@ -21,7 +21,7 @@ typedef struct {
 } Stencil;
 
 /* Collective. */
-Stencil stencil_at(const FlowPlan *plan, const double position[3]);
+Stencil stencil_at(const Plan *plan, const double position[3]);
 
 /* In the user's units. False if the point lies deep in a body. */
 bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS],

@@ -7,9 +7,9 @@
 typedef struct {
     double speed; /* the fastest prescribed */
     double lowest_pressure, highest_pressure, pressure_offset;
-    double friction;  /* the pressure over density that it takes to drive the inflow */
-    double creep_tau; /* for a measurement of permeability; otherwise zero */
-} Survey;
+    double friction;   /* the pressure over density that it takes to drive the inflow */
+    double stokes_tau; /* for a measurement of permeability; otherwise zero */
+} FlowScales;
 
 typedef struct {
     double time_step;
@@ -29,7 +29,7 @@ typedef struct {
 } KeptUnits;
 
 /* `kept` is NULL for a run from the start. */
-Error *units_choose(const FlowOptions *options, const Domain *domain, const Survey *survey,
+Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units);
 
 static inline double units_mach(const Units *units)

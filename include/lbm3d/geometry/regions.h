@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lbm3d/geometry/voxels.h"
-#include "lbm3d/parallel/partition.h"
+#include "lbm3d/grid/layout.h"
 
 typedef struct {
     double cells;
@@ -29,16 +29,15 @@ typedef struct {
 
 /* Collective. `voxels` are those of the rank's own cells. After a failure the regions must still be
  * cleared. */
-Error *regions_find(const Voxels *voxels, const Partition *partition, Regions *regions);
+Error *regions_find(const Voxels *voxels, const Layout *layout, Regions *regions);
 void regions_clear(Regions *regions);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Regions, regions_clear)
 
 /* Collective. The index of the region that holds a cell of the domain; -1 if the cell is solid. */
-int regions_at(const Regions *regions, const Partition *partition, const int cell[3]);
+int regions_at(const Regions *regions, const Layout *layout, const int cell[3]);
 
 /* Makes the cells of each region with `filled[index]` solid, as part of the body that bounds it. */
-void regions_fill(const Regions *regions, const bool *filled, const Partition *partition,
-                  Voxels *voxels);
+void regions_fill(const Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels);
 
 /* How many cells of a run lie on one face of the domain. */
 int cell_run_on_face(const CellRun *run, const Box *whole, int face);

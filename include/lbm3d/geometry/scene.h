@@ -3,7 +3,7 @@
 
 #include "lbm3d/geometry/options.h"
 #include "lbm3d/grid/domain.h"
-#include "lbm3d/parallel/partition.h"
+#include "lbm3d/grid/layout.h"
 
 enum { SCENE_MAX_BODIES = UINT16_MAX - 1 };
 
@@ -77,4 +77,4 @@ Error *scene_refuse_uniform_image(const Scene *scene, int index, bool all_pore);
 
 /* Collective. Refuses an image of so many values that it cannot be segmented, unless the case says
  * which of them are pore. Each rank reads its own cells. */
-Error *scene_check_segmented(const Scene *scene, const Partition *partition);
+Error *scene_check_segmented(const Scene *scene, const Layout *layout);

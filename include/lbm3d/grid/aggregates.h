@@ -9,6 +9,6 @@ typedef enum {
     AGGREGATES_SPREAD /* copies that cell into them */
 } AggregatesWay;
 
-/* The field lies on partition_coarsen(fine). The plan takes less memory than its halo. */
-Error *aggregates_create(const Partition *fine, const Field *field, AggregatesWay way,
+/* The field lies on layout_coarsen(fine). The plan takes less memory than its halo. */
+Error *aggregates_create(const Layout *fine, const Field *field, AggregatesWay way,
                          GatherScatter *plan);

@@ -16,10 +16,10 @@ typedef struct {
     bool has_later_rows; /* whole ones */
     bool torn;           /* it ends in mid-line */
     bool edited;         /* it has a line that lbm3d would not have written */
-} CsvSurvey;
+} CsvContents;
 
 /* Surveys the file at `path`. One that is missing or unreadable has no header and no rows. */
-CsvSurvey csv_survey(const char *path, CsvColumns columns, int64_t step);
+CsvContents csv_scan(const char *path, CsvColumns columns, int64_t step);
 
 /* A history that a run appends to. */
 typedef struct {

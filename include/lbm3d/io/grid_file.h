@@ -16,7 +16,7 @@ typedef struct {
     int array_count;
     const Attribute *attributes;
     int attribute_count;
-} GridLayout;
+} GridContents;
 
 typedef struct {
     const World *world;
@@ -28,7 +28,7 @@ typedef struct {
 
 /* Collective. Lays the file out under its partial name, and reserves its space on the disk if the
  * file system can. Any older file of that name is unlinked. */
-Error *grid_file_create(const World *world, const char *path, const GridLayout *layout,
+Error *grid_file_create(const World *world, const char *path, const GridContents *contents,
                         GridFile *file);
 
 /* Writes a dense array of the cells of `box`, which is not strided, from this rank alone. */

@@ -10,7 +10,7 @@ typedef struct {
     unsigned exchanged; /* faces with another rank's cells behind them, along the storage axes */
     GArray *cuts;       /* of CutCell, one for each wall cell, and turned like it */
     double uniform_velocity[FACES][3]; /* for a factor of one; turned too */
-    Buffer wall_cells, mended, values[FACES];
+    Buffer wall_cells, linkwise_cells, values[FACES];
     Field masks; /* StepArgs.cuts */
 } Boundary;
 

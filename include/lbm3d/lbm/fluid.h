@@ -36,7 +36,7 @@ static inline size_t quantity_bytes(Quantity quantity, Precision precision)
                : (size_t)quantity_components(quantity) * precision_bytes(precision);
 }
 
-/* Fills a dense host array. A derivative needs lattice_prepare first. */
+/* Fills a dense host array. A derivative needs lattice_fill_ghosts first. */
 Error *fluid_sample(Lattice *lattice, const Box *box, const SampleRequest *request, void *values);
 
 /* Collective. The sums and maxima TOTAL_* over all the fluid. */

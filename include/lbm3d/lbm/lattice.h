@@ -6,26 +6,25 @@
 
 #include "lbm3d/grid/halo.h"
 #include "lbm3d/lbm/boundary.h"
-#include "lbm3d/lbm/replay.h"
+#include "lbm3d/lbm/cuda_graph.h"
 #include "lbm3d/lbm/sponge.h"
 #include "lbm3d/lbm/tiling.h"
 
 typedef struct {
     LatticeOptions options;
     const KernelTable *kernels;
-    Orientation orientation;
     StepPhysics stored_physics; /* along the storage axes, with this rank's faces */
     Tiling tiling;
-    Coding coding;
+    Quantiser quantiser;
     Field now, next;
     GatherScatter halo;     /* of whole cells */
     GatherScatter crossing; /* of the populations that a step needs, if cells store those */
-    Field aside;            /* with its halo, for a recast of q16 */
-    GatherScatter aside_halo;
+    Field unpacked;         /* with its halo, for a recast of q16 */
+    GatherScatter unpacked_halo;
     Boundary boundary;
     Sponge sponges[FACES];
     Stream interior_stream, halo_stream;
-    Replay replay;
+    GraphCache graphs;
     Buffer fault;   /* a code for StepArgs, and one for the coding */
     Buffer staging; /* for reductions, and for cells on their way to or from the host */
 } Lattice;
@@ -92,7 +91,7 @@ Error *lattice_find_overflow(const Lattice *lattice, bool *found);
 /* Collective. Fills the ghost cells as the next step will, for whatever looks at a cell's
  * neighbours.
  */
-void lattice_prepare(Lattice *lattice, const FaceFactors *factors);
+void lattice_fill_ghosts(Lattice *lattice, const FaceFactors *factors);
 
 /* Collective. Merges the parts that a reduction left in the staging buffer, and then the ranks. */
 Error *lattice_finish_reduction(const Lattice *lattice, int part_count, Tally *total);

@@ -1,5 +1,5 @@
 /* The forces on bodies, and the totals over the faces of the box. They are those of the step that
- * the lattice is about to take, and it must be ready for that: see lattice_prepare. */
+ * the lattice is about to take, and it must be ready for that: see lattice_fill_ghosts. */
 #pragma once
 
 #include "lbm3d/lbm/lattice.h"

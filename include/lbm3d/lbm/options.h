@@ -4,14 +4,14 @@
 
 #include "lbm3d/geometry/voxels.h"
 #include "lbm3d/grid/field.h"
-#include "lbm3d/parallel/partition.h"
+#include "lbm3d/grid/layout.h"
 
 typedef struct {
     const Device *device;
-    Partition partition;
+    Layout layout;
     Scheme scheme;
     Precision precision;
-    double ranges[RANGES]; /* of q16; see coding_for */
+    double ranges[RANGES]; /* of q16; see quantiser_for */
     StepPhysics physics;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
     /* For each open face that this rank touches, a dense array over its lattice_face_box: three
@@ -27,7 +27,7 @@ static inline const KernelTable *lattice_kernels(const LatticeOptions *options)
 }
 
 /* This rank's cells along one of its faces, and one more all round. */
-Box lattice_face_box(const Partition *partition, int face);
+Box lattice_face_box(const Layout *layout, int face);
 
 static inline int lattice_face_components(const StepPhysics *physics, int face)
 {
@@ -35,5 +35,5 @@ static inline int lattice_face_components(const StepPhysics *physics, int face)
 }
 
 /* The shape of a field without ghosts over a box of this rank's cells. */
-FieldShape lattice_patch_shape(const LatticeOptions *options, const Box *box, int components,
-                               Precision precision);
+FieldShape lattice_box_shape(const LatticeOptions *options, const Box *box, int components,
+                             Precision precision);

@@ -21,8 +21,8 @@ Error *sponge_create(const LatticeOptions *options, int face, const Field *latti
 void sponge_destroy(Sponge *sponge);
 
 /* Takes the lattice's state as the recent mean. */
-void sponge_start(const Sponge *sponge, const Field *lattice, const Coding *coding);
+void sponge_start(const Sponge *sponge, const Field *lattice, const Quantiser *quantiser);
 
 /* `seed` is the dither's, for the domain's first cell. */
-void sponge_apply(const Sponge *sponge, const Field *lattice, const Coding *coding, uint32_t seed,
-                  Stream stream);
+void sponge_apply(const Sponge *sponge, const Field *lattice, const Quantiser *quantiser,
+                  uint32_t seed, Stream stream);

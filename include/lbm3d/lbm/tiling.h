@@ -14,8 +14,8 @@ Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int
 /* A box in parts that do not overlap, of which only the slabs read ghost cells. Any may be empty.
  */
 typedef struct {
-    Part interior, slabs[FACES];
-} Shell;
+    CellRange interior, slabs[FACES];
+} BulkRegions;
 
 /* Gives a slab to each face in the mask `exchanged`. */
-Shell tiling_shell(const Tiling *tiling, const int cells[3], unsigned exchanged);
+BulkRegions tiling_regions(const Tiling *tiling, const int cells[3], unsigned exchanged);

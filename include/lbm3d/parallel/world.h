@@ -10,7 +10,7 @@
 typedef struct {
     MPI_Comm comm;
     int rank, size;
-    Seat seat;
+    NodeShare share;
     bool takes_gpu_memory; /* MPI is CUDA-aware */
     int unconnected;       /* processes launched together that MPI left each on its own; or 0 */
 } World;

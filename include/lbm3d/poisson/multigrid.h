@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     const PoissonKernels *kernels;
-    Level *levels; /* the finest first */
+    MultigridLevel *levels; /* the finest first */
     int count;
     Buffer openings;
     Tiles tiles;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "lbm3d/geometry/voxels.h"
-#include "lbm3d/parallel/partition.h"
+#include "lbm3d/grid/layout.h"
 
 typedef enum { SMOOTHER_SWEEPS, SMOOTHER_TILES } Smoother;
 
 typedef struct {
     const Device *device;
-    Partition partition;
+    Layout layout;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
     /* The faces, along the user's axes, on which the solution is zero. Nothing flows through any
      * other that is not periodic, or into a body. */

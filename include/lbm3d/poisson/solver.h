@@ -57,7 +57,7 @@ Error *poisson_create(const PoissonOptions *options, Poisson *poisson);
 void poisson_destroy(Poisson *poisson);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Poisson, poisson_destroy)
 
-static inline Level *poisson_finest(const Poisson *poisson)
+static inline MultigridLevel *poisson_finest(const Poisson *poisson)
 {
     return poisson->multigrid.levels;
 }

@@ -1,0 +1,134 @@
+/* Taking the divergence out of a vector v:
+ *
+ *   F = v averaged to the faces,    A phi = -div F,    F <- F - grad phi
+ *
+ * The pressure step does so for the mass flux, and then for the acceleration. The vector waits in
+ * the components of the stress, which the step sets last, so the lattice's halo carries it. */
+#pragma once
+
+#include "kernels/lbm/site.h"
+#include "kernels/projection/arguments.h"
+
+enum { M_VECTOR = M_XX, M_VISCOUS = M_XY };
+
+/* A fluid cell, and the faces through which the Poisson solver joins it to others. */
+typedef struct {
+    const PressureArgs *args;
+    const StepPhysics *physics;
+    Site site;
+    real *state;
+    unsigned open;
+    unsigned inner; /* the open faces with a real cell behind them */
+} Volume;
+
+/* False for a solid cell. */
+KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume)
+{
+    const StepArgs *step = &args->boundary.step;
+    volume->args = args;
+    volume->physics = &step->physics;
+    volume->site = site_at(&args->boundary, cell, NULL);
+    volume->state = (real *)step->from.data + view_offset(&step->from, cell);
+    volume->open = args->openings[view_index(&step->from, cell)];
+    volume->inner = volume->open & ~(volume->site.faces & step->physics.pressure_faces);
+    return !cell_is_solid(volume->state);
+}
+
+KERNEL_INLINE real *volume_own(const Volume *volume, int component)
+{
+    return volume->state + component * volume->args->boundary.step.from.component_stride;
+}
+
+KERNEL_INLINE real volume_behind(const Volume *volume, int face, int component)
+{
+    return volume_own(
+        volume, component)[view_step(&volume->args->boundary.step.from, volume->site.cell, face)];
+}
+
+KERNEL_INLINE double *volume_number(const Volume *volume)
+{
+    return (double *)volume->args->numbers.data +
+           view_offset(&volume->args->numbers, volume->site.cell);
+}
+
+KERNEL_INLINE real volume_velocity(const Volume *volume, int axis)
+{
+    return *volume_own(volume, M_X + axis) - REAL(volume->physics->acceleration[axis] / 2);
+}
+
+KERNEL_INLINE void load_mass_flux_cell(const PressureArgs *args, Cell cell)
+{
+    Volume volume;
+    if (!volume_at(args, cell, &volume))
+        return;
+    const real density = 1 + *volume_own(&volume, M_RHO);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        *volume_own(&volume, M_VECTOR + axis) = density * volume_velocity(&volume, axis);
+}
+
+/* F, along the face's axis. The acceleration includes the push of the present pressure, so its
+ * solution is the pressure's change, and is zero on a pressure face. */
+KERNEL_INLINE double face_flux(const Volume *volume, int face)
+{
+    const int axis = face / 2;
+    if (volume->site.faces & volume->physics->velocity_faces & 1U << face)
+        return face_velocity(volume->site.args, face, volume->site.cell, axis);
+    if (!(volume->open & 1U << face))
+        return 0;
+    const double own = *volume_own(volume, M_VECTOR + axis);
+    const double flux =
+        volume->inner & 1U << face ? (own + volume_behind(volume, face, M_VECTOR + axis)) / 2 : own;
+    if (!volume->args->of_acceleration)
+        return flux;
+    const double rise = (double)volume_behind(volume, face, M_RHO) - *volume_own(volume, M_RHO);
+    return flux - face_sign(face) * rise * (1.0 / 3);
+}
+
+KERNEL_INLINE void minus_divergence_cell(const PressureArgs *args, Cell cell)
+{
+    Volume volume;
+    double inflow = 0;
+    if (volume_at(args, cell, &volume) && volume.open) {
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            inflow += face_flux(&volume, 2 * axis) - face_flux(&volume, 2 * axis + 1);
+    }
+    *volume_number(&volume) = inflow;
+}
+
+/* Of phi, along the face's axis. */
+KERNEL_INLINE double face_slope(const Volume *volume, int face)
+{
+    if (!(volume->open & 1U << face))
+        return 0;
+    const double *own = volume_number(volume);
+    const double rise = own[view_step(&volume->args->numbers, volume->site.cell, face)] - *own;
+    return face_sign(face) * (volume->inner & 1U << face ? rise : 2 * rise);
+}
+
+/* Between two cells a cell loses the mean of its faces' slopes, which does not smooth the field.
+ * At a boundary it takes the mean of their new fluxes. */
+KERNEL_INLINE void project_cell(const PressureArgs *args, Cell cell)
+{
+    Volume volume;
+    if (!volume_at(args, cell, &volume))
+        return;
+    const double density = 1 + *volume_own(&volume, M_RHO);
+    double velocity[3], squared = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const int low = 2 * axis, high = low + 1;
+        double change = -(face_slope(&volume, low) + face_slope(&volume, high)) / 2;
+        if (~(volume.inner | args->flat_faces) & 3U << low)
+            change += (face_flux(&volume, low) + face_flux(&volume, high)) / 2 -
+                      *volume_own(&volume, M_VECTOR + axis);
+        velocity[axis] = *volume_own(&volume, M_X + axis) + change / density;
+        squared += velocity[axis] * velocity[axis];
+    }
+    const double kept =
+        squared > args->speed_limit * args->speed_limit ? args->speed_limit / sqrt(squared) : 1;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        *volume_own(&volume, M_X + axis) = REAL(kept * velocity[axis]);
+}

@@ -1,0 +1,106 @@
+#include "lbm3d/grid/layout.h"
+
+#include "kernels/primitives/view.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What a cell of a face costs, in cell updates. */
+static const double FACE_COST = 3, STRIDED_FACE_COST = 24;
+
+/* The work of the busiest rank; infinite if some rank would have no cells. */
+static double split_cost(const int cells[3], const int ranks[3], int row_axis)
+{
+    double volume = 1, overhead = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int side = pieces(cells[axis], ranks[axis]);
+        if (ranks[axis] > cells[axis])
+            return INFINITY;
+        volume *= side;
+        overhead +=
+            ranks[axis] > 1 ? 2 * (axis == row_axis ? STRIDED_FACE_COST : FACE_COST) / side : 0;
+    }
+    return volume * (1 + overhead);
+}
+
+void layout_choose(int count, const int cells[3], int row_axis, int ranks[3])
+{
+    for (double best = INFINITY; isinf(best); count--)
+        for (int x = 1; x <= count; x++)
+            for (int y = 1; count % x == 0 && y <= count / x; y++) {
+                const int trial[3] = {x, y, count / x / y};
+                const double cost = count / x % y ? INFINITY : split_cost(cells, trial, row_axis);
+                if (cost < best) {
+                    best = cost;
+                    memcpy(ranks, trial, sizeof trial);
+                }
+            }
+}
+
+static int first_cell(const Layout *layout, int axis, int place)
+{
+    const LayoutOptions *options = &layout->options;
+    return pieces((int)((int64_t)options->cells[axis] * place / options->ranks[axis]),
+                  1 << layout->halvings);
+}
+
+static Layout create(const World *world, const LayoutOptions *options, int halvings)
+{
+    const Box grid = box_whole(options->ranks), finest = box_whole(options->cells);
+    Layout layout = {.world = world,
+                     .options = *options,
+                     .halvings = halvings,
+                     .whole = finest,
+                     .patch = finest};
+    layout.orientation = orientation_choose(options->cells);
+    box_cell(&grid, world->rank, layout.place);
+    for (int axis = 0; axis < 3; axis++) {
+        const int ranks = options->ranks[axis], place = layout.place[axis];
+        const int first = first_cell(&layout, axis, place),
+                  end = first_cell(&layout, axis, place + 1);
+        layout.whole.cells[axis] = first_cell(&layout, axis, ranks);
+        layout.patch.first[axis] = first;
+        layout.patch.cells[axis] = end - first;
+        layout.wraps[axis] =
+            options->periodic[axis] && ranks == 1 && !(options->self_exchange & 1U << axis);
+        layout.outer_faces |= ((first == 0 ? 1U : 0U) | (end == layout.whole.cells[axis] ? 2U : 0U))
+                              << 2 * axis;
+    }
+    return layout;
+}
+
+Layout layout_create(const World *world, const LayoutOptions *options)
+{
+    return create(world, options, 0);
+}
+
+Layout layout_coarsen(const Layout *fine)
+{
+    return create(fine->world, &fine->options, fine->halvings + 1);
+}
+
+/* The next place along an axis that has cells; negative if there is none. */
+static int next_place(const Layout *layout, int axis, int direction)
+{
+    const int ranks = layout->options.ranks[axis];
+    for (int place = layout->place[axis] + direction;; place += direction) {
+        if (!layout->options.periodic[axis] && (place < 0 || place >= ranks))
+            return -1;
+        place = (place + ranks) % ranks;
+        if (first_cell(layout, axis, place) < first_cell(layout, axis, place + 1))
+            return place;
+    }
+}
+
+int layout_neighbour(const Layout *layout, const int direction[3])
+{
+    int rank = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        const int place =
+            layout->patch.cells[axis] ? next_place(layout, axis, direction[axis]) : -1;
+        if (place < 0)
+            return -1;
+        rank = rank * layout->options.ranks[axis] + place;
+    }
+    return rank;
+}

@@ -1,0 +1,141 @@
+#include "connected_components.h"
+
+static void cut_into_spans(Labelling *labelling)
+{
+    const int *cells = labelling->openings->box.cells;
+    GArray *spans = labelling->spans;
+    for (int row = 0; row < cells[1] * cells[2]; row++) {
+        const uint8_t *masks = openings_row(labelling->openings, row % cells[1], row / cells[1]);
+        for (int x = 0; x < cells[0]; x++) {
+            if (!masks[x])
+                continue;
+            const int first = x, last = MIN(x + STRIP_MAX_CELLS, cells[0]) - 1;
+            while (x < last && masks[x] & 1U << X_MAX)
+                x++;
+            const Span span = {{{first, row % cells[1], row / cells[1]}},
+                               x - first + 1,
+                               (int)spans->len,
+                               (int)spans->len,
+                               0};
+            g_array_append_val(spans, span);
+        }
+        labelling->first_span[row + 1] = (int)spans->len;
+    }
+}
+
+static Span *span_holding(const Labelling *labelling, Cell cell)
+{
+    const int row = cell.at[2] * labelling->field->cells[1] + cell.at[1];
+    int low = labelling->first_span[row];
+    for (int high = labelling->first_span[row + 1]; high - low > 1;) {
+        const int middle = low + (high - low) / 2;
+        *(span_at(labelling, middle)->first.at[0] > cell.at[0] ? &high : &low) = middle;
+    }
+    return span_at(labelling, low);
+}
+
+Span *span_root(const Labelling *labelling, Span *span)
+{
+    for (Span *parent = span_at(labelling, span->parent); parent != span;
+         parent = span_at(labelling, span->parent)) {
+        if (span_at(labelling, parent->parent) != parent)
+            span->winding += parent->winding;
+        span->parent = parent->parent;
+        span = span_at(labelling, span->parent);
+    }
+    return span;
+}
+
+static ComponentLabel label_of(const Labelling *labelling, Span *span)
+{
+    const Span *root = span_root(labelling, span);
+    ComponentLabel found = {root->label, root->winding};
+    for (; span != root; span = span_at(labelling, span->parent))
+        found.winding += span->winding;
+    return found;
+}
+
+bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel told)
+{
+    const ComponentLabel own = label_of(labelling, span);
+    if (own.label == THROUGH || told.label > own.label ||
+        (told.label == own.label && told.winding == own.winding))
+        return false;
+    Span *root = span_root(labelling, span);
+    root->label = told.label == own.label ? THROUGH : told.label;
+    root->winding += told.winding - own.winding;
+    return true;
+}
+
+ComponentLabel span_label_behind(const Labelling *labelling, Span *span, int face, bool leaves)
+{
+    ComponentLabel found = label_of(labelling, span);
+    if (leaves && face / 2 == labelling->axis && labelling->box_faces & 1U << face)
+        found.winding += face_sign(face);
+    return found;
+}
+
+static void unite(const Labelling *labelling, Span *one, Span *other, int face, bool wraps)
+{
+    span_merge_label(labelling, other, span_label_behind(labelling, one, face, wraps));
+    span_merge_label(labelling, one, span_label_behind(labelling, other, face ^ 1, wraps));
+    Span *a = span_root(labelling, one), *b = span_root(labelling, other);
+    if (a == b)
+        return;
+    Span *root = MIN(a, b), *child = MAX(a, b);
+    child->parent = root->parent;
+    child->winding -= root->winding;
+}
+
+static void follow_face(const Labelling *labelling, int index, int face)
+{
+    Span *span = span_at(labelling, index);
+    const int axis = face / 2, last = span->first.at[0] + span->cells - 1;
+    const uint8_t *masks = openings_row(labelling->openings, span->first.at[1], span->first.at[2]);
+    Cell cell = span->first;
+    cell.at[0] = face == X_MAX ? last : cell.at[0];
+    const bool at_face = view_faces_of(labelling->field, cell) & 1U << face;
+    const bool leaves = at_face && !labelling->field->wraps[axis];
+    if (!leaves && face % 2 == 0) /* the neighbour looks this way */
+        return;
+    for (const int end = axis ? last : cell.at[0]; cell.at[0] <= end; cell.at[0]++) {
+        if (!(masks[cell.at[0]] & 1U << face))
+            continue;
+        if (labelling->openings->fixed_faces & 1U << face && leaves) {
+            span_merge_label(labelling, span,
+                             (ComponentLabel){ANCHORED, face == 2 * labelling->axis + 1});
+        } else if (leaves) {
+            g_array_append_val(labelling->crossings[face], index);
+        } else {
+            Cell next = cell;
+            next.at[axis] = view_layer(labelling->field, axis, cell.at[axis] + 1);
+            Span *other = span_holding(labelling, next);
+            unite(labelling, span, other, face, at_face);
+            cell.at[0] = MAX(cell.at[0], other->first.at[0] + other->cells - 1);
+        }
+    }
+}
+
+void spans_unite(Labelling *labelling)
+{
+    const Layout *layout = &labelling->options->layout;
+    const Orientation orientation = layout->orientation;
+    const int *cells = labelling->field->cells;
+    labelling->box_faces = orientation_faces(&orientation, layout->outer_faces);
+    labelling->spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    labelling->first_span = g_new0(int, (size_t)cells[1] * cells[2] + 1);
+    for (int face = 0; face < FACES; face++)
+        labelling->crossings[face] = g_array_new(FALSE, FALSE, sizeof(int));
+    cut_into_spans(labelling);
+    for (int i = 0; i < (int)labelling->spans->len; i++)
+        for (int face = 0; face < FACES; face++)
+            follow_face(labelling, i, face);
+}
+
+void labelling_clear(Labelling *labelling)
+{
+    g_array_unref(labelling->spans);
+    g_free(labelling->first_span);
+    for (int face = 0; face < FACES; face++)
+        g_array_unref(labelling->crossings[face]);
+}
