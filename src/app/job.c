@@ -28,10 +28,10 @@ static void dismiss_idle_ranks(Job *job, Log *log)
 /* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. */
 static Error *plan_geometry(Job *job)
 {
-    memory_count(job);
-    g_autoptr(Error) shortage = memory_check(job);
+    job_count_memory(job);
+    g_autoptr(Error) shortage = job_check_memory(job);
     TRY(plan_boundaries(&job->plan, shortage != NULL));
-    memory_count(job);
+    job_count_memory(job);
     return job->restart.path && !shortage ? restart_check_geometry(&job->restart, &job->plan)
                                           : NULL;
 }

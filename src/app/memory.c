@@ -33,7 +33,7 @@ static double geometry_bytes(const Plan *plan)
            (plan->lattice.scheme == SCHEME_POPULATIONS ? cells * sizeof(uint32_t) : 0);
 }
 
-void memory_count(Job *job)
+void job_count_memory(Job *job)
 {
     const CaseOptions *options = &job->source.options;
     job->bytes = simulation_bytes(&job->plan) + probes_device_bytes(&options->probes, &job->plan) +
@@ -79,7 +79,7 @@ static Error *check_own_memory(const Job *job)
                : NULL;
 }
 
-Error *memory_check(const Job *job)
+Error *job_check_memory(const Job *job)
 {
     return world_agree(&job->world, check_own_memory(job));
 }

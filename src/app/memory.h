@@ -5,10 +5,10 @@
 
 /* Counts what the job has yet to allocate on this rank, as far as it is planned, and notes how much
  * of the host's memory is free for that. */
-void memory_count(Job *job);
+void job_count_memory(Job *job);
 
 /* Collective. Fails if the count is more than is free on any rank. */
-Error *memory_check(const Job *job);
+Error *job_check_memory(const Job *job);
 
 /* Makes a failure of GLib to allocate end the program with STATUS_MACHINE and a message. */
 void memory_catch_exhaustion(void);

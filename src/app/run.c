@@ -302,7 +302,7 @@ Error *run_job(const Job *job, Log *log)
     job_report(job, log);
     resume_report(job, log);
     run.warnings = warnings_on_plan(&job->plan, &run.options->time, log);
-    TRY(memory_check(job));
+    TRY(job_check_memory(job));
     g_autoptr(Error) refusal = results_inspect(job, log, &run.results);
     if (job->command->action == ACTION_CHECK) {
         if (refusal)
