@@ -9,4 +9,4 @@ static const StepKernel steps[] = {{.width = TILE_WIDTH,
                                     .max_depth = 64,
                                     .launch = march}};
 
-#include "kernels/lbm/define_table.h"
+#include "kernels/define_lattice_tables.h"

@@ -7,4 +7,4 @@
 static const StepKernel steps[] = {
     {.width = PULL_WIDTH, .height = PULL_HEIGHT, .resident = 1, .max_depth = 1, .launch = pull}};
 
-#include "kernels/lbm/define_table.h"
+#include "kernels/define_lattice_tables.h"

@@ -22,4 +22,4 @@ static const StepKernel steps[] = {
 #endif
 };
 
-#include "kernels/lbm/define_table.h"
+#include "kernels/define_lattice_tables.h"

@@ -8,4 +8,4 @@
 static const StepKernel steps[] = {pull_with_tile<128, 1>, pull_with_tile<64, 2>,
                                    pull_with_tile<32, 4>};
 
-#include "kernels/lbm/define_table.h"
+#include "kernels/define_lattice_tables.h"

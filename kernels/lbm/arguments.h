@@ -83,62 +83,10 @@ typedef struct {
     uint32_t seed; /* see dither_seed */
 } StepArgs;
 
-/* A fluid cell beside a body. */
-typedef struct {
-    Cell cell;
-    float fraction[LINKS]; /* of each link, up to the body; negative if the link is whole */
-} WallCell;
-
-/* A face's doubles: three of velocity, or the density excess. They reach one cell beyond the face's
- * rim, and the stride along its normal is zero. */
-typedef FieldView FaceValues;
-
 typedef struct {
     double of[FACES]; /* what multiplies each face's velocity */
     double suction;   /* the mean speed at which that draws fluid in through the pressure faces */
 } FaceFactors;
-
-typedef struct {
-    StepArgs step;   /* a launch over a box of cells begins where `part` does */
-    int face;        /* of such a launch */
-    bool edges_only; /* gather_step_cell leaves out a cell that touches no second reflecting face */
-    FaceValues values[FACES];
-    FaceFactors factors;
-    const WallCell *wall_cells; /* by their rank in the view */
-    int wall_cell_count;
-    const int *linkwise_cells; /* those of them that a step must do again */
-    int linkwise_count;
-} BoundaryArgs;
-
-/* The links that one body cuts at one cell. */
-typedef struct {
-    int wall_cell;
-    unsigned links;
-    double arm[3]; /* from the centre for torques, along the user's axes */
-} Contact;
-
-enum { LOAD_FORCE = 0, LOAD_TORQUE = 3, LOAD_COMPONENTS = 6 };
-
-typedef struct {
-    BoundaryArgs boundary;
-    int storage_axis[3]; /* of each of the user's */
-    const Contact *contacts;
-    int count;
-    double *loads; /* LOAD_COMPONENTS for each contact, along the user's axes */
-} LoadArgs;
-
-typedef struct {
-    FieldView field;
-    FieldView memory; /* FLUID_MOMENTS doubles for each cell, along the user's axes */
-    int user_axis[3]; /* of each storage axis */
-    int axis;         /* across the layer */
-    double thickness;
-    double depth, depth_step; /* of the first cell's centre in the layer; 1 or -1 for each next */
-    double strength;          /* the damping rate at full depth */
-    double forgetting;        /* the rate at which the memory follows the flow */
-    Quantiser quantiser;
-    uint32_t seed; /* see dither_seed */
-} SpongeArgs;
 
 /* Cells of a lattice, with the velocity seen along the user's axes. */
 typedef struct {
@@ -176,55 +124,12 @@ typedef struct {
     Quantiser quantiser;
 } StateTransferArgs;
 
-/* The doubles of an average, along the user's axes. The last six are sums of products of the
- * velocity's departures from its mean: xx, xy, xz, yy, yz, zz. */
-enum { MEAN_DENSITY, MEAN_VELOCITY, MEAN_PRODUCTS = 4, MEAN_COMPONENTS = 10 };
-
-typedef struct {
-    FluidView fluid;
-    FieldView means;
-    double samples; /* with the one being added */
-} AverageArgs;
-
-typedef enum {
-    QUANTITY_VELOCITY,
-    QUANTITY_PRESSURE,
-    QUANTITY_VORTICITY,
-    QUANTITY_Q_CRITERION,
-    QUANTITY_SOLID,
-    QUANTITY_MEAN_VELOCITY,
-    QUANTITY_MEAN_PRESSURE,
-    QUANTITY_REYNOLDS_STRESS,
-    QUANTITIES
-} Quantity;
-
-KERNEL_INLINE int quantity_components(Quantity quantity)
-{
-    static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 3, 1, 6};
-    return components[quantity];
-}
-
+/* The user's units, for each of the lattice's. */
 typedef struct {
     double velocity;                  /* of one cell a step */
     double rate;                      /* of once a step */
     double pressure, pressure_offset; /* of a density excess of one, and of none */
 } SampleScale;
 
-typedef struct {
-    AverageArgs state; /* all of this rank's cells */
-    BoundaryArgs boundary;
-    int first[3], cells[3], stride[3]; /* of those sampled, along the user's axes */
-    Quantity quantity;
-    SampleScale scale;
-    void *values; /* dense, in the lattice's precision; bytes for QUANTITY_SOLID */
-} SampleArgs;
-
-typedef struct {
-    FluidView fluid;
-    FieldView remembered; /* three components */
-} ChangeArgs;
-
-/* What the reductions put where in a Tally. */
+/* Where the reduction over the fluid puts its sums and maxima in a Tally. */
 enum { TOTAL_SPEED_SQUARED, TOTAL_DENSITY_EXCESS, TOTAL_CELLS, TOTAL_VELOCITY };
-enum { CHANGE_DIFFERENCE, CHANGE_NORM };
-enum { FACE_FORCE, FACE_OUTFLOW = 3, FACE_DENSITY_EXCESS, FACE_CELLS };

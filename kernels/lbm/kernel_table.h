@@ -1,9 +1,22 @@
-/* All that host code sees of the kernels that work on a lattice: a table of launchers for each back
- * end, scheme and precision. */
+/* The bulk step, and the kernels that set, convert and sum the cells' states. */
 #pragma once
 
-#include "kernels/primitives/tally.h"
-#include "kernels/projection/arguments.h"
+#include "kernels/lbm/arguments.h"
+#include "kernels/primitives/launchers.h"
+
+// clang-format off
+#define STATE_KERNELS(MAP, REDUCTION) \
+    MAP(set, SetArgs, set_cell) \
+    MAP(solidify, SolidArgs, solidify_cell) \
+    MAP(transfer_states, StateTransferArgs, transfer_state_cell) \
+    MAP(to_moments, ConvertArgs, to_moments_cell) \
+    MAP(from_moments, ConvertArgs, from_moments_cell) \
+    REDUCTION(totals, FluidView, totals_cell)
+// clang-format on
+
+typedef struct {
+    TABLE_MEMBERS(STATE_KERNELS)
+} StateKernels;
 
 /* A tuned step for tiles of width x height cells. */
 typedef struct {
@@ -15,48 +28,8 @@ typedef struct {
     void (*launch)(const StepArgs *args, Stream stream);
 } StepKernel;
 
-typedef void ConvertKernel(const int cells[3], const ConvertArgs *args, Stream stream);
-typedef void PressureKernel(const int cells[3], const PressureArgs *args, Stream stream);
-
-/* A launcher visits a box of `cells`, and may return before the device has finished. A reduction
- * writes up to TALLY_MAX_PARTS tallies and returns their number. */
+/* The tuned steps of one scheme, one for each shape of tile. */
 typedef struct {
     const StepKernel *steps;
     int step_count;
-    void (*fill_ghosts)(const int cells[3], const BoundaryArgs *args, Stream stream);
-    void (*gather_step)(const int cells[3], const BoundaryArgs *args, Stream stream);
-    void (*gather_walls)(const int cells[3], const BoundaryArgs *args, Stream stream);
-    void (*sponge)(const int cells[3], const SpongeArgs *args, Stream stream);
-    void (*loads)(const int cells[3], const LoadArgs *args, Stream stream);
-    void (*set)(const int cells[3], const SetArgs *args, Stream stream);
-    void (*solidify)(const int cells[3], const SolidArgs *args, Stream stream);
-    void (*average)(const int cells[3], const AverageArgs *args, Stream stream);
-    void (*sample)(const int cells[3], const SampleArgs *args, Stream stream);
-    void (*transfer_states)(const int cells[3], const StateTransferArgs *args, Stream stream);
-    void (*sum_groups)(const int cells[3], const GroupArgs *args, Stream stream);
-    ConvertKernel *to_moments, *from_moments;
-    /* Only the moment scheme in floating point has these two lines. */
-    void (*transfer)(const int cells[3], const TransferArgs *args, Stream stream);
-    PressureKernel *load_mass_flux, *minus_divergence, *project, *viscous, *load_acceleration,
-        *store_pressure;
-    int (*totals)(const int cells[3], const FluidView *fluid, Tally *parts);
-    int (*change)(const int cells[3], const ChangeArgs *args, Tally *parts);
-    int (*face_totals)(const int cells[3], const BoundaryArgs *args, Tally *parts);
-} KernelTable;
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-const KernelTable *moments_cpu_fp32(void);
-const KernelTable *moments_cpu_fp64(void);
-const KernelTable *moments_cpu_q16(void);
-const KernelTable *populations_cpu_fp32(void);
-const KernelTable *populations_cpu_fp64(void);
-const KernelTable *moments_cuda_fp32(void);
-const KernelTable *moments_cuda_fp64(void);
-const KernelTable *moments_cuda_q16(void);
-const KernelTable *populations_cuda_fp32(void);
-const KernelTable *populations_cuda_fp64(void);
-#ifdef __cplusplus
-}
-#endif
+} BulkKernels;

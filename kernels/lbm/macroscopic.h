@@ -1,4 +1,4 @@
-/* Density and velocity: setting them, averaging them and summing them up. */
+/* Density and velocity: reading them, setting them and summing them up. */
 #pragma once
 
 #include "kernels/lbm/state.h"
@@ -43,38 +43,6 @@ KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
                          args->field.component_stride, solid);
 }
 
-KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int component)
-{
-    return (double *)args->means.data + view_offset(&args->means, cell) +
-           (ptrdiff_t)component * args->means.component_stride;
-}
-
-/* Welford's update, which never subtracts two large sums. */
-KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
-{
-    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
-        return;
-    const FluidCell value = fluid_read(&args->fluid, cell);
-    const double share = 1 / args->samples;
-    double mean[MEAN_COMPONENTS], departure[3];
-    UNROLL
-    for (int k = 0; k < MEAN_COMPONENTS; k++)
-        mean[k] = *average_at(args, cell, k);
-    mean[MEAN_DENSITY] += share * (value.density_excess - mean[MEAN_DENSITY]);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        departure[axis] = value.velocity[axis] - mean[MEAN_VELOCITY + axis];
-        mean[MEAN_VELOCITY + axis] += share * departure[axis];
-    }
-    UNROLL
-    for (int a = 0, k = MEAN_PRODUCTS; a < 3; a++)
-        for (int b = a; b < 3; b++)
-            mean[k++] += (1 - share) * departure[a] * departure[b];
-    UNROLL
-    for (int k = 0; k < MEAN_COMPONENTS; k++)
-        *average_at(args, cell, k) = mean[k];
-}
-
 KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
 {
     if (cell_is_solid(fluid_cell(fluid, cell)))
@@ -91,21 +59,4 @@ KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
     tally->sum[TOTAL_CELLS] += 1;
     tally_raise(&tally->max[TOTAL_SPEED_SQUARED], speed_squared);
     tally_raise(&tally->max[TOTAL_DENSITY_EXCESS], fabs(value.density_excess));
-}
-
-/* Compares the velocity with the remembered one, and then remembers it instead. */
-KERNEL_INLINE void change_cell(const ChangeArgs *args, Cell cell, Tally *tally)
-{
-    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
-        return;
-    const FluidCell value = fluid_read(&args->fluid, cell);
-    real *memory = (real *)args->remembered.data + view_offset(&args->remembered, cell);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        real *before = memory + axis * args->remembered.component_stride;
-        const double u = value.velocity[axis];
-        tally->sum[CHANGE_DIFFERENCE] += (u - *before) * (u - *before);
-        tally->sum[CHANGE_NORM] += u * u;
-        *before = REAL(u);
-    }
 }

@@ -1,4 +1,4 @@
-/* The Poisson solver's launchers, which behave as those of kernels/lbm/kernel_table.h do. */
+/* The Poisson solver's launchers, which behave as kernels/primitives/launchers.h says. */
 #pragma once
 
 #include "kernels/poisson/arguments.h"
@@ -21,6 +21,9 @@ typedef struct {
     void (*field_source)(const int cells[3], const ConductionArgs *args, Stream stream);
     int (*current)(const int cells[3], const ConductionArgs *args, Tally *parts);
 } PoissonKernels;
+
+/* The table of one back end. */
+const PoissonKernels *poisson_kernels(bool on_gpu);
 
 #ifdef __cplusplus
 extern "C" {

@@ -22,6 +22,9 @@ typedef struct {
     void (*triad)(float *a, const float *b, const float *c, size_t count);
 } BandwidthKernels;
 
+/* The table of one back end. */
+const BandwidthKernels *bandwidth_kernels(bool on_gpu);
+
 #ifdef __cplusplus
 extern "C" {
 #endif

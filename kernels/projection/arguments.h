@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "kernels/lbm/arguments.h"
+#include "kernels/boundary/arguments.h"
 
 typedef struct {
     BoundaryArgs boundary;   /* the lattice, with its ghosts filled */

@@ -6,7 +6,7 @@
  * the start the differences for a are taken between fluid cells alone. */
 #pragma once
 
-#include "kernels/lbm/gradient.h"
+#include "kernels/boundary/gradient.h"
 #include "kernels/projection/projection.h"
 
 /* The faces with a velocity behind them: another cell's, a mirror image, or the cell's own. */

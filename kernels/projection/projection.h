@@ -6,7 +6,7 @@
  * the components of the stress, which the step sets last, so the lattice's halo carries it. */
 #pragma once
 
-#include "kernels/lbm/site.h"
+#include "kernels/boundary/site.h"
 #include "kernels/projection/arguments.h"
 
 enum { M_VECTOR = M_XX, M_VISCOUS = M_XY };

@@ -1,31 +1,25 @@
 #pragma once
 
-#include "lbm3d/device/device.h"
+#include "lbm3d/bench/bench.h"
+#include "lbm3d/run/request.h"
 
-typedef enum {
-    ACTION_RUN,
-    ACTION_CHECK,
-    ACTION_BENCH,
-    ACTION_HELP,
-    ACTION_SETTINGS,
-    ACTION_VERSION
-} Action;
+/* The options as they were typed. Each string is NULL if it was not given. */
+typedef struct {
+    char **case_paths, **overrides; /* each ends with NULL */
+    char *output, *device, *restart, *size, *json;
+    gboolean check, overwrite, resume, quiet, bench, settings, version, help;
+} Options;
 
 typedef struct {
-    Action action;
-    const char *case_path;
-    const char **overrides; /* ends with NULL */
-    const char *output;     /* NULL if not given */
-    const char *restart;    /* likewise */
-    const char *json;       /* likewise */
-    int size;               /* of the benchmark's box; zero if not given */
-    DeviceChoice device;
-    bool resume, overwrite, quiet;
+    Options options;
+    char *help; /* the text for --help */
+    RunRequest run;
+    BenchRequest bench;
 } CommandLine;
 
-/* After a failure the result must still be cleared. */
-Error *command_line_parse(int argc, char **argv, CommandLine *command);
+/* Reads and checks the program's arguments. The result must be cleared even after a failure. */
+Error *command_line_parse(char **argv, CommandLine *command);
+
+/* Frees the strings, to which the requests point. */
 void command_line_clear(CommandLine *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommandLine, command_line_clear)
-
-const char *command_line_help(void);

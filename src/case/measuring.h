@@ -3,7 +3,7 @@
 
 #include "node.h"
 
-#include "lbm3d/flow/options.h"
+#include "lbm3d/setup/options.h"
 
 /* Before the tree is read: refuses what only a simulation takes, and gives the other defaults. */
 Error *measuring_prepare(Node *tree);

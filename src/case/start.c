@@ -1,7 +1,7 @@
 #include "start.h"
 #include "parse.h"
 
-#include "lbm3d/flow/faces.h"
+#include "lbm3d/setup/faces.h"
 
 static bool is_given(const Node *group, const char *name)
 {

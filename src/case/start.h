@@ -2,7 +2,7 @@
 
 #include "node.h"
 
-#include "lbm3d/flow/options.h"
+#include "lbm3d/setup/options.h"
 
 /* Fills in the defaults of the starting state that depend on other settings, in the options and in
  * the tree that they were read from. */

@@ -3,7 +3,7 @@
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/base/vector.h"
-#include "lbm3d/flow/formula.h"
+#include "lbm3d/setup/formula.h"
 
 #include <math.h>
 #include <string.h>

@@ -28,15 +28,6 @@ static Error *cpu_copy(void *to, const void *from, size_t bytes)
     return NULL;
 }
 
-const KernelTable *device_host_kernels(Scheme scheme, Precision precision)
-{
-    if (precision == PRECISION_Q16)
-        return scheme == SCHEME_MOMENTS ? moments_cpu_q16() : NULL;
-    if (scheme == SCHEME_MOMENTS)
-        return precision == PRECISION_FP32 ? moments_cpu_fp32() : moments_cpu_fp64();
-    return precision == PRECISION_FP32 ? populations_cpu_fp32() : populations_cpu_fp64();
-}
-
 static void find_model(Device *device)
 {
     g_autofree char *info = NULL;
@@ -59,11 +50,6 @@ void cpu_open(NodeShare share, Device *device)
     if (share.ranks > 1 && !g_getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(share.cores);
     device->backend = &backend;
-    for (Scheme scheme = 0; scheme < SCHEMES; scheme++)
-        for (Precision precision = 0; precision < PRECISIONS; precision++)
-            device->kernels[scheme][precision] = device_host_kernels(scheme, precision);
-    device->poisson_kernels = poisson_kernels_cpu();
-    device->bandwidth_kernels = bandwidth_kernels_cpu();
     device->processors = omp_get_max_threads();
     device->free_bytes = host_free_bytes("/", share.ranks);
     device->sharers = share.ranks;

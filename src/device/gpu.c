@@ -1,5 +1,7 @@
 #include "backend.h"
 
+#include "kernels/primitives/bandwidth.h"
+
 #include <cuda_runtime_api.h>
 #include <string.h>
 
@@ -172,13 +174,6 @@ Error *gpu_open(NodeShare share, Device *device)
     TRY(check(cudaMemGetInfo(&free_bytes, &total_bytes)));
     TRY(find_peak_rate(&device->peak_rate));
     device->backend = &backend;
-    device->kernels[SCHEME_MOMENTS][PRECISION_FP32] = moments_cuda_fp32();
-    device->kernels[SCHEME_MOMENTS][PRECISION_FP64] = moments_cuda_fp64();
-    device->kernels[SCHEME_MOMENTS][PRECISION_Q16] = moments_cuda_q16();
-    device->kernels[SCHEME_POPULATIONS][PRECISION_FP32] = populations_cuda_fp32();
-    device->kernels[SCHEME_POPULATIONS][PRECISION_FP64] = populations_cuda_fp64();
-    device->poisson_kernels = poisson_kernels_cuda();
-    device->bandwidth_kernels = bandwidth_kernels_cuda();
     device->is_gpu = true;
     device->processors = properties.multiProcessorCount;
     device->shared_bytes = properties.sharedMemPerBlockOptin;

@@ -1,5 +1,6 @@
 #include "lbm3d/io/grid_file.h"
 #include "handle.h"
+
 #include "lbm3d/base/text.h"
 #include "lbm3d/io/files.h"
 

@@ -1,8 +1,11 @@
 #include "lbm3d/io/grid_reader.h"
 #include "handle.h"
+
 #include "lbm3d/grid/domain.h"
 
 #include <string.h>
+
+enum { MAX_COMPONENTS = 64 };
 
 /* Takes the result of an HDF5 call, which is negative on failure. */
 static Error *check(int64_t result)
@@ -51,6 +54,26 @@ bool grid_reader_has(const GridReader *reader, const char *name)
     return H5Lexists(reader->id, name, H5P_DEFAULT) > 0;
 }
 
+bool grid_reader_has_attribute(const GridReader *reader, const char *name)
+{
+    return H5Aexists(reader->id, name) > 0;
+}
+
+static herr_t add_name(G_GNUC_UNUSED hid_t group, const char *name,
+                       G_GNUC_UNUSED const H5L_info_t *info, void *names)
+{
+    g_ptr_array_add(names, g_strdup(name));
+    return 0;
+}
+
+char **grid_reader_names(const GridReader *reader)
+{
+    GPtrArray *names = g_ptr_array_new();
+    H5Literate(reader->id, H5_INDEX_NAME, H5_ITER_INC, NULL, add_name, names);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
+
 Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cells[3])
 {
     g_auto(Handle) dataset = H5Dopen2(reader->id, array->name, H5P_DEFAULT);
@@ -58,7 +81,10 @@ Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cell
     g_auto(Handle) space = H5Dget_space(dataset);
     g_auto(Handle) type = H5Dget_type(dataset);
     hsize_t shape[H5S_MAX_RANK] = {[3] = 1};
-    bool fits = H5Sget_simple_extent_dims(space, shape, NULL) == (array->components > 1 ? 4 : 3) &&
+    const int dimensions = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (array->components == 0)
+        array->components = (int)CLAMP(shape[3], 1, MAX_COMPONENTS);
+    bool fits = dimensions == (array->components > 1 ? 4 : 3) &&
                 shape[3] == (hsize_t)array->components &&
                 H5Tget_class(type) == (array->is_mask ? H5T_INTEGER : H5T_FLOAT);
     for (int axis = 0; axis < 3; axis++) {

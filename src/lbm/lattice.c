@@ -1,6 +1,4 @@
 #include "lbm3d/lbm/lattice.h"
-#include "lbm3d/lbm/fluid.h"
-#include "lbm3d/lbm/moment_conversion.h"
 #include "lbm3d/parallel/reduction.h"
 
 static const uint64_t NO_FAULTS[2] = {NO_FAULT, NO_FAULT};
@@ -15,9 +13,12 @@ FieldShape lattice_field_shape(const LatticeOptions *options)
 static size_t staging_bytes(const LatticeOptions *options)
 {
     const double cells = MIN(box_volume(&options->layout.patch), FLUID_CHUNK_CELLS);
-    const size_t cell_bytes =
-        MAX((size_t)scheme_components(options->scheme) * precision_bytes(options->precision),
-            options->has_means ? MEAN_COMPONENTS * sizeof(double) : 0);
+    size_t cell_bytes =
+        (size_t)scheme_components(options->scheme) * precision_bytes(options->precision);
+    for (int i = 0; i < options->fields.count; i++) {
+        const FieldSpec *spec = &options->fields.specs[i];
+        cell_bytes = MAX(cell_bytes, (size_t)spec->components * precision_bytes(spec->precision));
+    }
     return MAX((size_t)cells * cell_bytes, REDUCTION_BYTES);
 }
 
@@ -34,17 +35,16 @@ double lattice_bytes(const LatticeOptions *options)
 {
     const FieldShape shape = lattice_field_shape(options);
     double bytes = 2 * field_bytes(&shape) + halo_bytes(&options->layout, &shape) +
-                   boundary_bytes(options) + (double)(staging_bytes(options) + sizeof NO_FAULTS);
-    for (int face = 0; face < FACES; face++)
-        bytes += sponge_bytes(options, face);
+                   field_set_bytes(&options->fields, &options->layout) +
+                   (double)(staging_bytes(options) + sizeof NO_FAULTS);
     const HaloChoice crossing = crossing_populations(0);
     if (options->scheme == SCHEME_POPULATIONS)
         bytes += halo_choice_bytes(&options->layout, &shape, &crossing);
     return bytes;
 }
 
-/* Only LES brings tau near enough to 1/2 for a sliding wall to need calming. Without LES, BGK and
- * TRT are left as they are published beside bodies too. */
+/* Only LES brings tau near enough to 1/2 for a sliding wall to need the stress filter. Without LES,
+ * BGK and TRT go unfiltered beside bodies too, as they are published. */
 static StepPhysics turn_physics(const LatticeOptions *options, const Orientation *orientation)
 {
     const StepPhysics *user = &options->physics;
@@ -75,23 +75,44 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
     return stored;
 }
 
+static void find_uniform_velocities(Lattice *lattice)
+{
+    const Orientation *orientation = &lattice->options.layout.orientation;
+    for (int face = 0; face < FACES; face++) {
+        const int stored_face = orientation_face(orientation, face);
+        for (int axis = 0; axis < 3 && lattice->stored_physics.uniform_faces & 1U << stored_face;
+             axis++)
+            lattice->uniform_velocity[stored_face][orientation->storage_axis[axis]] =
+                lattice->options.face_values[face][axis];
+    }
+}
+
+static void destroy_pass(void *element)
+{
+    const Pass *pass = element;
+    pass->destroy(pass->self);
+}
+
 Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
 {
     const Device *device = options->device;
     const FieldShape shape = lattice_field_shape(options);
-    *lattice = (Lattice){
-        .options = *options, .kernels = lattice_kernels(options), .graphs = {.device = device}};
+    *lattice = (Lattice){.options = *options,
+                         .kernels = lattice_own_kernels(options),
+                         .graphs = {.device = device},
+                         .passes = g_array_new(FALSE, FALSE, sizeof(Pass)),
+                         .exchanged_faces = halo_faces(&options->layout)};
+    g_array_set_clear_func(lattice->passes, destroy_pass);
     lattice->stored_physics = turn_physics(options, &lattice->options.layout.orientation);
-    lattice->tiling = tiling_choose(device, lattice->kernels, shape.cells);
+    find_uniform_velocities(lattice);
+    lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, shape.cells);
     TRY(field_create(device, &shape, &lattice->now));
     TRY(field_create(device, &shape, &lattice->next));
     TRY(halo_create(&options->layout, &lattice->now, &lattice->halo));
     const HaloChoice crossing = crossing_populations(lattice->stored_physics.pressure_faces);
     if (options->scheme == SCHEME_POPULATIONS)
         TRY(halo_create_chosen(&options->layout, &lattice->now, &crossing, &lattice->crossing));
-    TRY(boundary_create(options, &lattice->stored_physics, &lattice->boundary));
-    for (int face = 0; face < FACES; face++)
-        TRY(sponge_create(options, face, &lattice->now, &lattice->sponges[face]));
+    TRY(field_set_create(&options->fields, &options->layout, device, &lattice->fields));
     lattice->interior_stream = stream_create(device, false);
     lattice->halo_stream = stream_create(device, true);
     TRY(buffer_create(device, staging_bytes(options), &lattice->staging));
@@ -106,15 +127,29 @@ void lattice_destroy(Lattice *lattice)
     field_destroy(&lattice->next);
     gather_scatter_destroy(&lattice->halo);
     gather_scatter_destroy(&lattice->crossing);
-    conversion_release(lattice);
+    field_destroy(&lattice->unpacked);
+    gather_scatter_destroy(&lattice->unpacked_halo);
     graph_cache_clear(&lattice->graphs);
-    boundary_destroy(&lattice->boundary);
-    for (int face = 0; face < FACES; face++)
-        sponge_destroy(&lattice->sponges[face]);
+    g_clear_pointer(&lattice->passes, g_array_unref);
+    field_set_destroy(&lattice->fields);
     stream_destroy(lattice->options.device, lattice->interior_stream);
     stream_destroy(lattice->options.device, lattice->halo_stream);
     buffer_destroy(&lattice->staging);
     buffer_destroy(&lattice->fault);
+}
+
+void lattice_add_pass(Lattice *lattice, const Pass *pass)
+{
+    g_array_append_vals(lattice->passes, pass, 1);
+}
+
+void lattice_start_passes(const Lattice *lattice)
+{
+    for (unsigned i = 0; i < lattice->passes->len; i++) {
+        const Pass *pass = &g_array_index(lattice->passes, Pass, i);
+        if (pass->start)
+            pass->start(pass->self, lattice);
+    }
 }
 
 void lattice_release_spare(Lattice *lattice)
@@ -134,7 +169,7 @@ Error *lattice_save(Lattice *lattice)
                        (size_t)field_bytes(&lattice->now.shape));
 }
 
-void lattice_revert(Lattice *lattice)
+void lattice_swap(Lattice *lattice)
 {
     const Field changed = lattice->now;
     lattice->now = lattice->next;
@@ -143,7 +178,7 @@ void lattice_revert(Lattice *lattice)
 
 Error *lattice_spread_solids(Lattice *lattice)
 {
-    return lattice->boundary.masks.view.data ? lattice_save(lattice) : NULL;
+    return lattice->cut_masks.data ? lattice_save(lattice) : NULL;
 }
 
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box)

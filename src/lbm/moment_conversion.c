@@ -34,9 +34,9 @@ void conversion_release(Lattice *lattice)
 }
 
 /* Turns `now` into the form that `kernels` work on. */
-static void convert(Lattice *lattice, const KernelTable *kernels)
+static void convert(Lattice *lattice, const LatticeKernels *kernels)
 {
-    const KernelTable *own = lattice_kernels(&lattice->options);
+    const LatticeKernels *own = lattice_own_kernels(&lattice->options);
     if (kernels == lattice->kernels)
         return;
     const Field before = lattice->now;
@@ -49,23 +49,24 @@ static void convert(Lattice *lattice, const KernelTable *kernels)
     }
     const FieldView after = lattice->now.view;
     if (kernels == own)
-        own->from_moments(after.cells, &(ConvertArgs){after, before.view, lattice->quantiser},
-                          NULL);
+        own->state.from_moments(after.cells, &(ConvertArgs){after, before.view, lattice->quantiser},
+                                NULL);
     else
-        own->to_moments(after.cells, &(ConvertArgs){before.view, after, lattice->quantiser}, NULL);
-    lattice->kernels = lattice->boundary.kernels = kernels;
+        own->state.to_moments(after.cells, &(ConvertArgs){before.view, after, lattice->quantiser},
+                              NULL);
+    lattice->kernels = kernels;
 }
 
 void conversion_to_moments(Lattice *lattice)
 {
     const LatticeOptions *options = &lattice->options;
-    convert(lattice,
-            options->device->kernels[SCHEME_MOMENTS][precision_unpacked(options->precision)]);
+    convert(lattice, lattice_kernels(options->device->is_gpu, SCHEME_MOMENTS,
+                                     precision_unpacked(options->precision)));
 }
 
 void conversion_back(Lattice *lattice)
 {
-    convert(lattice, lattice_kernels(&lattice->options));
+    convert(lattice, lattice_own_kernels(&lattice->options));
 }
 
 void conversion_release_packed(Lattice *lattice)

@@ -1,7 +1,8 @@
-/* One step of a lattice, with the exchange of its halo hidden behind the interior's update. */
-#include "step.h"
-
+#include "lbm3d/lbm/step.h"
 #include "lbm3d/base/hash.h"
+
+/* A larger box takes longer to step than its kernels take to launch. */
+enum { MAX_GRAPH_CELLS = 1 << 25 };
 
 StepArgs lattice_step_args(const Lattice *lattice)
 {
@@ -10,7 +11,7 @@ StepArgs lattice_step_args(const Lattice *lattice)
         .from = lattice->now.view,
         .to = lattice->next.view.data,
         .physics = lattice->stored_physics,
-        .cuts = lattice->boundary.masks.view,
+        .cuts = lattice->cut_masks,
         .part = {.end = {cells[0], cells[1], cells[2]}},
         .depth = lattice->tiling.depth,
         .fault = lattice->fault.data,
@@ -18,91 +19,140 @@ StepArgs lattice_step_args(const Lattice *lattice)
     };
 }
 
-BoundaryArgs lattice_boundary_args(const Lattice *lattice)
+uint32_t lattice_dither_seed(const Field *field, int64_t step, int salt)
 {
-    BoundaryArgs args = lattice->boundary.args;
-    args.step = lattice_step_args(lattice);
-    return args;
+    const int *first = field->shape.first;
+    return dither_seed((uint32_t)hash_pair((uint64_t)step, (uint64_t)salt),
+                       (Cell){{first[0], first[1], first[2]}});
 }
 
-void lattice_swap(Lattice *lattice)
-{
-    const Field written = lattice->next;
-    lattice->next = lattice->now;
-    lattice->now = written;
-}
-
+/* The bulk update takes a uniform velocity face for a wall that moves at its velocity. */
 static void take_factors(Lattice *lattice, const FaceFactors *factors)
 {
-    boundary_take_factors(&lattice->boundary, &lattice->options.layout.orientation, factors,
-                          &lattice->stored_physics);
+    StepPhysics *physics = &lattice->stored_physics;
+    lattice->factors.suction = factors->suction;
+    for (int user_face = 0; user_face < FACES; user_face++) {
+        const int face = orientation_face(&lattice->options.layout.orientation, user_face);
+        lattice->factors.of[face] = factors->of[user_face];
+        for (int axis = 0; axis < 3 && physics->uniform_faces & 1U << face; axis++)
+            physics->wall_velocity[face][axis] =
+                factors->of[user_face] * lattice->uniform_velocity[face][axis];
+    }
+}
+
+static void queue_phase(const StepContext *context, Phase phase, Stream stream)
+{
+    const GArray *passes = context->lattice->passes;
+    for (unsigned i = 0; i < passes->len; i++) {
+        const Pass *pass = &g_array_index(passes, Pass, i);
+        if (pass->phase == phase)
+            pass->queue(pass->self, context, stream);
+    }
 }
 
 void lattice_fill_ghosts(Lattice *lattice, const FaceFactors *factors)
 {
-    const StepArgs args = lattice_step_args(lattice);
     take_factors(lattice, factors);
     halo_run(&lattice->halo, &lattice->now);
-    boundary_fill_ghosts(&lattice->boundary, &args, NULL);
+    queue_phase(&(StepContext){lattice, .args = lattice_step_args(lattice)}, PHASE_GHOSTS, NULL);
 }
 
-static void update(const Lattice *lattice, StepArgs args, const CellRange *part, Stream stream)
+static void queue_bulk(const StepContext *context, const CellRange *part, Stream stream)
 {
     for (int axis = 0; axis < 3; axis++)
         if (part->begin[axis] >= part->end[axis])
             return;
+    StepArgs args = context->args;
     args.part = *part;
-    lattice->tiling.kernel->launch(&args, stream);
+    context->lattice->tiling.kernel->launch(&args, stream);
 }
 
-/* The ghosts of a face are made from the halo at its rim, so such a face waits in a slab too. The
- * interior's stream ends up behind all of the work. */
-static void update_with_halo(Lattice *lattice, const StepArgs *args)
+/* The interior is updated while the halo travels, and the slabs that read ghost cells follow it. A
+ * slip or pressure face makes its ghosts from the halo at its edges, so it waits in a slab too. */
+static void queue_bulk_beside_exchange(Lattice *lattice, const StepContext *context)
 {
     const Device *device = lattice->options.device;
     const BulkRegions regions =
-        tiling_regions(&lattice->tiling, args->from.cells,
-                       lattice->boundary.exchanged | physics_ghost_faces(&args->physics));
+        tiling_regions(&lattice->tiling, context->args.from.cells,
+                       lattice->exchanged_faces | physics_ghost_faces(&context->args.physics));
     const Items now = field_items(&lattice->now);
     GatherScatter *halo = lattice_step_halo(lattice);
     stream_follow(device, lattice->halo_stream, lattice->interior_stream);
     gather_scatter_begin(halo, now, now, lattice->halo_stream);
-    update(lattice, *args, &regions.interior, lattice->interior_stream);
+    queue_bulk(context, &regions.interior, lattice->interior_stream);
     gather_scatter_end(halo, now, lattice->halo_stream);
-    boundary_fill_ghosts(&lattice->boundary, args, lattice->halo_stream);
+    queue_phase(context, PHASE_GHOSTS, lattice->halo_stream);
     for (int face = 0; face < FACES; face++)
-        update(lattice, *args, &regions.slabs[face], lattice->halo_stream);
+        queue_bulk(context, &regions.slabs[face], lattice->halo_stream);
     stream_follow(device, lattice->interior_stream, lattice->halo_stream);
 }
 
-/* Of the cell (0, 0, 0) of the whole box, for one of a step's passes: each face's sponge, or FACES
- * for the collision. */
-static uint32_t pass_seed(int64_t step, int pass)
-{
-    return (uint32_t)hash_pair((uint64_t)step, (uint64_t)pass);
-}
-
-uint32_t lattice_step_seed(const Lattice *lattice, int64_t before)
-{
-    return field_seed(&lattice->now, pass_seed(before, FACES));
-}
-
-void step_queue(Lattice *lattice, const Steps *steps, int index)
+static void queue_step(Lattice *lattice, const Steps *steps, int index)
 {
     Stream stream = lattice->interior_stream;
     take_factors(lattice, &steps->factors[index]);
-    StepArgs args = lattice_step_args(lattice);
-    args.fault_base = (uint64_t)index * (uint64_t)box_volume(&lattice->options.layout.patch);
-    args.seed = lattice_step_seed(lattice, steps->first + index);
-    if (lattice->boundary.exchanged) {
-        update_with_halo(lattice, &args);
+    StepContext context = {lattice, steps->first + index, lattice_step_args(lattice)};
+    context.args.fault_base =
+        (uint64_t)index * (uint64_t)box_volume(&lattice->options.layout.patch);
+    context.args.seed = lattice_dither_seed(&lattice->now, context.step, COLLISION_SALT);
+    if (lattice->exchanged_faces) {
+        queue_bulk_beside_exchange(lattice, &context);
     } else {
-        boundary_fill_ghosts(&lattice->boundary, &args, stream);
-        update(lattice, args, &args.part, stream);
+        queue_phase(&context, PHASE_GHOSTS, stream);
+        queue_bulk(&context, &context.args.part, stream);
     }
-    boundary_mend(&lattice->boundary, &args, stream);
-    for (int face = 0; face < FACES; face++)
-        sponge_apply(&lattice->sponges[face], &lattice->next, &lattice->quantiser,
-                     pass_seed(steps->first + index, face), stream);
+    queue_phase(&context, PHASE_BOUNDARY, stream);
+    queue_phase(&context, PHASE_SOURCES, stream);
     lattice_swap(lattice);
+}
+
+typedef struct {
+    Lattice *lattice;
+    const Steps *steps;
+} Queueing;
+
+/* Leaves `now` and `next` in their places, as the launch of a graph does. */
+static void queue_steps(void *context)
+{
+    const Queueing *queueing = context;
+    for (int index = 0; index < queueing->steps->count; index++)
+        queue_step(queueing->lattice, queueing->steps, index);
+    if (queueing->steps->count % 2)
+        lattice_swap(queueing->lattice);
+}
+
+static bool same_factors(const FaceFactors *one, const FaceFactors *other)
+{
+    bool same = one->suction == other->suction;
+    for (int face = 0; face < FACES; face++)
+        same &= one->of[face] == other->of[face];
+    return same;
+}
+
+/* A graph cannot hold MPI's calls, nor arguments that change, as q16's seeds do. */
+static bool suits_graph(const Lattice *lattice, const Steps *steps)
+{
+    const LatticeOptions *options = &lattice->options;
+    bool worth = options->device->is_gpu && !lattice->exchanged_faces &&
+                 options->precision != PRECISION_Q16 &&
+                 box_volume(&options->layout.patch) <= MAX_GRAPH_CELLS;
+    for (int index = 1; index < steps->count; index++)
+        worth &= same_factors(&steps->factors[index], steps->factors);
+    return worth;
+}
+
+void lattice_queue_steps(Lattice *lattice, const Steps *steps)
+{
+    Queueing queueing = {lattice, steps};
+    const Batch batch = {lattice->now.view.data, lattice->next.view.data, steps->count,
+                         steps->factors[0]};
+    stream_follow(lattice->options.device, lattice->interior_stream, NULL);
+    if (suits_graph(lattice, steps))
+        graph_cache_queue(&lattice->graphs, &batch, lattice->interior_stream, queue_steps,
+                          &queueing);
+    else
+        queue_steps(&queueing);
+    stream_follow(lattice->options.device, NULL, lattice->interior_stream);
+    if (steps->count % 2)
+        lattice_swap(lattice);
 }

@@ -27,7 +27,7 @@ static double march_cost(const Device *device, const Tiling *tiling, const int c
            (tiling->depth + START_COST);
 }
 
-Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int cells[3])
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const int cells[3])
 {
     Tiling best = {.depth = pieces(cells[2], MAX_GRID_Z)};
     for (int i = 0; i < kernels->step_count; i++) {

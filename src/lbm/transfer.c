@@ -29,15 +29,15 @@ static void launch(Lattice *lattice, const Field *field, const Box *box, bool in
                                into_field, transfer_components(lattice, field)},
                               .quantiser = lattice->quantiser};
     if (field != &lattice->now) {
-        options->device->kernels[SCHEME_MOMENTS][field->shape.precision]->transfer(
-            box->cells, &args.transfer, NULL);
+        array_kernels(options->device->is_gpu, field->shape.precision)
+            ->transfer(box->cells, &args.transfer, NULL);
         return;
     }
     for (int k = 0; k < args.transfer.components; k++)
         args.stored_number[k] = k;
     (options->scheme == SCHEME_MOMENTS ? turn_moments : turn_populations)(
         &lattice->options.layout.orientation, args.stored_number);
-    lattice->kernels->transfer_states(box->cells, &args, NULL);
+    lattice->kernels->state.transfer_states(box->cells, &args, NULL);
 }
 
 static size_t dense_bytes(const Lattice *lattice, const Field *field, const Box *box)
@@ -64,12 +64,12 @@ Error *transfer_from_host(Lattice *lattice, const Field *field, const Box *box, 
 void transfer_convert(Precision precision, int count, Scheme scheme, const void *cells,
                       void *converted)
 {
-    const KernelTable *kernels = device_host_kernels(SCHEME_POPULATIONS, precision);
+    const LatticeKernels *kernels = lattice_kernels(false, SCHEME_POPULATIONS, precision);
     const bool from_moments = scheme == SCHEME_MOMENTS;
     const ConvertArgs args = {.states = {from_moments ? converted : (void *)cells,
                                          .stride = {0, POPULATIONS}, .component_stride = 1},
                               .moments = {from_moments ? (void *)cells : converted,
                                           .stride = {0, MOMENTS}, .component_stride = 1}};
-    (from_moments ? kernels->from_moments : kernels->to_moments)((int[3]){1, count, 1}, &args,
-                                                                 NULL);
+    (from_moments ? kernels->state.from_moments : kernels->state.to_moments)((int[3]){1, count, 1},
+                                                                             &args, NULL);
 }

@@ -48,7 +48,7 @@ Error *gather_scatter_create(const GatherScatterOptions *options, GatherScatter 
     const size_t block_bytes =
         (size_t)components * BLOCK_ITEMS * precision_bytes(options->precision);
     *plan = (GatherScatter){
-        .kernels = device->kernels[SCHEME_MOMENTS][options->precision],
+        .kernels = array_kernels(device->is_gpu, options->precision),
         .components = components,
         .transport = {.world = options->world, .device = device, .block_bytes = block_bytes},
     };

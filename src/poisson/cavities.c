@@ -75,7 +75,7 @@ static void choose_rounders(double largest, double cells, double rounders[STRIP_
 Error *cavities_centre(Cavities *cavities, const Field *field, double largest)
 {
     const PoissonOptions *options = cavities->options;
-    const PoissonKernels *kernels = options->device->poisson_kernels;
+    const PoissonKernels *kernels = poisson_kernels(options->device->is_gpu);
     StripArgs args = {.strips = cavities->strips.data,
                       .count = cavities->strip_count,
                       .field = field->view.data,

@@ -22,7 +22,7 @@ static Error *solve(const PoissonOptions *options, int storage_axis, Conduction 
 {
     g_auto(Poisson) poisson = {0};
     TRY(poisson_create(options, &poisson));
-    Drive drive = {options->device->poisson_kernels,
+    Drive drive = {poisson_kernels(options->device->is_gpu),
                    {.openings = poisson_finest(&poisson)->view.openings, .axis = storage_axis}};
     TRY(poisson_solve(&poisson, &(PoissonSource){write_source, &drive}, TOLERANCE,
                       &conduction->outcome));

@@ -85,7 +85,7 @@ Colouring level_colouring(const MultigridLevel *level, int side)
 
 static const PoissonKernels *kernels_of(const MultigridLevel *level)
 {
-    return level->source.buffer.device->poisson_kernels;
+    return poisson_kernels(level->source.buffer.device->is_gpu);
 }
 
 static void over_aggregates(CoarseningKernel *kernel, const MultigridLevel *fine,

@@ -39,7 +39,7 @@ Error *multigrid_create(const PoissonOptions *options, const Openings *openings,
                         Multigrid *multigrid)
 {
     const int count = count_levels(options);
-    *multigrid = (Multigrid){.kernels = options->device->poisson_kernels,
+    *multigrid = (Multigrid){.kernels = poisson_kernels(options->device->is_gpu),
                              .levels = g_new0(MultigridLevel, count),
                              .count = count};
     TRY(world_agree(options->layout.world, create(options, openings, multigrid)));

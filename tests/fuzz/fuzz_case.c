@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *all_given = g_strjoinv("\n", pieces);
     g_assert_cmpstr(again, ==, all_given);
 
-    if (target_is_quick() && target_run(ACTION_CHECK, NULL, NULL) == STATUS_OK)
-        target_run(ACTION_RUN,
+    if (target_is_quick() && target_run(true, NULL, NULL) == STATUS_OK)
+        target_run(false,
                    strstr(recorded, "permeability") ? "permeability.max_steps=2" : "time.steps=2",
                    NULL);
     return 0;

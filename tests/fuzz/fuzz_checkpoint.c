@@ -24,7 +24,7 @@ typedef struct {
 
 static void make_checkpoint(Start *start)
 {
-    target_run(ACTION_RUN, start->first_part, NULL);
+    target_run(false, start->first_part, NULL);
     const bool made =
         g_file_get_contents("out/checkpoint_000000002.h5", &start->checkpoint, &start->bytes, NULL);
     g_assert(made);
@@ -90,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = 1; at + sizeof(Edit) <= size; at += sizeof(Edit))
         apply(file, (const Edit *)(data + at));
     H5Fclose(file);
-    const Status status = target_run(ACTION_RUN, start->second_part, "edited.h5");
+    const Status status = target_run(false, start->second_part, "edited.h5");
     g_assert(size > sizeof(Edit) || status != STATUS_INPUT);
     return 0;
 }

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     target_write("case.cfg", CASE, strlen(CASE));
     target_write("a.stl", data, size);
-    const Status status = target_run(ACTION_CHECK, NULL, NULL);
+    const Status status = target_run(true, NULL, NULL);
     g_assert(status == STATUS_OK || status == STATUS_INPUT);
     return 0;
 }

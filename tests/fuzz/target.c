@@ -1,7 +1,8 @@
 #include "target.h"
-#include "run.h"
+#include "run_case.h"
 
 #include "lbm3d/base/clock.h"
+#include "lbm3d/observers/stop_requests.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -58,17 +59,16 @@ void target_write(const char *name, const void *content, size_t bytes)
     g_assert(written);
 }
 
-Status target_run(Action action, const char *override, const char *restart)
+Status target_run(bool check_only, const char *override, const char *restart)
 {
     const char *overrides[] = {override, NULL};
-    const CommandLine command = {action, "case.cfg", overrides,
-                                 "out",  restart,    .device = DEVICE_CPU};
-    remove_tree(command.output);
-    g_auto(Job) job = {.command = &command, .started = clock_now(), .world = *the_world()};
+    const RunRequest request = {"case.cfg", overrides,  "out",
+                                restart,    DEVICE_CPU, .check_only = check_only};
+    remove_tree(request.output);
+    g_auto(Job) job = {.request = &request, .started = clock_now(), .world = *the_world()};
     Log log = log_open(true);
-    g_autoptr(Error) error = job_plan(&job, &log);
-    if (!error)
-        error = run_job(&job, &log);
+    g_autoptr(Error) error = run_case(&job, &log);
+    stop_signals_restore();
     g_autofree char *message = error ? error_text(error) : NULL;
     g_assert(!error || *message);
     return error ? error->status : STATUS_OK;
@@ -80,7 +80,7 @@ bool target_is_quick(void)
     Plan plan = {0};
     g_autoptr(Error) error = case_read("case.cfg", NULL, &source);
     if (!error)
-        error = plan_cells(&source.options.flow, 1, &plan);
+        error = plan_domain(&source.options.flow, &plan);
     const bool quick = error || plan_cell_count(&plan) <= MAX_CELLS;
     plan_clear(&plan);
     return quick;

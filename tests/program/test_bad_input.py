@@ -188,7 +188,7 @@ def test_a_file_that_is_no_case(cpu, content, message):
         ("input.cfg other.cfg", "lbm3d: one case file at a time"),
         ("input.cfg --over", "lbm3d: unknown option --over"),
         ("input.cfg --frobnicate", "lbm3d: unknown option --frobnicate"),
-        ("input.cfg --output", "lbm3d: --output needs a value"),
+        ("input.cfg --output", "lbm3d: missing argument for --output"),
         ("input.cfg --output --overwrite", "lbm3d: --output needs a value"),
         ("input.cfg --resume --restart a.h5", "lbm3d: --restart and --resume"),
         ("input.cfg --device tpu", "lbm3d: --device takes auto, gpu or cpu"),

@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "lbm3d/flow/schedule.h"
+#include "lbm3d/setup/schedule.h"
 
 TEST(a_fractional_period_does_not_drift)
 {

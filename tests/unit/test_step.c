@@ -1,7 +1,10 @@
 /* Every tuned step against the plain gather step. With the argument "gpu", on the GPU. */
 #include "machine.h"
 
+#include "lbm3d/boundary/rules.h"
+#include "lbm3d/lbm/fault.h"
 #include "lbm3d/lbm/fluid.h"
+#include "lbm3d/lbm/step.h"
 
 #include <float.h>
 #include <string.h>
@@ -73,9 +76,9 @@ static double *after_gathering(const Machine *machine, const Trial *trial, size_
     g_auto(Lattice) lattice = {0};
     create(machine, trial, &lattice);
     for (int step = 0; step < STEPS; step++) {
-        BoundaryArgs args = lattice_boundary_args(&lattice);
-        args.step.seed = lattice_step_seed(&lattice, step);
-        lattice.kernels->gather_step(args.step.from.cells, &args, NULL);
+        BoundaryArgs args = {.step = lattice_step_args(&lattice)};
+        args.step.seed = lattice_dither_seed(&lattice.now, step, COLLISION_SALT);
+        lattice.kernels->boundary.gather_step(args.step.from.cells, &args, NULL);
         lattice_swap(&lattice);
     }
     return download(&lattice, count);
@@ -88,7 +91,8 @@ static double *after_tuned_steps(const Machine *machine, const Trial *trial, Til
     create(machine, trial, &lattice);
     lattice.tiling = tiling;
     Fault fault;
-    assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, STILL}, &fault));
+    lattice_queue_steps(&lattice, &(Steps){0, STEPS, STILL});
+    assert_succeeds(lattice_find_fault(&lattice, &fault));
     assert_int_equal(fault.steps, 0);
     return download(&lattice, count);
 }
@@ -96,15 +100,16 @@ static double *after_tuned_steps(const Machine *machine, const Trial *trial, Til
 /* Tiles of any shape and depth give the same bits, and those are the reference's to rounding. */
 static void compare(const Machine *machine, const Trial *trial)
 {
-    const KernelTable *kernels = machine->device.kernels[trial->scheme][trial->precision];
+    const LatticeKernels *kernels =
+        lattice_kernels(machine->device.is_gpu, trial->scheme, trial->precision);
     const double rounding = (double[]){FLT_EPSILON, DBL_EPSILON, 1}[trial->precision];
     if (!kernels)
         return;
     size_t count = 0;
     g_autofree double *reference = after_gathering(machine, trial, &count);
     g_autofree double *first = NULL;
-    for (int i = 0; i < 2 * kernels->step_count; i++) {
-        const Tiling tiling = {&kernels->steps[i / 2], i % 2 ? 1 : 7};
+    for (int i = 0; i < 2 * kernels->bulk.step_count; i++) {
+        const Tiling tiling = {&kernels->bulk.steps[i / 2], i % 2 ? 1 : 7};
         if (tiling.kernel->shared_bytes > machine->device.shared_bytes)
             continue;
         g_autofree double *stepped = after_tuned_steps(machine, trial, tiling, &count);
@@ -161,7 +166,8 @@ TEST(some_tile_fits_turing)
     Device turing = ((Machine *)*test_state)->device;
     turing.shared_bytes = 65536;
     for (Precision precision = 0; precision < PRECISIONS; precision++)
-        assert_true(tiling_choose(&turing, turing.kernels[SCHEME_MOMENTS][precision],
+        assert_true(tiling_choose(&turing,
+                                  &lattice_kernels(turing.is_gpu, SCHEME_MOMENTS, precision)->bulk,
                                   (int[]){512, 512, 512})
                         .kernel->shared_bytes <= 65536);
 }
@@ -203,8 +209,12 @@ TEST(a_uniform_inlet_equals_any_other)
             g_auto(Lattice) lattice = {0};
             Fault fault;
             size_t count = 0;
+            g_auto(Boundary) boundary = {0};
             assert_succeeds(lattice_create(&options, &lattice));
-            assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, factors}, &fault));
+            assert_succeeds(boundary_create(&lattice, &boundary));
+            assert_succeeds(boundary_apply_rules(&boundary));
+            lattice_queue_steps(&lattice, &(Steps){0, STEPS, factors});
+            assert_succeeds(lattice_find_fault(&lattice, &fault));
             g_autofree double *stepped = download(&lattice, &count);
             for (size_t k = 0; first && k < count; k++)
                 assert_near(stepped[k], first[k], DBL_EPSILON);
@@ -222,7 +232,8 @@ static void report_first_unsound_cell(const Machine *machine, Scheme scheme)
     const Box cell = {.first = {33, 140, 6}, .cells = {1, 1, 1}, .stride = {1, 1, 1}};
     assert_succeeds(fluid_set(&lattice, &cell, &(FluidCell){.density_excess = 1000}));
     Fault fault;
-    assert_succeeds(lattice_advance(&lattice, &(Steps){0, STEPS, STILL}, &fault));
+    lattice_queue_steps(&lattice, &(Steps){0, STEPS, STILL});
+    assert_succeeds(lattice_find_fault(&lattice, &fault));
     assert_int_equal(fault.steps, 1);
     const int expected[3] = {32, 140,
                              5}; /* the march is along x, and rows follow one another in z */

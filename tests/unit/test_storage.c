@@ -43,7 +43,7 @@ TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
 TEST(tiles_fit_the_shared_memory_and_the_grid)
 {
     const StepKernel steps[] = {{128, 5, 1, 1, 32, 116480, NULL}, {64, 5, 1, 2, 32, 59136, NULL}};
-    const KernelTable table = {.steps = steps, .step_count = 2};
+    const BulkKernels table = {.steps = steps, .step_count = 2};
     const Device hopper = {.processors = 132, .shared_bytes = 232448};
     const Device turing = {.processors = 40, .shared_bytes = 65536};
     assert_ptr_equal(tiling_choose(&hopper, &table, (int[]){512, 512, 512}).kernel, &steps[0]);

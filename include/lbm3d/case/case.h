@@ -1,8 +1,8 @@
 /* A case: a file of settings, with overrides applied, defaults filled in and each value checked. */
 #pragma once
 
-#include "lbm3d/flow/probe.h"
-#include "lbm3d/flow/schedule.h"
+#include "lbm3d/setup/options.h"
+#include "lbm3d/setup/schedule.h"
 
 typedef struct {
     bool given;

@@ -3,38 +3,10 @@
 
 #include "lbm3d/base/error.h"
 
-#include "kernels/lbm/kernel_table.h"
-#include "kernels/poisson/kernel_table.h"
-#include "kernels/primitives/bandwidth.h"
+#include "kernels/primitives/arguments.h"
+#include "kernels/primitives/precision.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
-
-/* In q16 a field's component is a word of two moments, which only the lattice's kernels can read.
- */
-typedef enum { PRECISION_FP32, PRECISION_FP64, PRECISION_Q16, PRECISIONS } Precision;
-
-static inline const char *precision_name(Precision precision)
-{
-    return (const char *[]){"fp32", "fp64", "q16"}[precision];
-}
-
-/* Of the arithmetic, and of the numbers in files. */
-static inline Precision precision_unpacked(Precision precision)
-{
-    return precision == PRECISION_Q16 ? PRECISION_FP32 : precision;
-}
-
-/* Of a component, and of an unpacked number. */
-static inline size_t precision_bytes(Precision precision)
-{
-    return precision == PRECISION_FP64 ? sizeof(double) : sizeof(float);
-}
-
-static inline double precision_read(Precision precision, const void *array, int64_t index)
-{
-    return precision == PRECISION_FP64 ? ((const double *)array)[index]
-                                       : ((const float *)array)[index];
-}
 
 /* A rank's place on its node. */
 typedef struct {
@@ -46,9 +18,6 @@ typedef struct Backend Backend;
 
 typedef struct {
     const Backend *backend;
-    const KernelTable *kernels[SCHEMES][PRECISIONS]; /* NULL for populations in q16 */
-    const PoissonKernels *poisson_kernels;
-    const BandwidthKernels *bandwidth_kernels;
     bool is_gpu;
     char name[256];       /* a GPU's model, or how many threads */
     char model[256];      /* of either; empty if the system does not say */
@@ -66,9 +35,6 @@ typedef struct {
     void *data;
     void (*release)(void *data);
 } Buffer;
-
-/* For arrays in the host's memory, whatever the device. */
-const KernelTable *device_host_kernels(Scheme scheme, Precision precision);
 
 /* The ranks of a node take the GPUs that they see in turn. A GPU counts as this rank's alone, until
  * world_share_gpu finds the others on it. */

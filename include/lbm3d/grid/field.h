@@ -32,10 +32,3 @@ static inline Items field_items(const Field *field)
 {
     return (Items){field->view.data, field->view.component_stride};
 }
-
-/* The dither's seed for the field's first cell, from that for the domain's. */
-static inline uint32_t field_seed(const Field *field, uint32_t domain_seed)
-{
-    const int *first = field->shape.first;
-    return dither_seed(domain_seed, (Cell){{first[0], first[1], first[2]}});
-}

@@ -19,8 +19,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GridReader, grid_reader_close)
 Error *grid_reader_attribute(const GridReader *reader, const Attribute *attribute);
 
 bool grid_reader_has(const GridReader *reader, const char *name);
+bool grid_reader_has_attribute(const GridReader *reader, const char *name);
 
-/* Given an array's name and components, finds its precision and its cells. */
+/* The names of the file's arrays, ending with NULL. The caller frees them with g_strfreev. */
+char **grid_reader_names(const GridReader *reader);
+
+/* Given an array's name, finds its precision and its cells, and its components if they are zero. */
 Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cells[3]);
 
 Error *grid_reader_read(const GridReader *reader, const ArraySpec *array, const Box *box,

@@ -4,6 +4,8 @@
 
 #include "lbm3d/device/device.h"
 
+#include "kernels/lbm/arguments.h"
+
 typedef struct {
     const Device *device;
     GHashTable *graphs; /* by their Batch; NULL for one that has come only once */

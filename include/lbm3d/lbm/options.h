@@ -3,8 +3,9 @@
 #pragma once
 
 #include "lbm3d/geometry/voxels.h"
-#include "lbm3d/grid/field.h"
-#include "lbm3d/grid/layout.h"
+#include "lbm3d/grid/field_set.h"
+
+#include "kernels/lattice_tables.h"
 
 typedef struct {
     const Device *device;
@@ -18,12 +19,13 @@ typedef struct {
      * numbers of velocity a cell, or the density excess. */
     const double *face_values[FACES];
     double sponge[FACES]; /* thickness */
-    bool has_means;       /* which pass through the staging buffer too */
+    FieldSpecs fields;    /* to allocate beside the cells' states */
 } LatticeOptions;
 
-static inline const KernelTable *lattice_kernels(const LatticeOptions *options)
+/* The kernels of the lattice's own device, scheme and precision. */
+static inline const LatticeKernels *lattice_own_kernels(const LatticeOptions *options)
 {
-    return options->device->kernels[options->scheme][options->precision];
+    return lattice_kernels(options->device->is_gpu, options->scheme, options->precision);
 }
 
 /* This rank's cells along one of its faces, and one more all round. */
@@ -33,7 +35,3 @@ static inline int lattice_face_components(const StepPhysics *physics, int face)
 {
     return physics->velocity_faces & 1U << face ? 3 : 1;
 }
-
-/* The shape of a field without ghosts over a box of this rank's cells. */
-FieldShape lattice_box_shape(const LatticeOptions *options, const Box *box, int components,
-                             Precision precision);

@@ -3,13 +3,15 @@
 
 #include "lbm3d/device/device.h"
 
+#include "kernels/lbm/kernel_table.h"
+
 typedef struct {
     const StepKernel *kernel;
     int depth;
 } Tiling;
 
 /* `cells` is along the storage axes. */
-Tiling tiling_choose(const Device *device, const KernelTable *kernels, const int cells[3]);
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const int cells[3]);
 
 /* A box in parts that do not overlap, of which only the slabs read ghost cells. Any may be empty.
  */

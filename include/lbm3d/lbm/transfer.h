@@ -3,7 +3,7 @@
 
 #include "lbm3d/lbm/fluid.h"
 
-/* `field` is the lattice's `now`, or one of lattice_box_shape. The host's array is dense, in the
+/* `field` is the lattice's `now`, or a named field. The host's array is dense, in the
  * field's unpacked precision, and along the user's axes: the moments or populations in `now` are
  * turned too. The box holds at most FLUID_CHUNK_CELLS of the field's cells. */
 Error *transfer_to_host(Lattice *lattice, const Field *field, const Box *box, void *values);

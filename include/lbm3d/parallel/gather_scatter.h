@@ -7,6 +7,8 @@
 #include "lbm3d/parallel/groups.h"
 #include "lbm3d/parallel/transport.h"
 
+#include "kernels/primitives/kernel_table.h"
+
 /* The n-th item sent to a rank is the n-th that it receives from this one. */
 typedef struct {
     int rank;
@@ -24,7 +26,7 @@ typedef struct {
 } GatherScatterOptions;
 
 typedef struct {
-    const KernelTable *kernels;
+    const ArrayKernels *kernels;
     int components;
     GroupPlan local, pack, unpack;
     Transport transport;

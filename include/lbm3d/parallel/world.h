@@ -34,6 +34,9 @@ static inline bool world_is_root(const World *world)
  * call that can fail on one rank alone passes through here before the next collective call. */
 Error *world_agree(const World *world, Error *own);
 
+/* Makes a call on the root rank alone, and gives every rank its error. */
+#define ON_ROOT(world, call) world_agree(world, world_is_root(world) ? (call) : NULL)
+
 /* Opens this rank's device. If one rank finds no GPU, none takes one, and ranks on the same GPU get
  * equal shares of its memory. Refuses a launch that MPI left unconnected. */
 Error *world_open_device(const World *world, DeviceChoice choice, Device *device);

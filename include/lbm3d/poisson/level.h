@@ -3,6 +3,8 @@
 
 #include "lbm3d/grid/halo.h"
 
+#include "kernels/poisson/kernel_table.h"
+
 typedef struct {
     Layout layout;
     Field source, correction, weights; /* the finest has no weights */

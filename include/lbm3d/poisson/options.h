@@ -4,6 +4,8 @@
 #include "lbm3d/geometry/voxels.h"
 #include "lbm3d/grid/layout.h"
 
+#include "kernels/poisson/kernel_table.h"
+
 typedef enum { SMOOTHER_SWEEPS, SMOOTHER_TILES } Smoother;
 
 typedef struct {

@@ -1,0 +1,31 @@
+/* What the boundary kernels know of a patch's open faces and of the cells beside its bodies. */
+#pragma once
+
+#include "lbm3d/lbm/lattice.h"
+
+/* Its lattice's passes point to it, so it must not move. */
+typedef struct {
+    Lattice *lattice;
+    GArray *cuts; /* of CutCell, one for each wall cell, along the storage axes */
+    Buffer wall_cells, face_buffers[FACES];
+    FaceValues face_values[FACES]; /* along the storage axes */
+} Boundary;
+
+/* Declares the field of cut links that the bulk update needs with populations and bodies. */
+void boundary_declare(const LatticeOptions *options, FieldSpecs *fields);
+
+/* The bytes of device memory that a boundary and its sets take, without that field. */
+double boundary_bytes(const LatticeOptions *options);
+
+/* Uploads the faces' values and the wall cells. After a failure it must still be destroyed. */
+Error *boundary_create(Lattice *lattice, Boundary *boundary);
+
+/* Frees the boundary's memory. Its lattice must take no more steps. */
+void boundary_destroy(Boundary *boundary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Boundary, boundary_destroy)
+
+/* The boundary kernels' arguments for the lattice's present state, and the whole patch. */
+BoundaryArgs boundary_args(const Boundary *boundary);
+
+/* The patch's layer of cells along a face, which is counted along the storage axes. */
+CellRange boundary_face_cells(const Boundary *boundary, int face);

@@ -1,0 +1,38 @@
+/* Boundary sets: the cells that one rule treats in each step, as one pass. */
+#pragma once
+
+#include "lbm3d/boundary/boundary.h"
+
+typedef struct BoundaryRule BoundaryRule;
+
+/* Either a range of cells at one face, or a list of wall cells. All is along the storage axes. */
+typedef struct {
+    const BoundaryRule *rule;
+    const Boundary *boundary;
+    int face;
+    int first[3], cells[3]; /* the first cell of a range; the size of the launch */
+    Buffer list;            /* of ints that index the boundary's wall cells */
+    int count;
+} BoundarySet;
+
+/* src/boundary/rules.c lists the rules. */
+struct BoundaryRule {
+    Phase phase;
+    /* Finds the cells that need the rule, and adds a set for each group of them. */
+    Error *(*find_sets)(const BoundaryRule *rule, Boundary *boundary);
+    /* Launches the rule's kernel over `set->cells`. The arguments already name the set's cells. */
+    void (*queue)(const BoundarySet *set, BoundaryArgs *args, Stream stream);
+};
+
+/* Adds a set of cells at a face to the steps of the boundary's lattice, which then owns it. */
+void boundary_add_face_set(Boundary *boundary, const BoundaryRule *rule, int face, CellRange cells);
+
+/* The same for `count` wall cells, whose indices are copied. An empty list adds nothing. */
+Error *boundary_add_list_set(Boundary *boundary, const BoundaryRule *rule, const int *wall_cells,
+                             int count);
+
+/* The kernels for what the set's lattice stores at present. */
+static inline const BoundaryKernels *boundary_set_kernels(const BoundarySet *set)
+{
+    return &set->boundary->lattice->kernels->boundary;
+}

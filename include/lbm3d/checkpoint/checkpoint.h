@@ -1,0 +1,92 @@
+/* The whole state of a run in one file, whatever ranks and device wrote it. docs/restarts.md gives
+ * the layout. */
+#pragma once
+
+#include "lbm3d/io/array.h"
+#include "lbm3d/simulation/simulation.h"
+
+enum { CHECKPOINT_VERSION = 3 };
+
+/* The arrays that have a place in the header's `checksums`. Any other named field's checksum is an
+ * attribute of its own. */
+enum {
+    STORED_STATES,
+    STORED_STEADY,
+    STORED_MEANS,
+    STORED_SPONGES,
+    STORED_ARRAYS = STORED_SPONGES + FACES
+};
+
+typedef struct {
+    int64_t version, step;
+    uint64_t lineage; /* see restart_lineage */
+    double time;
+    Domain domain;
+    KeptUnits units;
+    double density;
+    StepPhysics physics;
+    int64_t wall_faces;
+    int64_t steady_step; /* negative if there is no array for the steady stop */
+    double steady_change;
+    uint64_t geometry_checksum, faces_checksum;
+    int64_t sponge_cells[FACES];
+    int64_t average_first_step, average_last_step, average_samples;
+    double torque_centre[3];
+    int64_t collision;          /* a CollisionModel */
+    int64_t permeability_sides; /* a Sides; negative for a simulation */
+    uint64_t checksums[STORED_ARRAYS], case_checksum;
+    char *case_text;
+    Precision precision;
+    bool damaged; /* is why reading failed, if it did */
+} CheckpointHeader;
+
+/* Frees the case text of a header that was read. */
+void checkpoint_header_clear(CheckpointHeader *header);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointHeader, checkpoint_header_clear)
+
+/* Of the settings of slip and open faces; zero if there are none. */
+uint64_t checkpoint_faces_checksum(const Plan *plan);
+
+/* Whether the plan has the header's fluid, forces, boundaries and collision. */
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const Plan *plan);
+
+/* Whether the header's measure of steadiness holds for a run with this plan. */
+bool checkpoint_steady_applies(const CheckpointHeader *header, const Plan *plan);
+
+/* Whether a run with this plan goes on with the header's averages. */
+bool checkpoint_averages_apply(const CheckpointHeader *header, const Plan *plan);
+
+/* Reads a file's header alone, on this rank. The header must be cleared even after a failure. */
+Error *checkpoint_read_header(const char *path, CheckpointHeader *header);
+
+/* What a checkpoint holds beside the cells and the named fields. */
+typedef struct {
+    CheckpointHeader header;
+    GArray *attributes; /* of Attribute, beyond the header's; their values must outlast the write */
+} CheckpointDraft;
+
+/* Describes a simulation that has no averages and no steady stop, for its observers to add to. The
+ * draft does not own the text, and must be cleared. */
+CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_text,
+                                 uint64_t lineage);
+void checkpoint_draft_clear(CheckpointDraft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointDraft, checkpoint_draft_clear)
+
+/* Collective. Writes the partial file of `path`, waits until it is on the disk, and reads it back.
+ */
+Error *checkpoint_write_partial(const char *path, Simulation *simulation, CheckpointDraft *draft);
+
+/* Collective. Reads all of a file against its checksums. The header must be cleared even after a
+ * failure. */
+Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header);
+
+/* Collective. Reads attributes that an observer added to the draft. */
+Error *checkpoint_read_attributes(const World *world, const char *path, const Attribute *attributes,
+                                  int count);
+
+/* The error for a file whose content is wrong. `cause` completes "it is damaged: ". */
+Error *checkpoint_damage(const char *path, const char *cause);
+
+/* Collective. Loads the cells, and each named field that has samples and that the file holds over
+ * the same cells. The header is the file's own, and its grid is the simulation's. */
+Error *checkpoint_load(const char *path, const CheckpointHeader *header, Simulation *simulation);

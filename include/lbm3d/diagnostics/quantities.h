@@ -1,0 +1,27 @@
+/* The quantities that snapshots and pictures show, in the user's units and on the host. A
+ * derivative needs simulation_fill_ghosts first. */
+#pragma once
+
+#include "lbm3d/simulation/simulation.h"
+
+/* The named field of MEAN_COMPONENTS doubles from which the mean quantities come. */
+#define MEANS_FIELD "means"
+
+/* Whether that field exists and has samples. */
+bool quantities_have_means(Simulation *simulation);
+
+/* The bytes of one cell's value. */
+static inline size_t quantity_bytes(Quantity quantity, Precision precision)
+{
+    return quantity == QUANTITY_SOLID
+               ? 1
+               : (size_t)quantity_components(quantity) * precision_bytes(precision);
+}
+
+/* Hands a quantity in this rank's part of `box` to `visitor`, a dense chunk at a time. */
+typedef Error *QuantityVisitor(void *context, const Box *chunk, const void *values);
+Error *quantity_visit(Simulation *simulation, Quantity quantity, const Box *box,
+                      QuantityVisitor *visitor, void *context);
+
+/* Copies a quantity in this rank's part of `box` into one dense array. */
+Error *quantity_copy(Simulation *simulation, Quantity quantity, const Box *box, void *values);

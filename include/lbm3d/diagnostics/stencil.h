@@ -1,0 +1,28 @@
+/* Interpolation from the eight cells round a point, which respects the walls between them. */
+#pragma once
+
+#include "lbm3d/setup/plan.h"
+
+enum { CORNERS = 8 }; /* bit `axis` of a corner says that it is the upper along that axis */
+
+/* Each is one over the share of a link that lies before a body, or zero if the link is whole. */
+typedef struct {
+    double inward[CORNERS][CORNERS]; /* from a corner, along a mask of axes */
+    double outward[3]; /* from the nearest corner, to a closed face beyond the point */
+} StencilCuts;
+
+typedef struct {
+    const Face *faces;
+    Cell cells[CORNERS];
+    /* How far the point lies from the lower to the upper. Between a closed face and its cells that
+     * is below 0 or above 1, which extrapolates. */
+    double share[3];
+    StencilCuts cuts;
+} Stencil;
+
+/* Collective. */
+Stencil stencil_at(const Plan *plan, const double position[3]);
+
+/* In the user's units. False if the point lies deep in a body. */
+bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS],
+                         const SampleScale *scale, double velocity[3], double *pressure);

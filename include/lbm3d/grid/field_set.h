@@ -1,0 +1,51 @@
+/* Named fields. Whoever needs a field declares it once, and the memory plan, the allocation and
+ * the checkpoints all follow from that declaration. */
+#pragma once
+
+#include "lbm3d/grid/field.h"
+#include "lbm3d/grid/layout.h"
+
+enum { MAX_NAMED_FIELDS = 32 };
+
+typedef struct {
+    char name[32]; /* unique; also the name of its array in a checkpoint */
+    Box box;       /* the cells of the whole domain that it covers */
+    int components;
+    Precision precision;
+    bool checkpointed;
+} FieldSpec;
+
+/* The declared fields; none when zeroed. */
+typedef struct {
+    FieldSpec specs[MAX_NAMED_FIELDS];
+    int count;
+} FieldSpecs;
+
+typedef struct {
+    FieldSpec spec;
+    Field field; /* this rank's part, without ghosts; it has no data if that part is empty */
+    /* How many states of the flow have gone into it, as its owner counts them. A checkpoint stores
+     * and restores a field only while this is positive. */
+    int64_t samples;
+} NamedField;
+
+typedef struct {
+    NamedField fields[MAX_NAMED_FIELDS];
+    int count;
+} FieldSet;
+
+/* Adds a copy of `spec` to the declared fields. */
+void field_declare(FieldSpecs *declared, const FieldSpec *spec);
+
+/* The bytes of device memory that the declared fields take on this rank. */
+double field_set_bytes(const FieldSpecs *declared, const Layout *layout);
+
+/* Allocates the declared fields, as zeros. After a failure the set must still be destroyed. */
+Error *field_set_create(const FieldSpecs *declared, const Layout *layout, const Device *device,
+                        FieldSet *set);
+
+/* Frees every field of the set. */
+void field_set_destroy(FieldSet *set);
+
+/* The field of this name, which the set goes on owning; NULL if none was declared. */
+NamedField *field_set_find(FieldSet *set, const char *name);

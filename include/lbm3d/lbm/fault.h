@@ -1,0 +1,16 @@
+/* What went wrong in a lattice's steps. Both calls are collective, and wait for the device. */
+#pragma once
+
+#include "lbm3d/lbm/lattice.h"
+
+/* The first cell to become unsound, or to leave the ranges of q16. */
+typedef struct {
+    int steps; /* after how many steps of the last batch; zero if none did */
+    int cell[3];
+} Fault;
+
+/* Finds the first fault of the steps that were queued last, on any rank. */
+Error *lattice_find_fault(const Lattice *lattice, Fault *fault);
+
+/* Finds whether anything but a collision has left the ranges of q16, on any rank. */
+Error *lattice_find_overflow(const Lattice *lattice, bool *found);

@@ -1,0 +1,39 @@
+/* The work that a step does round its bulk update, as an ordered list of passes. */
+#pragma once
+
+#include "lbm3d/lbm/options.h"
+
+typedef struct Lattice Lattice;
+
+/* A step exchanges the halo, and then goes through these in order. The bulk update, which streams
+ * and collides every cell, comes between the first two. */
+typedef enum {
+    PHASE_GHOSTS,   /* fills ghost cells of `now`; on a GPU, while the interior is updated */
+    PHASE_BOUNDARY, /* works out again the cells of `next` that the bulk update cannot get right */
+    PHASE_SOURCES,  /* changes the cells of `next` */
+} Phase;
+
+typedef struct {
+    const Lattice *lattice;
+    int64_t step; /* the number of steps before this one */
+    StepArgs args;
+} StepContext;
+
+/* Passes of one phase run in the order in which they were added. A GPU may record a step and replay
+ * it, so `queue` only launches kernels, and only with q16 may their arguments depend on the step.
+ */
+typedef struct {
+    Phase phase;
+    void *self;
+    void (*queue)(void *self, const StepContext *context, Stream stream);
+    void (*start)(void *self, const Lattice *lattice); /* once `now` is set anew; may be NULL */
+    void (*destroy)(void *self);
+} Pass;
+
+/* A feature that adds passes to a lattice. src/simulation/simulation.c lists them. */
+typedef struct {
+    /* Declares the fields that its passes keep, if the options turn it on. */
+    void (*declare)(const LatticeOptions *options, FieldSpecs *fields);
+    /* Calls lattice_add_pass for each of its passes. The declared fields exist by then. */
+    Error *(*attach)(Lattice *lattice);
+} PassType;

@@ -1,0 +1,29 @@
+/* Queueing a lattice's steps on its device. */
+#pragma once
+
+#include "lbm3d/lbm/lattice.h"
+
+typedef struct {
+    int64_t first;              /* the number of steps before these, on which the dither depends */
+    int count;                  /* at least one */
+    const FaceFactors *factors; /* one for each, along the user's axes */
+} Steps;
+
+/* Queues the steps behind the default stream's work, and that stream's later work behind them.
+ * Every rank must queue the same steps, since they exchange halos. fault.h tells how the steps
+ * went. */
+void lattice_queue_steps(Lattice *lattice, const Steps *steps);
+
+/* Collective. Fills the ghost cells as the next step will, for whatever reads a cell's neighbours.
+ */
+void lattice_fill_ghosts(Lattice *lattice, const FaceFactors *factors);
+
+/* The arguments of a step from `now` to `next` over the whole patch, without its dither's seed. */
+StepArgs lattice_step_args(const Lattice *lattice);
+
+/* The seed of q16's dither for the first cell of `field`, in the step that has `step` steps before
+ * it. Each pass that stores cells takes its own `salt`. */
+uint32_t lattice_dither_seed(const Field *field, int64_t step, int salt);
+
+/* The salt of the collision. The sponges take their faces' numbers. */
+enum { COLLISION_SALT = FACES };

@@ -1,0 +1,27 @@
+/* The observers that drivers choose from. Each has a file of its own in src/observers. */
+#pragma once
+
+#include "lbm3d/run/observer.h"
+
+/* The pressure step, at the start and where the case repeats it. */
+extern const ObserverType PRESSURE_STEP_OBSERVER;
+
+/* The summary's forces on the bodies, and its flows and pressures at the faces. */
+extern const ObserverType FINAL_LOADS_OBSERVER;
+
+/* The steady stop. */
+extern const ObserverType STEADY_OBSERVER;
+
+/* The time averages of the fields and the forces. It adds to the summary's bodies, so it follows
+ * FINAL_LOADS_OBSERVER. */
+extern const ObserverType AVERAGES_OBSERVER;
+
+/* The rows of the histories, and the warnings that the running flow calls for. */
+extern const ObserverType MONITOR_OBSERVER;
+
+/* The snapshots, with their pictures and line probes. */
+extern const ObserverType SNAPSHOT_OBSERVER;
+
+/* The checkpoints, and the stops that signals and the wall clock ask for. It comes last, so that a
+ * checkpoint vouches for the rest of its step. */
+extern const ObserverType CHECKPOINT_OBSERVER;

@@ -1,0 +1,26 @@
+/* A run's CSV files: the monitor, each body's forces, each open face's flow, and the probes. */
+#pragma once
+
+#include "lbm3d/diagnostics/probe.h"
+#include "lbm3d/output/folder.h"
+
+typedef struct {
+    const Folder *folder;
+    Probe *probes;
+    GHashTable *files; /* the CsvHistory of each path; empty but on the root rank */
+    bool warned_of_probes;
+} Histories;
+
+/* Collective. After a failure the histories must still be destroyed. */
+Error *histories_create(const Folder *folder, const Simulation *simulation, Histories *histories);
+void histories_destroy(Histories *histories);
+
+/* On the root rank alone. Starts each file, or continues it from the job's checkpoint. */
+Error *histories_start(Histories *histories);
+
+/* Collective. Adds a row to every file but those of lines, unless the file has this step. */
+Error *histories_add_rows(Histories *histories, Simulation *simulation, const FlowTotals *totals,
+                          Log *log);
+
+/* Collective. The same for the lines' rows. */
+Error *histories_add_lines(Histories *histories, const Simulation *simulation);

@@ -1,0 +1,47 @@
+/* A run's output folder from start to end. Every call is collective. */
+#pragma once
+
+#include "lbm3d/checkpoint/checkpoint.h"
+#include "lbm3d/output/histories.h"
+#include "lbm3d/output/series.h"
+
+/* The last step of each kind of output that the folder holds; negative if it has none. */
+typedef struct {
+    int64_t row, lines, fields, picture, checkpoint;
+} LastSteps;
+
+typedef struct {
+    const Folder *folder;
+    Series series;
+    Histories histories;
+    LastSteps last;
+    FolderLock lock;
+} Results;
+
+/* Finds the output that the run continues, or refuses the folder. Changes nothing. */
+Error *results_inspect(const Folder *folder, const Box *region, Log *log, Results *results);
+
+/* Takes the folder over, and discards what the run will write anew. */
+Error *results_open(Results *results, const Simulation *simulation);
+
+Error *results_add_row(Results *results, Simulation *simulation, const FlowTotals *totals,
+                       Log *log);
+
+/* Writes the flow's fields and its picture, unless the folder has them for this step. */
+Error *results_add_view(Results *results, Simulation *simulation);
+
+/* The same, and the rows of the line probes. */
+Error *results_add_snapshot(Results *results, Simulation *simulation);
+
+static inline bool results_have_snapshot(const Results *results)
+{
+    return results->last.lines >= 0 || results->last.fields >= 0 || results->last.picture >= 0;
+}
+
+/* Removes the oldest ones only when the new one, and all output before it, is on the disk. */
+Error *results_add_checkpoint(Results *results, Simulation *simulation, CheckpointDraft *draft);
+
+/* Writes a checkpoint after a failure: whatever became of the other output, and removing none. */
+Error *results_rescue(Results *results, Simulation *simulation, CheckpointDraft *draft);
+
+void results_clear(Results *results);

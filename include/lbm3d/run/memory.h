@@ -1,0 +1,14 @@
+/* The memory that a job needs, on its device and on the host. */
+#pragma once
+
+#include "lbm3d/run/job.h"
+
+/* Counts what the job has yet to allocate on this rank, as far as it is planned, and notes how much
+ * of the host's memory is free for that. */
+void job_count_memory(Job *job);
+
+/* Collective. Fails if the count is more than is free on any rank. */
+Error *job_check_memory(const Job *job);
+
+/* Makes a failure of GLib to allocate end the program with STATUS_MACHINE and a message. */
+void memory_catch_exhaustion(void);

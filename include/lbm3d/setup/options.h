@@ -1,0 +1,107 @@
+/* The physical problem as the user states it. An optional positive number is zero if not given. */
+#pragma once
+
+#include "lbm3d/device/device.h"
+#include "lbm3d/geometry/options.h"
+#include "lbm3d/grid/domain.h"
+#include "lbm3d/poisson/options.h"
+
+#include "kernels/lbm/arguments.h"
+
+typedef struct {
+    double viscosity, density;
+    double acceleration[3];
+} FluidOptions;
+
+typedef struct {
+    double velocity, length, area;
+    double point[3];
+} ReferenceOptions;
+
+typedef enum { COLLISION_CUMULANT, COLLISION_TRT, COLLISION_BGK } CollisionModel;
+
+static inline Scheme collision_scheme(CollisionModel collision)
+{
+    return collision == COLLISION_CUMULANT ? SCHEME_MOMENTS : SCHEME_POPULATIONS;
+}
+
+typedef struct {
+    double lattice_velocity, tau, time_step; /* at most one is given */
+    Precision precision;
+    double headroom;
+    CollisionModel collision;
+    double magic; /* zero but for TRT */
+    double smagorinsky;
+} SolverOptions;
+
+typedef struct {
+    const char *velocity[3], *pressure; /* formulas; without the last, that of the pressure faces */
+    bool potential;                     /* the velocity is rest, to be projected */
+    double noise;
+    int64_t seed;
+} InitialOptions;
+
+typedef struct {
+    bool start;
+    int64_t every_steps; /* zero for never */
+    double tolerance;
+    Smoother smoother;
+} PressureStepOptions;
+
+typedef enum { FACE_PERIODIC, FACE_WALL, FACE_SLIP, FACE_VELOCITY, FACE_PRESSURE } FaceType;
+
+typedef struct {
+    FaceType type;
+    const char *velocity[3], *factor, *pressure; /* formulas */
+    double ramp, sponge;
+    bool guard, has_guard;
+} FaceOptions;
+
+typedef struct {
+    bool given;
+    double start;
+    int64_t every_steps;
+} AverageOptions;
+
+enum { PROBE_MAX_POINTS = 100000 };
+
+typedef struct {
+    const char *name;
+    double at[3], from[3], to[3];
+    bool has_at, has_from, has_to;
+    int64_t points;
+} ProbeOptions;
+
+typedef struct {
+    ProbeOptions *probes;
+    int count;
+} ProbeList;
+
+typedef enum { SIDES_SEALED, SIDES_PERIODIC } Sides;
+
+typedef struct {
+    bool given;    /* sealed sides then make all faces walls, until a flow is driven between two */
+    unsigned axes; /* a mask */
+    Sides sides;
+    double tolerance;
+    int64_t max_steps;
+} PermeabilityOptions;
+
+typedef struct {
+    DomainOptions domain;
+    FluidOptions fluid;
+    ReferenceOptions reference;
+    SolverOptions solver;
+    InitialOptions initial;
+    PressureStepOptions pressure_step;
+    FaceOptions faces[FACES];
+    GeometryOptions geometry;
+    AverageOptions averages;
+    PermeabilityOptions permeability;
+} FlowOptions;
+
+/* Whether a run from time zero begins with the pressure step. */
+static inline bool pressure_step_at_start(const FlowOptions *options)
+{
+    return options->pressure_step.start || options->initial.potential;
+}

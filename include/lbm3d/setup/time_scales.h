@@ -1,0 +1,16 @@
+/* The times, in steps, that follow from a plan with its units. */
+#pragma once
+
+#include "lbm3d/setup/plan.h"
+
+/* One flow time, which is the longest side over the typical speed. */
+double steady_flow_time(const Plan *plan);
+
+/* The time in which viscosity reaches across the longest side. */
+double steady_viscous_time(const Plan *plan);
+
+/* The interval between the steady stop's checks, which follows the shorter of those two times. */
+int64_t steady_interval(const Plan *plan);
+
+/* The step of the averages' first sample; beyond every run's end without averages. */
+int64_t averages_first_step(const Plan *plan);

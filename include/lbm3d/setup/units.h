@@ -1,0 +1,39 @@
+/* The time step, and with it the conversion between the user's units and the lattice's. */
+#pragma once
+
+#include "lbm3d/setup/options.h"
+
+/* What the starting fields, the faces and the bodies mean for the units. */
+typedef struct {
+    double speed; /* the fastest prescribed */
+    double lowest_pressure, highest_pressure, pressure_offset;
+    double friction;      /* the pressure over density that it takes to drive the inflow */
+    double preferred_tau; /* see plan_units */
+} FlowScales;
+
+typedef struct {
+    double time_step;
+    const char *step_reason; /* the setting or the limit that fixed it */
+    double tau;
+    bool tau_is_free; /* the answer does not depend on it */
+    SampleScale scale;
+
+    double speed;             /* the flow's typical one; zero if none is known */
+    double lattice_speed;     /* the same in cells a step */
+    double density_variation; /* an estimate, as a fraction of the density */
+} Units;
+
+/* What a restart keeps of the units that its checkpoint was made in. Pressure faces set the
+ * offset anew, so the whole field follows a change of their level. */
+typedef struct {
+    double time_step, pressure_offset;
+} KeptUnits;
+
+/* `kept` is NULL for a run from the start. */
+Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
+                    const KeptUnits *kept, Units *units);
+
+static inline double units_mach(const Units *units)
+{
+    return units->lattice_speed / SOUND_SPEED;
+}

@@ -1,0 +1,46 @@
+/* What host code passes to the boundary kernels, in the manner of kernels/lbm/arguments.h. */
+#pragma once
+
+#include "kernels/lbm/arguments.h"
+
+/* A fluid cell beside a body. */
+typedef struct {
+    Cell cell;
+    float fraction[LINKS]; /* of each link, up to the body; negative if the link is whole */
+} WallCell;
+
+/* A face's doubles: three of velocity, or the density excess. They reach one cell beyond the face's
+ * rim, and the stride along its normal is zero. */
+typedef FieldView FaceValues;
+
+typedef struct {
+    StepArgs step;   /* a launch over a box of cells begins where `part` does */
+    int face;        /* of such a launch */
+    bool edges_only; /* gather_step_cell leaves out a cell that touches no second reflecting face */
+    FaceValues values[FACES];
+    FaceFactors factors;
+    const WallCell *wall_cells; /* by their rank in the view */
+    int wall_cell_count;
+    const int *listed_cells; /* those of them that a step must do again */
+    int listed_count;
+} BoundaryArgs;
+
+/* The links that one body cuts at one cell. */
+typedef struct {
+    int wall_cell;
+    unsigned links;
+    double arm[3]; /* from the centre for torques, along the user's axes */
+} Contact;
+
+enum { LOAD_FORCE = 0, LOAD_TORQUE = 3, LOAD_COMPONENTS = 6 };
+
+typedef struct {
+    BoundaryArgs boundary;
+    int storage_axis[3]; /* of each of the user's */
+    const Contact *contacts;
+    int count;
+    double *loads; /* LOAD_COMPONENTS for each contact, along the user's axes */
+} LoadArgs;
+
+/* Where the reduction over a face puts its sums in a Tally. */
+enum { FACE_FORCE, FACE_OUTFLOW = 3, FACE_DENSITY_EXCESS, FACE_CELLS };

@@ -1,0 +1,63 @@
+/* Slip and pressure faces, which give the ghost cell behind them a state made from the cell in
+ * front. The step then needs no rule for them. */
+#pragma once
+
+#include "kernels/boundary/site.h"
+
+/* The mirror image. Behind a driven face it is reversed too, which is what lies there when a force
+ * drives creeping flow through the box and its mirror image in turn. */
+KERNEL_INLINE void ghost_of_slip(const BoundaryArgs *args, real state[STATE_NUMBERS])
+{
+    state_mirror(state, args->face / 2);
+    if (!(args->step.physics.driven_faces & 1U << args->face))
+        return;
+    UNROLL
+    for (int k = 0; k < STATE_NUMBERS; k++)
+        state[k] = -state[k];
+}
+
+/* Fluid that enters at a fixed pressure brings its kinetic energy for nothing, and feeds jets and
+ * sound. So a guarded face fixes the total pressure of its inflow: p + u^2 / 2 is that of the given
+ * pressure at the speed that the velocity faces draw, which is usually none. */
+KERNEL_INLINE real backflow_density_drop(const BoundaryArgs *args, real inflow)
+{
+    const real entering = inflow > 0 ? inflow : 0, drawn = REAL(args->factors.suction);
+    if (!(args->step.physics.guarded_faces & 1U << args->face))
+        return 0;
+    return REAL(1.5) * (entering * entering - drawn * drawn);
+}
+
+/* The face's density is the mean of the two cells', and their mass fluxes are equal. Inflow brings
+ * no sideways momentum, of which the lattice hands on a sixth from a ghost in any case. */
+KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real state[STATE_NUMBERS])
+{
+    const int face = args->face, normal = face / 2;
+    real moments[MOMENTS];
+    state_moments(state, moments);
+    const real across = moments_velocity(moments, normal), inflow = face % 2 ? -across : across;
+    const real on_face =
+        REAL(face_value(&args->values[face], cell, 0)) - backflow_density_drop(args, inflow);
+    const real excess = 2 * on_face - moments[M_RHO];
+    const real squeeze = (1 + moments[M_RHO]) / (1 + excess);
+    moments[M_RHO] = excess;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        moments[M_X + axis] *= axis != normal && inflow > 0 ? squeeze / (1 + 6 * inflow) : squeeze;
+    state_amend(state, moments);
+}
+
+KERNEL_INLINE void fill_ghost_cell(const BoundaryArgs *args, Cell place)
+{
+    const FieldView *field = &args->step.from;
+    const Cell cell = range_cell(&args->step.part, place);
+    const int face = args->face;
+    Word *inside = cell_at(field, cell);
+    real state[STATE_NUMBERS];
+    state_load(&args->step.quantiser, inside, field->component_stride, state);
+    if (args->step.physics.slip_faces & 1U << face)
+        ghost_of_slip(args, state);
+    else
+        ghost_of_pressure(args, cell, state);
+    state_store(&args->step.quantiser, inside + face_sign(face) * field->stride[face / 2],
+                field->component_stride, state);
+}

@@ -1,0 +1,18 @@
+/* The kernels of the boundary rules, and of the forces on boundaries. */
+#pragma once
+
+#include "kernels/boundary/arguments.h"
+#include "kernels/primitives/launchers.h"
+
+// clang-format off
+#define BOUNDARY_KERNELS(MAP, REDUCTION) \
+    MAP(fill_ghosts, BoundaryArgs, fill_ghost_cell) \
+    MAP(gather_step, BoundaryArgs, gather_step_cell) \
+    MAP(gather_walls, BoundaryArgs, gather_wall_cell) \
+    MAP(loads, LoadArgs, contact_load) \
+    REDUCTION(face_totals, BoundaryArgs, face_totals_cell)
+// clang-format on
+
+typedef struct {
+    TABLE_MEMBERS(BOUNDARY_KERNELS)
+} BoundaryKernels;

@@ -1,0 +1,142 @@
+/* What the fluid gives to bodies and faces, from the populations that cross or meet them. A link
+ * hands over the momentum c (leaving + returning). Populations are offsets from rest, so the
+ * constant pressure plays no part. */
+#pragma once
+
+#include "kernels/boundary/links.h"
+#include "kernels/primitives/tally.h"
+
+KERNEL_RARE double site_density_excess(const Site *site, int link)
+{
+    real moments[MOMENTS];
+    site_moments(site, link, moments);
+    return moments[M_RHO];
+}
+
+KERNEL_INLINE double link_pressure(const Site *site, int link)
+{
+    return 2 * link_weight(link) * site_density_excess(site, REST);
+}
+
+/* The faces behind which a surface ends. It goes on in the mirror image behind a driven face. */
+KERNEL_INLINE unsigned site_ends(const Site *site, int link, unsigned faces)
+{
+    return site_meets(site, link, faces & ~site->args->step.physics.driven_faces);
+}
+
+/* A body's side bears a link's pressure along itself, which the next link the other way cancels.
+ * Behind a slip or a pressure face there is no next link, so that part is left out. */
+KERNEL_INLINE void body_add_force(const Site *site, int link, double momentum, double force[3])
+{
+    const unsigned met = site_ends(site, link, physics_ghost_faces(&site->args->step.physics));
+    const double shear = met ? momentum - link_pressure(site, link) : momentum;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] += link_velocity(link, axis) * (met & 3U << 2 * axis ? shear : momentum);
+}
+
+KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
+{
+    if (list_index(place) >= args->count)
+        return;
+    const Contact *contact = &args->contacts[list_index(place)];
+    const Site site = site_of_wall_cell(&args->boundary, contact->wall_cell);
+    LinkPopulations links;
+    site_link_populations(&site, &links);
+    double stored[3] = {0};
+    UNROLL
+    for (int link = 0; link < LINKS; link++)
+        if (contact->links & 1U << link)
+            body_add_force(&site, link, (double)links.leaving[link] + links.returning[link],
+                           stored);
+
+    double *load = args->loads + (ptrdiff_t)list_index(place) * LOAD_COMPONENTS;
+    for (int axis = 0; axis < 3; axis++)
+        load[LOAD_FORCE + axis] = stored[args->storage_axis[axis]];
+    for (int axis = 0; axis < 3; axis++) {
+        const int a = (axis + 1) % 3, b = (axis + 2) % 3;
+        load[LOAD_TORQUE + axis] =
+            contact->arm[a] * load[LOAD_FORCE + b] - contact->arm[b] * load[LOAD_FORCE + a];
+    }
+}
+
+/* The part of a link's outflow that the velocity across one open face drives. */
+KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
+{
+    const StepArgs *step = &site->args->step;
+    const int axis = face / 2;
+    real own[MOMENTS];
+    site_moments(site, REST, own);
+    const double velocity = step->physics.velocity_faces & 1U << face
+                                ? link_face_velocity(site, link, face, axis)
+                                : moments_velocity(own, axis);
+    return (face % 2 ? 6 : -6) * link_weight(link) * velocity;
+}
+
+/* The share of a link's outflow that belongs to an open face. At an edge, each has what the
+ * velocity across it drives, and the pressure faces share any remainder. */
+KERNEL_RARE double face_outflow(const Site *site, int link, double outflow)
+{
+    const BoundaryArgs *args = site->args;
+    const unsigned inlets = site_meets(site, link, args->step.physics.velocity_faces);
+    const unsigned outlets = site_meets(site, link, args->step.physics.pressure_faces);
+    const unsigned own = 1U << args->face;
+    if (!inlets && outlets == own)
+        return outflow;
+    if (!inlets)
+        return (outflow + link_outflow_across(site, link, args->face) -
+                link_outflow_across(site, link, first_face(outlets & ~own))) /
+               2;
+    if (site_reflectors(site, link) == own && !outlets)
+        return outflow;
+    const double driven =
+        link_outflow_across(site, link, inlets & own ? args->face : first_face(inlets));
+    return inlets & own ? driven : outflow - driven;
+}
+
+/* A link into an edge also bears the pressure on the other face, which is not this one's. */
+KERNEL_INLINE void face_add_force(const Site *site, int link, double momentum, double force[3])
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    const unsigned other = site_ends(site, link, ~(1U << site->args->face));
+    const double shear = other & physics->wall_faces ? 0
+                         : other & (physics->slip_faces | physics_open_faces(physics))
+                             ? momentum - link_pressure(site, link)
+                             : momentum;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] +=
+            link_velocity(link, axis) * (axis == site->args->face / 2 ? momentum : shear);
+}
+
+/* On the face itself, from the cell and its neighbour along the normal. */
+KERNEL_INLINE double face_density_excess(const Site *site)
+{
+    const int face = site->args->face, outward = face_link(face), inward = link_opposite(outward);
+    const double own = site_density_excess(site, REST);
+    if (!site_reflectors(site, outward))
+        return (own + site_density_excess(site, outward)) / 2;
+    if (site_reflectors(site, inward) || site_is_cut(site, inward))
+        return own;
+    return own + (own - site_density_excess(site, inward)) / 2;
+}
+
+KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally *tally)
+{
+    const Site site = site_find(args, range_cell(&args->step.part, place));
+    if (cell_is_solid(site_neighbour(&site, REST)))
+        return;
+    LinkPopulations links;
+    site_link_populations(&site, &links);
+    UNROLL
+    for (int link = 0; link < LINKS; link++) {
+        if (!(link_faces(link) & 1U << args->face) || site_is_cut(&site, link))
+            continue;
+        const double leaving = links.leaving[link], returning = links.returning[link];
+        face_add_force(&site, link, leaving + returning, tally->sum + FACE_FORCE);
+        if (physics_open_faces(&args->step.physics) & 1U << args->face)
+            tally->sum[FACE_OUTFLOW] += face_outflow(&site, link, leaving - returning);
+    }
+    tally->sum[FACE_DENSITY_EXCESS] += face_density_excess(&site);
+    tally->sum[FACE_CELLS] += 1;
+}

@@ -1,0 +1,102 @@
+/* A cell and its surroundings: the faces of the box beside it, and the bodies that cut its links.
+ */
+#pragma once
+
+#include "kernels/boundary/arguments.h"
+#include "kernels/lbm/state.h"
+
+typedef struct {
+    const BoundaryArgs *args;
+    Cell cell;
+    unsigned faces;        /* of this rank's box, that the cell touches */
+    const float *fraction; /* of a WallCell; NULL if every link is whole */
+} Site;
+
+KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell, const float *fraction)
+{
+    const Site site = {args, cell, view_faces_of(&args->step.from, cell), fraction};
+    return site;
+}
+
+KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
+{
+    return site_at(args, args->wall_cells[index].cell, args->wall_cells[index].fraction);
+}
+
+/* Looks the cell up among the wall cells, by bisection. */
+KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
+{
+    const int64_t cell_index = view_index(&args->step.from, cell);
+    for (int low = 0, high = args->wall_cell_count; low < high;) {
+        const int middle = low + (high - low) / 2;
+        const int64_t found = view_index(&args->step.from, args->wall_cells[middle].cell);
+        if (found == cell_index)
+            return site_of_wall_cell(args, middle);
+        low = found < cell_index ? middle + 1 : low;
+        high = found < cell_index ? high : middle;
+    }
+    return site_at(args, cell, NULL);
+}
+
+KERNEL_INLINE bool site_is_cut(const Site *site, int link)
+{
+    return site->fraction && site->fraction[link] >= 0;
+}
+
+/* Those of the faces in a mask that the link passes through: none, one, or the two of an edge. */
+KERNEL_INLINE unsigned site_meets(const Site *site, int link, unsigned faces)
+{
+    return site->faces & link_faces(link) & faces;
+}
+
+KERNEL_INLINE unsigned site_reflectors(const Site *site, int link)
+{
+    return site_meets(site, link, physics_reflecting_faces(&site->args->step.physics));
+}
+
+/* The state of the cell at a link's far end, which may be a ghost. REST gives the site's own. */
+KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
+{
+    const FieldView *from = &site->args->step.from;
+    Cell cell = site->cell;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (link_velocity(link, axis))
+            cell.at[axis] = view_layer(from, axis, cell.at[axis] + link_velocity(link, axis));
+    return cell_at(from, cell);
+}
+
+KERNEL_INLINE void site_state(const Site *site, int link, real state[STATE_NUMBERS])
+{
+    const StepArgs *step = &site->args->step;
+    state_load(&step->quantiser, site_neighbour(site, link), step->from.component_stride, state);
+}
+
+KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS])
+{
+    real state[STATE_NUMBERS];
+    site_state(site, link, state);
+    state_moments(state, moments);
+}
+
+KERNEL_INLINE double face_value(const FaceValues *values, Cell cell, int component)
+{
+    return ((const double *)values->data)[view_offset(values, cell) + component];
+}
+
+/* The velocity of a wall or a velocity face, beside a cell. */
+KERNEL_INLINE double face_velocity(const BoundaryArgs *args, int face, Cell cell, int axis)
+{
+    if (args->step.physics.velocity_faces & 1U << face)
+        return args->factors.of[face] * face_value(&args->values[face], cell, axis);
+    return args->step.physics.wall_velocity[face][axis];
+}
+
+/* The cell at `place` in a launch over `part`. */
+KERNEL_INLINE Cell range_cell(const CellRange *part, Cell place)
+{
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        place.at[axis] += part->begin[axis];
+    return place;
+}

@@ -1,0 +1,28 @@
+/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch mechanism,
+ * and after the array `steps`. */
+#pragma once
+
+#include "kernels/boundary/gather_step.h"
+#include "kernels/boundary/ghosts.h"
+#include "kernels/boundary/loads.h"
+#include "kernels/diagnostics/change.h"
+#include "kernels/diagnostics/sample.h"
+#include "kernels/lattice_tables.h"
+#include "kernels/lbm/convert.h"
+#include "kernels/physics/sponge.h"
+
+TABLE_LAUNCHERS(STATE_KERNELS)
+TABLE_LAUNCHERS(BOUNDARY_KERNELS)
+TABLE_LAUNCHERS(SOURCE_KERNELS)
+TABLE_LAUNCHERS(DIAGNOSTIC_KERNELS)
+
+TABLE_FUNCTION const LatticeKernels *KERNEL_TABLE(void);
+const LatticeKernels *KERNEL_TABLE(void)
+{
+    static const LatticeKernels table = {
+        {steps, sizeof steps / sizeof *steps}, {TABLE_ENTRIES(STATE_KERNELS)},
+        {TABLE_ENTRIES(BOUNDARY_KERNELS)},     {TABLE_ENTRIES(SOURCE_KERNELS)},
+        {TABLE_ENTRIES(DIAGNOSTIC_KERNELS)},
+    };
+    return &table;
+}

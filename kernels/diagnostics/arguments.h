@@ -1,0 +1,49 @@
+/* What host code passes to the diagnostic kernels, in the manner of kernels/lbm/arguments.h. */
+#pragma once
+
+#include "kernels/boundary/arguments.h"
+
+/* The doubles of an average, along the user's axes. The last six are sums of products of the
+ * velocity's departures from its mean: xx, xy, xz, yy, yz, zz. */
+enum { MEAN_DENSITY, MEAN_VELOCITY, MEAN_PRODUCTS = 4, MEAN_COMPONENTS = 10 };
+
+typedef struct {
+    FluidView fluid;
+    FieldView means;
+    double samples; /* with the one being added */
+} AverageArgs;
+
+typedef enum {
+    QUANTITY_VELOCITY,
+    QUANTITY_PRESSURE,
+    QUANTITY_VORTICITY,
+    QUANTITY_Q_CRITERION,
+    QUANTITY_SOLID,
+    QUANTITY_MEAN_VELOCITY,
+    QUANTITY_MEAN_PRESSURE,
+    QUANTITY_REYNOLDS_STRESS,
+    QUANTITIES
+} Quantity;
+
+KERNEL_INLINE int quantity_components(Quantity quantity)
+{
+    static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 3, 1, 6};
+    return components[quantity];
+}
+
+typedef struct {
+    AverageArgs state; /* all of this rank's cells */
+    BoundaryArgs boundary;
+    int first[3], cells[3], stride[3]; /* of those sampled, along the user's axes */
+    Quantity quantity;
+    SampleScale scale;
+    void *values; /* dense, in the lattice's precision; bytes for QUANTITY_SOLID */
+} SampleArgs;
+
+typedef struct {
+    FluidView fluid;
+    FieldView remembered; /* three components */
+} ChangeArgs;
+
+/* Where the reduction of a change puts its sums in a Tally. */
+enum { CHANGE_DIFFERENCE, CHANGE_NORM };

@@ -1,0 +1,16 @@
+/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch mechanism.
+ */
+#pragma once
+
+#include "kernels/primitives/gather_scatter.h"
+#include "kernels/primitives/kernel_table.h"
+#include "kernels/primitives/transfer.h"
+
+TABLE_LAUNCHERS(ARRAY_KERNELS)
+
+TABLE_FUNCTION const ArrayKernels *KERNEL_TABLE(void);
+const ArrayKernels *KERNEL_TABLE(void)
+{
+    static const ArrayKernels table = {TABLE_ENTRIES(ARRAY_KERNELS)};
+    return &table;
+}

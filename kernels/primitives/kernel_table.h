@@ -1,0 +1,17 @@
+/* The kernels that move any field's numbers, whatever they mean. */
+#pragma once
+
+#include "kernels/primitives/launchers.h"
+
+// clang-format off
+#define ARRAY_KERNELS(MAP, REDUCTION) \
+    MAP(sum_groups, GroupArgs, sum_group) \
+    MAP(transfer, TransferArgs, transfer_cell)
+// clang-format on
+
+typedef struct {
+    TABLE_MEMBERS(ARRAY_KERNELS)
+} ArrayKernels;
+
+/* The table of one back end and precision. */
+const ArrayKernels *array_kernels(bool on_gpu, Precision precision);

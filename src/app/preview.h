@@ -1,7 +1,0 @@
-#pragma once
-
-#include "job.h"
-
-/* Collective. Writes the geometry into the output folder, for ParaView and as pictures. Its files
- * are no part of a run's output. */
-Error *preview_write(const Job *job, Log *log);

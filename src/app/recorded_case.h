@@ -1,6 +1,0 @@
-#pragma once
-
-#include "job.h"
-
-/* Writes case.cfg, unless that is an input. Only the root rank calls it. */
-Error *recorded_case_write(const Job *job);

@@ -1,0 +1,105 @@
+#include "lbm3d/boundary/boundary.h"
+#include "cut_links.h"
+#include "cut_masks.h"
+
+#include "lbm3d/lbm/step.h"
+
+static size_t face_numbers(const LatticeOptions *options, int face)
+{
+    const Box box = lattice_face_box(&options->layout, face);
+    if (!(physics_open_faces(&options->physics) & options->layout.outer_faces & 1U << face))
+        return 0;
+    return (size_t)box_volume(&box) * (size_t)lattice_face_components(&options->physics, face);
+}
+
+void boundary_declare(const LatticeOptions *options, FieldSpecs *fields)
+{
+    cut_masks_declare(options, fields);
+}
+
+double boundary_bytes(const LatticeOptions *options)
+{
+    double bytes =
+        options->voxels ? (double)options->voxels->cuts->len * (sizeof(WallCell) + sizeof(int)) : 0;
+    for (int face = 0; face < FACES; face++)
+        bytes += (double)face_numbers(options, face) * sizeof(double);
+    return bytes;
+}
+
+static Error *upload_face(const LatticeOptions *options, int face, Boundary *boundary)
+{
+    const Orientation orientation = options->layout.orientation;
+    const size_t count = face_numbers(options, face);
+    const size_t components = (size_t)lattice_face_components(&options->physics, face);
+    g_autofree double *turned = g_new(double, count);
+    for (size_t i = 0; i < count; i += components)
+        for (size_t k = 0; k < components; k++)
+            turned[i + (components == 3 ? (size_t)orientation.storage_axis[k] : 0)] =
+                options->face_values[face][i + k];
+    TRY(buffer_upload(options->device, turned, count * sizeof *turned,
+                      &boundary->face_buffers[face]));
+
+    const Box box = lattice_face_box(&options->layout, face);
+    FaceValues *view = &boundary->face_values[orientation_face(&orientation, face)];
+    double *first_own = boundary->face_buffers[face].data;
+    ptrdiff_t stride = (ptrdiff_t)components;
+    for (int axis = 0; axis < 3; stride *= box.cells[axis++])
+        if (axis != face / 2) {
+            view->stride[orientation.storage_axis[axis]] = stride;
+            first_own += stride;
+        }
+    view->data = first_own;
+    return NULL;
+}
+
+static Error *upload_wall_cells(const Device *device, Boundary *boundary)
+{
+    const unsigned count = boundary->cuts->len;
+    g_autofree WallCell *cells = g_new(WallCell, count);
+    for (unsigned i = 0; i < count; i++) {
+        const CutCell *cut = &g_array_index(boundary->cuts, CutCell, i);
+        cells[i].cell = (Cell){{cut->cell[0], cut->cell[1], cut->cell[2]}};
+        for (int link = 0; link < LINKS; link++)
+            cells[i].fraction[link] = cut->body[link] ? cut->fraction[link] : -1;
+    }
+    return buffer_upload(device, cells, count * sizeof *cells, &boundary->wall_cells);
+}
+
+Error *boundary_create(Lattice *lattice, Boundary *boundary)
+{
+    const LatticeOptions *options = &lattice->options;
+    *boundary = (Boundary){.lattice = lattice, .cuts = cuts_for_lattice(options)};
+    for (int face = 0; face < FACES; face++)
+        if (face_numbers(options, face))
+            TRY(upload_face(options, face, boundary));
+    TRY(cut_masks_fill(lattice, boundary->cuts));
+    return boundary->cuts->len ? upload_wall_cells(options->device, boundary) : NULL;
+}
+
+void boundary_destroy(Boundary *boundary)
+{
+    g_clear_pointer(&boundary->cuts, g_array_unref);
+    buffer_destroy(&boundary->wall_cells);
+    for (int face = 0; face < FACES; face++)
+        buffer_destroy(&boundary->face_buffers[face]);
+}
+
+BoundaryArgs boundary_args(const Boundary *boundary)
+{
+    BoundaryArgs args = {.step = lattice_step_args(boundary->lattice),
+                         .factors = boundary->lattice->factors,
+                         .wall_cells = boundary->wall_cells.data,
+                         .wall_cell_count = (int)boundary->cuts->len};
+    for (int face = 0; face < FACES; face++)
+        args.values[face] = boundary->face_values[face];
+    return args;
+}
+
+CellRange boundary_face_cells(const Boundary *boundary, int face)
+{
+    const int *cells = boundary->lattice->now.view.cells, axis = face / 2;
+    CellRange range = {.end = {cells[0], cells[1], cells[2]}};
+    range.begin[axis] = face % 2 ? cells[axis] - 1 : 0;
+    range.end[axis] = range.begin[axis] + 1;
+    return range;
+}

@@ -1,0 +1,51 @@
+#include "lbm3d/boundary/boundary_set.h"
+
+static void queue(void *self, const StepContext *context, Stream stream)
+{
+    const BoundarySet *set = self;
+    BoundaryArgs args = boundary_args(set->boundary);
+    args.step = context->args;
+    args.face = set->face;
+    args.listed_cells = set->list.data;
+    args.listed_count = set->count;
+    for (int axis = 0; axis < 3; axis++)
+        args.step.part.begin[axis] = set->first[axis];
+    set->rule->queue(set, &args, stream);
+}
+
+static void destroy(void *self)
+{
+    buffer_destroy(&((BoundarySet *)self)->list);
+    g_free(self);
+}
+
+static BoundarySet *add_set(Boundary *boundary, const BoundaryRule *rule)
+{
+    BoundarySet *set = g_new(BoundarySet, 1);
+    *set = (BoundarySet){.rule = rule, .boundary = boundary};
+    lattice_add_pass(boundary->lattice, &(Pass){rule->phase, set, queue, .destroy = destroy});
+    return set;
+}
+
+void boundary_add_face_set(Boundary *boundary, const BoundaryRule *rule, int face, CellRange cells)
+{
+    BoundarySet *set = add_set(boundary, rule);
+    set->face = face;
+    for (int axis = 0; axis < 3; axis++) {
+        set->first[axis] = cells.begin[axis];
+        set->cells[axis] = cells.end[axis] - cells.begin[axis];
+    }
+}
+
+Error *boundary_add_list_set(Boundary *boundary, const BoundaryRule *rule, const int *wall_cells,
+                             int count)
+{
+    if (count == 0)
+        return NULL;
+    BoundarySet *set = add_set(boundary, rule);
+    set->count = count;
+    for (int axis = 0; axis < 3; axis++)
+        set->cells[axis] = LIST_CELLS(count)[axis];
+    return buffer_upload(boundary->lattice->options.device, wall_cells,
+                         (size_t)count * sizeof *wall_cells, &set->list);
+}

@@ -1,0 +1,10 @@
+/* The masks in which the population scheme's bulk update finds the bodies; see CUT_SOLID. */
+#pragma once
+
+#include "lbm3d/lbm/lattice.h"
+
+/* Declares the masks' field, if the lattice has populations and bodies. */
+void cut_masks_declare(const LatticeOptions *options, FieldSpecs *fields);
+
+/* Fills that field, if it was declared, from the result of cuts_for_lattice. */
+Error *cut_masks_fill(Lattice *lattice, const GArray *cuts);

@@ -1,0 +1,107 @@
+#include "lbm3d/boundary/momentum_exchange.h"
+
+#include <math.h>
+
+double loads_bytes(const LatticeOptions *options)
+{
+    return (options->voxels ? options->voxels->cuts->len : 0) *
+           (sizeof(Contact) + segment_sums_item_bytes(LOAD_COMPONENTS));
+}
+
+/* A part of a body that has wrapped through a periodic face acts from where it was before. */
+static double position_on(const Scene *scene, const Body *body, int axis, int index)
+{
+    const double position = domain_centre(&scene->domain, axis, index);
+    const double period = domain_side(&scene->domain, axis);
+    if (!body->options->wrap || !scene->periodic[axis])
+        return position;
+    return position + period * round(((body->min[axis] + body->max[axis]) / 2 - position) / period);
+}
+
+/* Takes the links of the body that cuts `link` out of `cell`. */
+static unsigned take_links(CutCell *cell, int link)
+{
+    unsigned links = 0;
+    for (const uint16_t body = cell->body[link]; link < LINKS; link++)
+        if (cell->body[link] == body) {
+            links |= 1U << link;
+            cell->body[link] = 0;
+        }
+    return links;
+}
+
+Error *loads_create(const Boundary *boundary, const Scene *scene, const double centre[3],
+                    Loads *loads)
+{
+    const Lattice *lattice = boundary->lattice;
+    const Layout *layout = &lattice->options.layout;
+    g_autoptr(GArray) contacts = g_array_new(FALSE, FALSE, sizeof(Contact));
+    g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(int));
+    for (unsigned i = 0; i < boundary->cuts->len; i++) {
+        CutCell cell = g_array_index(boundary->cuts, CutCell, i);
+        for (int link = 0; link < LINKS; link++) {
+            const int body = cell.body[link] - 1;
+            if (body < 0)
+                continue;
+            Contact contact = {.wall_cell = (int)i, .links = take_links(&cell, link)};
+            for (int axis = 0; axis < 3; axis++) {
+                const int index = layout->patch.first[axis] +
+                                  cell.cell[lattice->options.layout.orientation.storage_axis[axis]];
+                contact.arm[axis] =
+                    (position_on(scene, &scene->bodies[body], axis, index) - centre[axis]) /
+                    scene->domain.spacing;
+            }
+            g_array_append_val(contacts, contact);
+            g_array_append_val(bodies, body);
+        }
+    }
+    const Device *device = lattice->options.device;
+    *loads = (Loads){.count = (int)contacts->len};
+    if (loads->count)
+        TRY(buffer_upload(device, contacts->data, contacts->len * sizeof(Contact),
+                          &loads->contacts));
+    return segment_sums_create(
+        &(SegmentOptions){layout->world, device, bodies, scene->count, LOAD_COMPONENTS},
+        &loads->sums);
+}
+
+void loads_destroy(Loads *loads)
+{
+    buffer_destroy(&loads->contacts);
+    segment_sums_destroy(&loads->sums);
+}
+
+Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies)
+{
+    const Lattice *lattice = boundary->lattice;
+    LoadArgs args = {boundary_args(boundary), .contacts = loads->contacts.data,
+                     .count = loads->count, .loads = loads->sums.items.data};
+    for (int axis = 0; axis < 3; axis++)
+        args.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
+    if (loads->count)
+        lattice->kernels->boundary.loads(LIST_CELLS(loads->count), &args, NULL);
+    return segment_sums_take(&loads->sums, (double *)bodies);
+}
+
+Error *loads_on_face(const Boundary *boundary, int face, Tally *totals)
+{
+    const Lattice *lattice = boundary->lattice;
+    BoundaryArgs args = boundary_args(boundary);
+    args.face = orientation_face(&lattice->options.layout.orientation, face);
+    const CellRange range = boundary_face_cells(boundary, args.face);
+    int cells[3];
+    for (int axis = 0; axis < 3; axis++) {
+        args.step.part.begin[axis] = range.begin[axis];
+        cells[axis] = range.end[axis] - range.begin[axis];
+    }
+    const bool own = lattice->options.layout.outer_faces & 1U << face;
+    TRY(lattice_finish_reduction(
+        lattice,
+        own ? lattice->kernels->boundary.face_totals(cells, &args, lattice->staging.data) : 0,
+        totals));
+    const Tally stored = *totals;
+    for (int axis = 0; axis < 3; axis++)
+        totals->sum[FACE_FORCE + axis] =
+            stored.sum[FACE_FORCE + lattice->options.layout.orientation.storage_axis[axis]];
+    return NULL;
+}

@@ -1,0 +1,128 @@
+#include "format.h"
+
+#include "lbm3d/io/checksum.h"
+#include "lbm3d/setup/time_scales.h"
+
+#include <string.h>
+
+void checkpoint_header_clear(CheckpointHeader *header)
+{
+    g_clear_pointer(&header->case_text, g_free);
+}
+
+void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_ATTRIBUTES])
+{
+    const Attribute all[] = {
+        {"format_version", ATTRIBUTE_INTEGER, &header->version, 1},
+        [CHECKPOINT_CHECKSUMS] = {"checksums", ATTRIBUTE_CODE, header->checksums, STORED_ARRAYS},
+        {"step", ATTRIBUTE_INTEGER, &header->step, 1},
+        {"time", ATTRIBUTE_NUMBER, &header->time, 1},
+        {"origin", ATTRIBUTE_NUMBER, header->domain.origin, 3},
+        {"spacing", ATTRIBUTE_NUMBER, &header->domain.spacing, 1},
+        {"time_step", ATTRIBUTE_NUMBER, &header->units.time_step, 1},
+        {"pressure_offset", ATTRIBUTE_NUMBER, &header->units.pressure_offset, 1},
+        {"density", ATTRIBUTE_NUMBER, &header->density, 1},
+        {"tau", ATTRIBUTE_NUMBER, &header->physics.tau, 1},
+        {"acceleration", ATTRIBUTE_NUMBER, header->physics.acceleration, 3},
+        {"wall_faces", ATTRIBUTE_INTEGER, &header->wall_faces, 1},
+        {"wall_velocity", ATTRIBUTE_NUMBER, header->physics.wall_velocity, 3 * FACES},
+        {"steady_step", ATTRIBUTE_INTEGER, &header->steady_step, 1},
+        {"steady_change", ATTRIBUTE_NUMBER, &header->steady_change, 1},
+        {"lineage", ATTRIBUTE_CODE, &header->lineage, 1},
+        {"case", ATTRIBUTE_TEXT, &header->case_text, 1},
+        {"case_checksum", ATTRIBUTE_CODE, &header->case_checksum, 1},
+        {"smagorinsky", ATTRIBUTE_NUMBER, &header->physics.smagorinsky, 1},
+        {"geometry_checksum", ATTRIBUTE_CODE, &header->geometry_checksum, 1},
+        {"faces_checksum", ATTRIBUTE_CODE, &header->faces_checksum, 1},
+        {"sponge_cells", ATTRIBUTE_INTEGER, header->sponge_cells, FACES},
+        {"average_first_step", ATTRIBUTE_INTEGER, &header->average_first_step, 1},
+        {"average_last_step", ATTRIBUTE_INTEGER, &header->average_last_step, 1},
+        {"average_samples", ATTRIBUTE_INTEGER, &header->average_samples, 1},
+        {"torque_centre", ATTRIBUTE_NUMBER, header->torque_centre, 3},
+        {"collision", ATTRIBUTE_INTEGER, &header->collision, 1},
+        {"magic", ATTRIBUTE_NUMBER, &header->physics.magic, 1},
+        {"permeability_sides", ATTRIBUTE_INTEGER, &header->permeability_sides, 1},
+    };
+    _Static_assert(G_N_ELEMENTS(all) == CHECKPOINT_ATTRIBUTES, "every attribute is listed");
+    memcpy(attributes, all, sizeof all);
+}
+
+bool checkpoint_array(const CheckpointHeader *header, int stored, ArraySpec *array)
+{
+    static const char *const names[STORED_ARRAYS] = {
+        "moments",      "steady_velocity", "means",        "sponge_x_min", "sponge_x_max",
+        "sponge_y_min", "sponge_y_max",    "sponge_z_min", "sponge_z_max"};
+    static const int components[] = {MOMENTS, 3, MEAN_COMPONENTS, FLUID_MOMENTS};
+    const int face = stored - STORED_SPONGES;
+    Box box = box_whole(header->domain.cells);
+    if (face >= 0)
+        box = box_face(&box, face, (int)CLAMP(header->sponge_cells[face], 0, box.cells[face / 2]));
+    *array = (ArraySpec){names[stored], components[MIN(stored, STORED_SPONGES)],
+                         stored < STORED_MEANS ? header->precision : PRECISION_FP64,
+                         .cells = {box.cells[0], box.cells[1], box.cells[2]}};
+    if (stored == STORED_STATES && checkpoint_scheme(header) == SCHEME_POPULATIONS) {
+        array->name = "populations";
+        array->components = POPULATIONS;
+    }
+    if (stored == STORED_STEADY)
+        return header->steady_step >= 0;
+    return stored == STORED_MEANS ? header->average_samples > 0 : box_volume(&box) > 0;
+}
+
+int checkpoint_checksum_place(const CheckpointHeader *header, const char *name)
+{
+    for (int stored = 0; stored < STORED_ARRAYS; stored++) {
+        ArraySpec array;
+        checkpoint_array(header, stored, &array);
+        if (g_str_equal(array.name, name))
+            return stored;
+    }
+    return -1;
+}
+
+uint64_t checkpoint_faces_checksum(const Plan *plan)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int index = 0; index < FACES; index++) {
+        const FaceOptions *face = &plan->options->faces[index];
+        if (face->type == FACE_SLIP)
+            g_string_append_printf(text, "%d;", index);
+        if (face->type == FACE_VELOCITY)
+            g_string_append_printf(text, "%d;%s;%s;%s;%s;%a;", index, face->velocity[0],
+                                   face->velocity[1], face->velocity[2], face->factor, face->ramp);
+        if (face->type == FACE_PRESSURE)
+            g_string_append_printf(text, "%d;%s;%a;%d;", index, face->pressure, face->sponge,
+                                   face->has_guard + face->guard);
+    }
+    return text->len ? checksum_text(text->str) : 0;
+}
+
+static bool same_vector(const double one[3], const double other[3])
+{
+    return one[0] == other[0] && one[1] == other[1] && one[2] == other[2];
+}
+
+bool checkpoint_is_of_flow(const CheckpointHeader *header, const Plan *plan)
+{
+    const StepPhysics *then = &header->physics, *now = &plan->lattice.physics;
+    bool same = then->tau == now->tau && then->smagorinsky == now->smagorinsky &&
+                then->magic == now->magic && header->collision == plan->options->solver.collision &&
+                header->density == plan->options->fluid.density &&
+                same_vector(then->acceleration, now->acceleration) &&
+                header->wall_faces == now->wall_faces &&
+                header->faces_checksum == checkpoint_faces_checksum(plan);
+    for (int face = 0; face < FACES; face++)
+        same &= same_vector(then->wall_velocity[face], now->wall_velocity[face]);
+    return same;
+}
+
+bool checkpoint_steady_applies(const CheckpointHeader *header, const Plan *plan)
+{
+    return header->steady_step >= 0 && checkpoint_is_of_flow(header, plan);
+}
+
+bool checkpoint_averages_apply(const CheckpointHeader *header, const Plan *plan)
+{
+    return header->average_samples > 0 && header->average_first_step == averages_first_step(plan) &&
+           checkpoint_is_of_flow(header, plan);
+}

@@ -1,0 +1,23 @@
+/* The attributes and arrays of the file, which reading and writing share. */
+#pragma once
+
+#include "lbm3d/checkpoint/checkpoint.h"
+
+enum { CHECKPOINT_CHECKSUMS = 1, CHECKPOINT_ATTRIBUTES = 29 };
+
+/* Lists the header's attributes, which point into it. The first is the version. */
+void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_ATTRIBUTES]);
+
+static inline Scheme checkpoint_scheme(const CheckpointHeader *header)
+{
+    return collision_scheme((CollisionModel)header->collision);
+}
+
+/* The array that has place `stored` in `checksums`. False if the header says that there is none. */
+bool checkpoint_array(const CheckpointHeader *header, int stored, ArraySpec *array);
+
+/* The place in `checksums` of the array of this name; negative if it has none. */
+int checkpoint_checksum_place(const CheckpointHeader *header, const char *name);
+
+/* Goes before the name of such an array, for the attribute that holds its checksum. */
+#define CHECKSUM_PREFIX "checksum_"

@@ -1,0 +1,246 @@
+#include "format.h"
+
+#include "lbm3d/io/checksum.h"
+#include "lbm3d/io/grid_reader.h"
+#include "lbm3d/lbm/transfer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+Error *checkpoint_damage(const char *path, const char *cause)
+{
+    return error_new(STATUS_INPUT, "%s is damaged, or is no checkpoint: %s", path, cause);
+}
+
+static Error *as_damage(const char *path, Error *error)
+{
+    if (!error || error->status != STATUS_INPUT)
+        return error;
+    g_autoptr(Error) cause = error;
+    return checkpoint_damage(path, cause->message);
+}
+
+static bool is_past(const CheckpointHeader *header, int64_t step)
+{
+    return step >= -1 && step <= header->step;
+}
+
+/* HDF5's checksums catch damage to the header, but not an edit. */
+static Error *check_ranges(const CheckpointHeader *header)
+{
+    const char *wrong = NULL;
+    if (header->step < 0 || header->step > (int64_t)SCHEDULE_MAX_STEPS)
+        wrong = "step";
+    else if (!(header->units.time_step > 0 && isfinite(header->units.time_step)))
+        wrong = "time step";
+    else if (header->collision < 0 || header->collision > COLLISION_BGK)
+        wrong = "collision";
+    else if (!is_past(header, header->steady_step))
+        wrong = "steady stop";
+    else if (!is_past(header, header->average_last_step) ||
+             header->average_samples > header->step + 1)
+        wrong = "averaging";
+    return wrong ? error_new(STATUS_INPUT, "its %s is out of range", wrong) : NULL;
+}
+
+static Error *read_header(const GridReader *reader, CheckpointHeader *header)
+{
+    Attribute attributes[CHECKPOINT_ATTRIBUTES];
+    checkpoint_attributes(header, attributes);
+    TRY(grid_reader_attribute(reader, &attributes[0]));
+    if (header->version != CHECKPOINT_VERSION)
+        return NULL;
+    for (int i = 1; i < CHECKPOINT_ATTRIBUTES; i++)
+        TRY(grid_reader_attribute(reader, &attributes[i]));
+    if (!header->case_text || checksum_text(header->case_text) != header->case_checksum)
+        return error_new(STATUS_INPUT, "its case does not match its checksum");
+    TRY(check_ranges(header));
+
+    ArraySpec states;
+    checkpoint_array(header, STORED_STATES, &states);
+    TRY(grid_reader_describe(reader, &states, header->domain.cells));
+    header->precision = states.precision;
+    return NULL;
+}
+
+/* A file that cannot be read at all is not known to be damaged. */
+static Error *open_checkpoint(const char *path, GridReader *reader, CheckpointHeader *header)
+{
+    *header = (CheckpointHeader){.permeability_sides = -1};
+    if (access(path, R_OK))
+        return error_new(errno == ENOENT ? STATUS_INPUT : STATUS_MACHINE, "cannot read %s: %s",
+                         path, g_strerror(errno));
+    g_autoptr(Error) failure = grid_reader_open(path, reader);
+    if (reader->in_use)
+        return error_new(STATUS_INPUT,
+                         "%s is in use: another program has it open for writing; close it there, "
+                         "or if that program has crashed, run h5clear -s on the file",
+                         path);
+    failure = failure ? failure : read_header(reader, header);
+    header->damaged = failure != NULL;
+    TRY(as_damage(path, g_steal_pointer(&failure)));
+    if (header->version == CHECKPOINT_VERSION)
+        return NULL;
+    return error_new(STATUS_INPUT,
+                     "%s has format version %" PRId64 ", and this lbm3d reads version %d; %s", path,
+                     header->version, CHECKPOINT_VERSION,
+                     header->version > CHECKPOINT_VERSION ? "use a newer one"
+                                                          : "no release wrote an earlier one");
+}
+
+Error *checkpoint_read_header(const char *path, CheckpointHeader *header)
+{
+    g_auto(GridReader) reader = {0};
+    return open_checkpoint(path, &reader, header);
+}
+
+/* The ranks take the chunks in turn. */
+static Error *sum_own_chunks(const World *world, const GridReader *reader, const ArraySpec *array,
+                             uint64_t *checksum)
+{
+    const Box whole = box_whole(array->cells);
+    g_autofree void *values = g_malloc_n(FLUID_CHUNK_CELLS, array_cell_bytes(array));
+    for (int64_t index = world->rank; index < box_chunk_count(&whole, FLUID_CHUNK_CELLS);
+         index += world->size) {
+        const Box chunk = box_chunk(&whole, FLUID_CHUNK_CELLS, index);
+        TRY(grid_reader_read(reader, array, &chunk, values));
+        *checksum += checksum_cells(array, &whole, &chunk, values);
+    }
+    return NULL;
+}
+
+static Error *verify_array(const World *world, const GridReader *reader, const ArraySpec *array,
+                           uint64_t expected)
+{
+    uint64_t checksum = 0;
+    TRY(world_agree(world, sum_own_chunks(world, reader, array, &checksum)));
+    world_sum_code(world, &checksum);
+    return checksum == expected
+               ? NULL
+               : error_new(STATUS_INPUT, "its array %s does not match its checksum", array->name);
+}
+
+/* An array without a checksum is one that the user added. */
+static Error *verify_other_array(const World *world, const GridReader *reader, const char *name)
+{
+    g_autofree char *label = g_strconcat(CHECKSUM_PREFIX, name, NULL);
+    ArraySpec array = {.name = name};
+    uint64_t expected = 0;
+    if (!grid_reader_has_attribute(reader, label))
+        return NULL;
+    TRY(world_agree(
+        world, grid_reader_attribute(reader, &(Attribute){label, ATTRIBUTE_CODE, &expected, 1})));
+    TRY(world_agree(world, grid_reader_describe(reader, &array, array.cells)));
+    return verify_array(world, reader, &array, expected);
+}
+
+static Error *verify_arrays(const World *world, const GridReader *reader,
+                            const CheckpointHeader *header)
+{
+    for (int stored = 0; stored < STORED_ARRAYS; stored++) {
+        ArraySpec array;
+        if (checkpoint_array(header, stored, &array))
+            TRY(verify_array(world, reader, &array, header->checksums[stored]));
+    }
+    g_auto(GStrv) names = grid_reader_names(reader);
+    for (char **name = names; *name; name++)
+        TRY(verify_other_array(world, reader, *name));
+    return NULL;
+}
+
+Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader *header)
+{
+    g_auto(GridReader) reader = {0};
+    Error *error = world_agree(world, open_checkpoint(path, &reader, header));
+    header->damaged = world_any(world, header->damaged);
+    TRY(error);
+    error = verify_arrays(world, &reader, header);
+    header->damaged = error != NULL;
+    return as_damage(path, error);
+}
+
+static Error *read_attributes(const char *path, const Attribute *attributes, int count)
+{
+    g_auto(GridReader) reader = {0};
+    TRY(grid_reader_open(path, &reader));
+    for (int i = 0; i < count; i++)
+        TRY(grid_reader_attribute(&reader, &attributes[i]));
+    return NULL;
+}
+
+Error *checkpoint_read_attributes(const World *world, const char *path, const Attribute *attributes,
+                                  int count)
+{
+    return world_agree(world, as_damage(path, read_attributes(path, attributes, count)));
+}
+
+typedef struct {
+    const GridReader *reader;
+    Scheme scheme; /* of the file's cells */
+    Lattice *lattice;
+} Loading;
+
+/* The array covers `box` of the domain. HDF5 converts it to the field's precision, and the cells'
+ * states may be of the other scheme too. */
+static Error *load_own_cells(const Loading *loading, ArraySpec array, const Box *box,
+                             const Field *field)
+{
+    Lattice *lattice = loading->lattice;
+    const Box own = box_clip(box, &lattice->options.layout.patch);
+    if (box_volume(&own) == 0)
+        return NULL;
+    array.precision = precision_unpacked(field->shape.precision);
+    g_autofree void *values = g_malloc_n(FLUID_CHUNK_CELLS, array_cell_bytes(&array));
+    g_autofree void *converted =
+        array.components == transfer_components(lattice, field)
+            ? NULL
+            : g_malloc_n(FLUID_CHUNK_CELLS, POPULATIONS * precision_bytes(array.precision));
+    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
+        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index),
+                  place = box_within(&chunk, box);
+        TRY(grid_reader_read(loading->reader, &array, &place, values));
+        if (converted)
+            transfer_convert(array.precision, (int)box_volume(&chunk), loading->scheme, values,
+                             converted);
+        TRY(transfer_from_host(lattice, field, &chunk, converted ? converted : values));
+    }
+    return NULL;
+}
+
+/* A field that the file lacks, or holds over other cells, keeps its starting state. */
+static Error *load_field(const Loading *loading, const NamedField *named)
+{
+    const FieldSpec *spec = &named->spec;
+    ArraySpec array = {.name = spec->name, .components = spec->components};
+    if (!spec->checkpointed || named->samples == 0 || !grid_reader_has(loading->reader, spec->name))
+        return NULL;
+    TRY(grid_reader_describe(loading->reader, &array, array.cells));
+    if (memcmp(array.cells, spec->box.cells, sizeof array.cells) != 0)
+        return NULL;
+    return load_own_cells(loading, array, &spec->box, &named->field);
+}
+
+static Error *load(const char *path, const CheckpointHeader *header, Lattice *lattice)
+{
+    g_auto(GridReader) reader = {0};
+    const Loading loading = {&reader, checkpoint_scheme(header), lattice};
+    ArraySpec states;
+    checkpoint_array(header, STORED_STATES, &states);
+    TRY(grid_reader_open(path, &reader));
+    TRY(load_own_cells(&loading, states, &lattice->options.layout.whole, &lattice->now));
+    TRY(fluid_finish_start(lattice));
+    for (int i = 0; i < lattice->fields.count; i++)
+        TRY(load_field(&loading, &lattice->fields.fields[i]));
+    return NULL;
+}
+
+Error *checkpoint_load(const char *path, const CheckpointHeader *header, Simulation *simulation)
+{
+    simulation->step = header->step;
+    TRY(world_agree(plan_world(simulation->plan),
+                    as_damage(path, load(path, header, &simulation->lattice))));
+    return simulation_check_ranges_start(simulation, path);
+}

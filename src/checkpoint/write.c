@@ -1,0 +1,151 @@
+#include "format.h"
+
+#include "lbm3d/io/checksum.h"
+#include "lbm3d/io/files.h"
+#include "lbm3d/io/grid_file.h"
+#include "lbm3d/lbm/transfer.h"
+#include "lbm3d/physics/sponge.h"
+
+#include <math.h>
+
+CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_text,
+                                 uint64_t lineage)
+{
+    const Plan *plan = simulation->plan;
+    CheckpointHeader header = {
+        .version = CHECKPOINT_VERSION,
+        .step = simulation->step,
+        .time = plan_time(plan, simulation->step),
+        .domain = plan->domain,
+        .units = {plan->units.time_step, plan->units.scale.pressure_offset},
+        .density = plan->options->fluid.density,
+        .physics = simulation->lattice.options.physics,
+        .wall_faces = simulation->lattice.options.physics.wall_faces,
+        .lineage = lineage,
+        .steady_step = -1,
+        .steady_change = NAN,
+        .geometry_checksum = plan->solids.checksum,
+        .faces_checksum = checkpoint_faces_checksum(plan),
+        .average_first_step = -1,
+        .average_last_step = -1,
+        .collision = plan->options->solver.collision,
+        .permeability_sides = -1,
+        .case_checksum = checksum_text(case_text),
+        .case_text = (char *)case_text,
+        .precision = precision_unpacked(plan->lattice.precision),
+    };
+    for (int face = 0; face < FACES; face++)
+        header.sponge_cells[face] = sponge_box(&plan->lattice, face).cells[face / 2];
+    for (int axis = 0; axis < 3; axis++)
+        header.torque_centre[axis] = plan->options->reference.point[axis];
+    return (CheckpointDraft){header, g_array_new(FALSE, FALSE, sizeof(Attribute))};
+}
+
+void checkpoint_draft_clear(CheckpointDraft *draft)
+{
+    g_clear_pointer(&draft->attributes, g_array_unref);
+}
+
+typedef struct {
+    ArraySpec array;
+    Box box; /* of the domain, which the array covers */
+    Lattice *lattice;
+    const Field *field;
+    uint64_t checksum; /* of the cells that this rank has read, and then of all */
+    char checksum_name[sizeof CHECKSUM_PREFIX + sizeof(FieldSpec){0}.name];
+} StoredField;
+
+enum { MAX_STORED_FIELDS = 1 + MAX_NAMED_FIELDS };
+
+/* The cells' states, and the named fields that hold something. Returns their number. */
+static int list_fields(const CheckpointHeader *header, Lattice *lattice,
+                       StoredField stored[MAX_STORED_FIELDS])
+{
+    int count = 1;
+    stored[0] = (StoredField){.box = lattice->options.layout.whole, lattice, &lattice->now};
+    checkpoint_array(header, STORED_STATES, &stored[0].array);
+    for (int i = 0; i < lattice->fields.count; i++) {
+        const NamedField *named = &lattice->fields.fields[i];
+        const FieldSpec *spec = &named->spec;
+        const int *cells = spec->box.cells;
+        if (spec->checkpointed && named->samples > 0)
+            stored[count++] = (StoredField){.array = {spec->name, spec->components, spec->precision,
+                                                      .cells = {cells[0], cells[1], cells[2]}},
+                                            spec->box,
+                                            lattice,
+                                            &named->field};
+    }
+    return count;
+}
+
+static Attribute checksum_attribute(StoredField *stored)
+{
+    g_snprintf(stored->checksum_name, sizeof stored->checksum_name, CHECKSUM_PREFIX "%s",
+               stored->array.name);
+    return (Attribute){stored->checksum_name, ATTRIBUTE_CODE, &stored->checksum, 1};
+}
+
+static Error *read_part(void *context, const Box *part, void *values)
+{
+    StoredField *stored = context;
+    const Box whole = box_whole(stored->box.cells), place = box_within(part, &stored->box);
+    TRY(transfer_to_host(stored->lattice, stored->field, part, values));
+    stored->checksum += checksum_cells(&stored->array, &whole, &place, values);
+    return NULL;
+}
+
+static Error *write_field(GridFile *file, CheckpointHeader *header, StoredField *stored)
+{
+    const SplitArray values = {stored->box, stored->lattice->options.layout.patch,
+                               FLUID_CHUNK_CELLS, read_part, stored};
+    const int place = checkpoint_checksum_place(header, stored->array.name);
+    TRY(grid_file_write_split(file, &stored->array, &values));
+    world_sum_code(file->world, &stored->checksum);
+    if (place >= 0) {
+        header->checksums[place] = stored->checksum;
+        return NULL;
+    }
+    const Attribute attribute = checksum_attribute(stored);
+    return grid_file_update(file, &attribute);
+}
+
+static Error *read_back(const World *world, const char *path)
+{
+    g_autofree char *partial = file_partial_path(path);
+    g_auto(CheckpointHeader) header = {0};
+    g_autoptr(Error) error = checkpoint_verify(world, partial, &header);
+    return error ? error_new(STATUS_MACHINE, "the disk did not keep what was written: %s",
+                             error->message)
+                 : NULL;
+}
+
+Error *checkpoint_write_partial(const char *path, Simulation *simulation, CheckpointDraft *draft)
+{
+    const World *world = plan_world(simulation->plan);
+    CheckpointHeader *header = &draft->header;
+    StoredField stored[MAX_STORED_FIELDS];
+    ArraySpec arrays[MAX_STORED_FIELDS];
+    Attribute attributes[CHECKPOINT_ATTRIBUTES];
+    const int count = list_fields(header, &simulation->lattice, stored);
+    checkpoint_attributes(header, attributes);
+    g_array_prepend_vals(draft->attributes, attributes, CHECKPOINT_ATTRIBUTES);
+    for (int i = 0; i < count; i++) {
+        const Attribute checksum = checksum_attribute(&stored[i]);
+        arrays[i] = stored[i].array;
+        if (checkpoint_checksum_place(header, arrays[i].name) < 0)
+            g_array_append_val(draft->attributes, checksum);
+    }
+    const GridContents contents = {header->domain.cells, arrays, count,
+                                   &g_array_index(draft->attributes, Attribute, 0),
+                                   (int)draft->attributes->len};
+
+    g_auto(GridFile) file = {0};
+    TRY(grid_file_create(world, path, &contents, &file));
+    for (int i = 0; i < count; i++)
+        TRY(write_field(&file, header, &stored[i]));
+    TRY(grid_file_update(&file, &attributes[CHECKPOINT_CHECKSUMS]));
+    TRY(grid_file_close(&file, true));
+    TRY(read_back(world, path));
+    grid_file_keep(&file);
+    return NULL;
+}

@@ -1,0 +1,110 @@
+#include "lbm3d/diagnostics/probe.h"
+#include "lbm3d/base/vector.h"
+
+static Error *check_inside(const Domain *domain, const double point[3], int index,
+                           const char *member)
+{
+    g_autofree char *key = g_strdup_printf("probes.[%d].%s", index, member);
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = domain->origin[axis], high = low + domain_side(domain, axis);
+        const double slack = 1e-3 * domain->spacing;
+        if (point[axis] < low - slack || point[axis] > high + slack)
+            return error_in_setting(
+                key, "lies outside the box, whose %c runs from %g to %g; move it inside",
+                AXIS_NAMES[axis], low, high);
+    }
+    return NULL;
+}
+
+Error *probes_check(const ProbeList *list, const Domain *domain)
+{
+    for (int i = 0; i < list->count; i++) {
+        const ProbeOptions *probe = &list->probes[i];
+        g_autofree char *key = g_strdup_printf("probes.[%d]", i);
+        if (probe->has_from + probe->has_to + (probe->points > 0) != (probe->has_at ? 0 : 3))
+            return error_in_setting(
+                key, "give either at, for a point, or from, to and points, for a line");
+        TRY(check_inside(domain, probe->has_at ? probe->at : probe->from, i,
+                         probe->has_at ? "at" : "from"));
+        if (probe->has_to)
+            TRY(check_inside(domain, probe->to, i, "to"));
+    }
+    return NULL;
+}
+
+static double count_points(const ProbeList *list, double *longest)
+{
+    double points = *longest = 0;
+    for (int i = 0; i < list->count; i++) {
+        points += probe_points(&list->probes[i]);
+        *longest = fmax(*longest, probe_points(&list->probes[i]));
+    }
+    return points;
+}
+
+double probes_device_bytes(const ProbeList *list, const Plan *plan)
+{
+    return count_points(list, &(double){0}) * CORNERS * cell_sampler_device_bytes(&plan->lattice);
+}
+
+/* One probe at a time is read, and its rows become text of up to 256 bytes in a string that may be
+ * twice as long. */
+double probes_host_bytes(const ProbeList *list, const Plan *plan)
+{
+    double longest = 0;
+    const double points = count_points(list, &longest);
+    const double reading = CORNERS * (cell_sampler_host_bytes(&plan->lattice) + sizeof(FluidCell)) +
+                           2 * sizeof(ProbeReading) + 512;
+    return points * sizeof(Stencil) + longest * reading;
+}
+
+static void position_of(const ProbeOptions *options, int point, double position[3])
+{
+    const double along = options->has_at ? 0 : point / (double)(options->points - 1);
+    for (int axis = 0; axis < 3; axis++) {
+        const double from = options->from[axis], to = options->to[axis];
+        position[axis] = options->has_at ? options->at[axis]
+                         : along == 1    ? to
+                                         : from + along * (to - from);
+    }
+}
+
+void probe_plan(const ProbeOptions *options, const Plan *plan, Probe *probe)
+{
+    *probe = (Probe){options, plan, .stencils = g_new(Stencil, probe_points(options))};
+    for (int point = 0; point < probe_points(options); point++) {
+        double position[3];
+        position_of(options, point, position);
+        probe->stencils[point] = stencil_at(plan, position);
+    }
+}
+
+Error *probe_create(const Simulation *simulation, Probe *probe)
+{
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    for (int point = 0; point < probe_points(probe->options); point++)
+        g_array_append_vals(cells, probe->stencils[point].cells, CORNERS);
+    return cell_sampler_create(&simulation->lattice, cells, &probe->sampler);
+}
+
+void probe_destroy(Probe *probe)
+{
+    cell_sampler_destroy(&probe->sampler);
+    g_free(probe->stencils);
+}
+
+Error *probe_read(Probe *probe, ProbeReading *readings)
+{
+    const SampleScale *scale = &probe->plan->units.scale;
+    g_autofree FluidCell *cells = g_new0(FluidCell, probe->sampler.count);
+    TRY(cell_sampler_read(&probe->sampler, cells));
+    for (int point = 0; point < probe_points(probe->options); point++) {
+        ProbeReading *reading = &readings[point];
+        *reading = (ProbeReading){0};
+        position_of(probe->options, point, reading->position);
+        reading->in_body =
+            !stencil_interpolate(&probe->stencils[point], cells + (ptrdiff_t)point * CORNERS, scale,
+                                 reading->velocity, &reading->pressure);
+    }
+    return NULL;
+}

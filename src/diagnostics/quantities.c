@@ -1,0 +1,62 @@
+#include "lbm3d/diagnostics/quantities.h"
+
+bool quantities_have_means(Simulation *simulation)
+{
+    const NamedField *means = field_set_find(&simulation->lattice.fields, MEANS_FIELD);
+    return means && means->samples > 0;
+}
+
+static Error *sample_chunk(Simulation *simulation, Quantity quantity, const Box *box, void *values)
+{
+    Lattice *lattice = &simulation->lattice;
+    const NamedField *means = field_set_find(&lattice->fields, MEANS_FIELD);
+    SampleArgs args = {.state = {.fluid = fluid_view(lattice)},
+                       .boundary = boundary_args(&simulation->boundary),
+                       .quantity = quantity,
+                       .scale = simulation->plan->units.scale,
+                       .values = lattice->staging.data};
+    if (means) {
+        args.state.means = means->field.view;
+        args.state.samples = (double)means->samples;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        args.first[axis] = box->first[axis] - lattice->options.layout.patch.first[axis];
+        args.cells[axis] = box->cells[axis];
+        args.stride[axis] = box->stride[axis];
+    }
+    lattice->kernels->diagnostics.sample(box->cells, &args, NULL);
+    return device_copy(lattice->options.device, values, args.values,
+                       (size_t)box_volume(box) *
+                           quantity_bytes(quantity, lattice->options.precision));
+}
+
+/* With a visitor each chunk takes the place of the last in `values`, and without one it follows. */
+static Error *sample(Simulation *simulation, Quantity quantity, const Box *box, char *values,
+                     QuantityVisitor *visitor, void *context)
+{
+    const Plan *plan = simulation->plan;
+    const Box own = box_clip(box, &plan->lattice.layout.patch);
+    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
+        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
+        TRY(sample_chunk(simulation, quantity, &chunk, values));
+        if (visitor)
+            TRY(visitor(context, &chunk, values));
+        else
+            values +=
+                (size_t)box_volume(&chunk) * quantity_bytes(quantity, plan->lattice.precision);
+    }
+    return NULL;
+}
+
+Error *quantity_visit(Simulation *simulation, Quantity quantity, const Box *box,
+                      QuantityVisitor *visitor, void *context)
+{
+    g_autofree void *values = g_malloc_n(
+        FLUID_CHUNK_CELLS, quantity_bytes(quantity, simulation->plan->lattice.precision));
+    return sample(simulation, quantity, box, values, visitor, context);
+}
+
+Error *quantity_copy(Simulation *simulation, Quantity quantity, const Box *box, void *values)
+{
+    return sample(simulation, quantity, box, values, NULL, NULL);
+}

@@ -1,0 +1,113 @@
+#include "lbm3d/diagnostics/stencil.h"
+#include "weights.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare_to_cut(const void *cell, const void *cut)
+{
+    const int *a = cell, *b = ((const CutCell *)cut)->cell;
+    return a[2] != b[2] ? a[2] - b[2] : a[1] != b[1] ? a[1] - b[1] : a[0] - b[0];
+}
+
+/* Of the link from a corner towards the others, along a mask of axes. */
+static double nearness(const CutCell *cut, int corner, int axes)
+{
+    unsigned faces = 0;
+    for (int axis = 0; axis < 3; axis++)
+        faces |= (unsigned)(axes >> axis & 1) << (2 * axis + !(corner >> axis & 1));
+    for (int link = 0; link < LINKS; link++)
+        if (link_faces(link) == faces && cut->body[link])
+            return 1 / fmax(cut->fraction[link], 1e-6);
+    return 0;
+}
+
+/* How far the point lies outside the centres, in cells. */
+static double overhang(const Stencil *stencil, int axis)
+{
+    return fmax(fmax(-stencil->share[axis], stencil->share[axis] - 1), 0);
+}
+
+static void find_own_cuts(const GArray *cuts, Stencil *stencil)
+{
+    const double *share = stencil->share;
+    const int nearest = (share[0] > 0.5) | (share[1] > 0.5) << 1 | (share[2] > 0.5) << 2;
+    for (int corner = 0; corner < CORNERS && cuts->len; corner++) {
+        const CutCell *cut = bsearch(stencil->cells[corner].at, cuts->data, cuts->len,
+                                     sizeof(CutCell), compare_to_cut);
+        for (int axes = 1; cut && axes < CORNERS; axes++)
+            stencil->cuts.inward[corner][axes] = nearness(cut, corner, axes);
+        for (int axis = 0; cut && corner == nearest && axis < 3; axis++)
+            if (overhang(stencil, axis) > 0)
+                stencil->cuts.outward[axis] = nearness(cut, corner ^ 1 << axis, 1 << axis);
+    }
+}
+
+Stencil stencil_at(const Plan *plan, const double position[3])
+{
+    const Domain *domain = &plan->domain;
+    Stencil stencil = {.faces = plan->faces};
+    for (int axis = 0; axis < 3; axis++) {
+        const int cells = domain->cells[axis];
+        const double place = (position[axis] - domain->origin[axis]) / domain->spacing - 0.5;
+        int lower = (int)floor(place);
+        if (!plan->split.periodic[axis])
+            lower = cells == 1 ? -(place > 0) : CLAMP(lower, 0, cells - 2);
+        stencil.share[axis] = place - lower;
+        for (int corner = 0; corner < CORNERS; corner++)
+            stencil.cells[corner].at[axis] = (lower + cells + (corner >> axis & 1)) % cells;
+    }
+    if (plan->lattice.voxels) {
+        find_own_cuts(plan->solids.voxels.cuts, &stencil);
+        world_sum(plan_world(plan), (double *)&stencil.cuts, sizeof stencil.cuts / sizeof(double));
+    }
+    return stencil;
+}
+
+/* The face that the point may lie beside. */
+static const Face *nearer_face(const Stencil *stencil, int axis)
+{
+    return &stencil->faces[2 * axis + (stencil->share[axis] > 0.5)];
+}
+
+/* The share of the way from the outermost centres to a wall beyond them; zero without one. */
+static double way_to_wall(const Stencil *stencil, int axis)
+{
+    const double body = stencil->cuts.outward[axis];
+    const double face = nearer_face(stencil, axis)->options->type == FACE_WALL ? 2 : 0;
+    return fmin(overhang(stencil, axis) * fmax(body, face), 1);
+}
+
+bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS],
+                         const SampleScale *scale, double velocity[3], double *pressure)
+{
+    unsigned fluid = 0;
+    for (int corner = 0; corner < CORNERS; corner++)
+        fluid |= (unsigned)!isnan(corners[corner].density_excess) << corner;
+    if (!fluid)
+        return false;
+    double within[3], excess = 0;
+    for (int axis = 0; axis < 3; axis++)
+        within[axis] = way_to_wall(stencil, axis) > 0 ? CLAMP(stencil->share[axis], 0, 1)
+                                                      : stencil->share[axis];
+    const Weights at_point = weights_at(&stencil->cuts, fluid, stencil->share);
+    const Weights at_rim = weights_at(&stencil->cuts, fluid, within);
+    for (int corner = 0; corner < CORNERS; corner++)
+        if (fluid >> corner & 1)
+            excess += at_point.pressure[corner] * corners[corner].density_excess;
+    *pressure = scale->pressure_offset + scale->pressure * excess;
+
+    for (int k = 0; k < 3; k++) {
+        velocity[k] = 0;
+        for (int corner = 0; corner < CORNERS; corner++)
+            if (fluid >> corner & 1)
+                velocity[k] +=
+                    scale->velocity * at_rim.velocity[corner] * corners[corner].velocity[k];
+        for (int axis = 0; axis < 3; axis++) {
+            const bool covered = stencil->cuts.outward[axis] > 0;
+            const double wall = covered ? 0 : nearer_face(stencil, axis)->wall_velocity[k];
+            velocity[k] += way_to_wall(stencil, axis) * (wall - velocity[k]);
+        }
+    }
+    return true;
+}

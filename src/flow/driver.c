@@ -1,0 +1,69 @@
+#include "lbm3d/flow/driver.h"
+#include "report.h"
+
+#include "lbm3d/base/text.h"
+#include "lbm3d/observers/observers.h"
+#include "lbm3d/run/loop.h"
+#include "lbm3d/setup/plan_units.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const ObserverType *const OBSERVERS[] = {
+    &PRESSURE_STEP_OBSERVER, &FINAL_LOADS_OBSERVER, &STEADY_OBSERVER,     &AVERAGES_OBSERVER,
+    &MONITOR_OBSERVER,       &SNAPSHOT_OBSERVER,    &CHECKPOINT_OBSERVER, NULL};
+
+static Error *check_restart(const Job *job)
+{
+    if (job->restart.header.permeability_sides < 0)
+        return NULL;
+    return error_in_setting("permeability",
+                            "%s is of a measurement of permeability, which cannot go on as a "
+                            "simulation; start a new run",
+                            job->restart.path);
+}
+
+static Error *plan_steps(Job *job)
+{
+    const TimeOptions *time = &job->source.options.time;
+    TRY(plan_units(&job->plan, time, restart_units(&job->restart), 0));
+    if (time->steady > 0 && job->plan.units.speed == 0)
+        return error_in_setting("time.steady",
+                                "needs a flow time, and so a speed; give reference.velocity");
+    return schedule_last_step(time, job->plan.units.time_step, &job->plan.last_step);
+}
+
+/* The end is counted in the earlier run's own time steps. */
+static bool is_covered(const Job *job, const cJSON *summary)
+{
+    const TimeOptions *time = &job->source.options.time;
+    const CheckpointHeader *header = &job->restart.header;
+    const double steps = json_get_number(summary, "steps");
+    if (steps >= (time->end > 0 ? round(time->end / json_get_number(summary, "time_step"))
+                                : (double)time->steps))
+        return true;
+    if (job->restart.path && (double)header->step == steps)
+        return checkpoint_steady_applies(header, &job->plan) &&
+               header->steady_change < time->steady;
+    return time->steady > 0 &&
+           g_str_equal(cJSON_GetObjectItem(summary, "status")->valuestring, "steady");
+}
+
+static char *describe_progress(const Run *run, double elapsed)
+{
+    const Plan *plan = &run->job->plan;
+    const int64_t step = run->simulation.step;
+    const double left = elapsed * (double)(plan->last_step - step) / (double)run->steps_taken;
+    return g_strdup_printf("%3.0f%%  step %" PRId64 "  time %.5g  %.0f MLUPS  %s left",
+                           floor(100 * (double)step / (double)plan->last_step), step,
+                           plan_time(plan, step), run_mlups(run), text_duration(left).text);
+}
+
+const Driver FLOW_DRIVER = {.observers = OBSERVERS,
+                            .keeps_start = true,
+                            .check_restart = check_restart,
+                            .plan_steps = plan_steps,
+                            .is_covered = is_covered,
+                            .report = flow_report,
+                            .run = run_to_end,
+                            .describe_progress = describe_progress};

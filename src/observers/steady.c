@@ -1,0 +1,107 @@
+#include "lbm3d/observers/observers.h"
+#include "lbm3d/run/run.h"
+#include "lbm3d/setup/time_scales.h"
+
+#include <math.h>
+
+#define FIELD_NAME "steady_velocity"
+
+typedef struct {
+    NamedField *remembered;  /* the velocity at the last check */
+    int64_t remembered_step; /* negative before the first */
+    double change; /* the velocity's, relative and per flow time; NaN before the second check */
+} Steady;
+
+static bool applies(const Job *job)
+{
+    return job->source.options.time.steady > 0;
+}
+
+static void declare(const Job *job, Needs *needs)
+{
+    const LatticeOptions *lattice = &job->plan.lattice;
+    field_declare(&needs->fields,
+                  &(FieldSpec){FIELD_NAME, lattice->layout.whole, 3,
+                               precision_unpacked(lattice->precision), .checkpointed = true});
+}
+
+static Error *create(void *self, Run *run)
+{
+    *(Steady *)self =
+        (Steady){field_set_find(&run->simulation.lattice.fields, FIELD_NAME), -1, NAN};
+    return NULL;
+}
+
+static Error *load(void *self, Run *run, const Restart *restart)
+{
+    Steady *steady = self;
+    if (checkpoint_steady_applies(&restart->header, &run->job->plan)) {
+        steady->remembered->samples = 1;
+        steady->remembered_step = restart->header.steady_step;
+        steady->change = restart->header.steady_change;
+    }
+    return NULL;
+}
+
+static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draft)
+{
+    const Steady *steady = self;
+    draft->header.steady_step = steady->remembered_step;
+    draft->header.steady_change = steady->change;
+}
+
+static Recurrence checks(const Run *run)
+{
+    return recurrence_of_steps(steady_interval(&run->job->plan));
+}
+
+static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
+{
+    return recurrence_next(checks(run), run->simulation.step);
+}
+
+/* Remembers the velocity, and measures the change if it remembered one before. */
+static Error *check(void *self, Run *run)
+{
+    Steady *steady = self;
+    Lattice *lattice = &run->simulation.lattice;
+    const int64_t step = run->simulation.step, last = steady->remembered_step;
+    if (last == step || (last >= 0 && !recurrence_due(checks(run), step)))
+        return NULL;
+    const ChangeArgs args = {fluid_view(lattice), steady->remembered->field.view};
+    const int parts =
+        lattice->kernels->diagnostics.change(args.fluid.field.cells, &args, lattice->staging.data);
+    Tally tally;
+    TRY(lattice_finish_reduction(lattice, parts, &tally));
+    const double difference = tally.sum[CHANGE_DIFFERENCE];
+    const double flow_times = (double)(step - last) / steady_flow_time(&run->job->plan);
+    if (last >= 0)
+        steady->change =
+            difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
+    steady->remembered->samples = 1;
+    steady->remembered_step = step;
+    return NULL;
+}
+
+static const char *ending(const void *self, const Run *run)
+{
+    return ((const Steady *)self)->change < run->job->source.options.time.steady ? "steady" : NULL;
+}
+
+static void report(const void *self, const Run *run, const Error *outcome)
+{
+    const Steady *steady = self;
+    if (!outcome && !ending(self, run) && !isnan(steady->change))
+        log_line(run->log, "not steady: the last change per flow time was %.2g", steady->change);
+}
+
+const ObserverType STEADY_OBSERVER = {.state_bytes = sizeof(Steady),
+                                      .applies = applies,
+                                      .declare = declare,
+                                      .create = create,
+                                      .load = load,
+                                      .next_step = next_step,
+                                      .run = check,
+                                      .ending = ending,
+                                      .save = save,
+                                      .report = report};

@@ -1,0 +1,158 @@
+#include "lbm3d/output/histories.h"
+#include "history_files.h"
+
+#include "lbm3d/diagnostics/surface_integrals.h"
+
+#include <math.h>
+
+enum { PROBE_COLUMNS = 8, FORCE_COLUMNS = 1 + LOAD_COMPONENTS };
+
+static const GeometryOptions *geometry_of(const Folder *folder)
+{
+    return &folder->source->options.flow.geometry;
+}
+
+static const ProbeList *probes_of(const Folder *folder)
+{
+    return &folder->source->options.probes;
+}
+
+static void free_history(void *history)
+{
+    g_free(((CsvHistory *)history)->path);
+    g_free(history);
+}
+
+Error *histories_start(Histories *histories)
+{
+    const Folder *folder = histories->folder;
+    const bool coefficients = !isnan(plan_coefficient_scale(folder->plan));
+    g_autoptr(GArray) files = history_files_list(&folder->source->options, folder->path);
+    for (unsigned i = 0; i < files->len; i++) {
+        const OutputFile *file = output_file_at(files, i);
+        CsvHistory *history = g_new(CsvHistory, 1);
+        *history = (CsvHistory){g_strdup(file->path), output_columns(file->kind),
+                                .has_optional = file->kind == FILE_FORCES && coefficients};
+        g_hash_table_insert(histories->files, history->path, history);
+        TRY(csv_continue(folder->manifest, history, folder->kept_step));
+    }
+    return NULL;
+}
+
+static Error *create_probes(Histories *histories, const Simulation *simulation)
+{
+    const ProbeList *list = probes_of(histories->folder);
+    for (int i = 0; i < list->count; i++)
+        probe_plan(&list->probes[i], simulation->plan, &histories->probes[i]);
+    for (int i = 0; i < list->count; i++)
+        TRY(probe_create(simulation, &histories->probes[i]));
+    return NULL;
+}
+
+Error *histories_create(const Folder *folder, const Simulation *simulation, Histories *histories)
+{
+    *histories =
+        (Histories){.folder = folder,
+                    .probes = g_new0(Probe, probes_of(folder)->count),
+                    .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history)};
+    return world_agree(plan_world(folder->plan), create_probes(histories, simulation));
+}
+
+void histories_destroy(Histories *histories)
+{
+    for (int i = 0; histories->probes && i < probes_of(histories->folder)->count; i++)
+        probe_destroy(&histories->probes[i]);
+    g_free(histories->probes);
+    g_clear_pointer(&histories->files, g_hash_table_unref);
+}
+
+/* On the root rank alone. */
+static Error *append(const Histories *histories, FileKind kind, const char *name,
+                     const CsvRows *rows)
+{
+    const Folder *folder = histories->folder;
+    g_autofree char *path = output_named_path(folder->path, kind, name);
+    return csv_append(folder->manifest, g_hash_table_lookup(histories->files, path), rows);
+}
+
+static Error *append_forces(const Histories *histories, int64_t step, const Load *loads)
+{
+    const Folder *folder = histories->folder;
+    for (int body = 0; body < geometry_of(folder)->count; body++) {
+        double row[FORCE_COLUMNS + 3] = {plan_time(folder->plan, step)};
+        for (int k = 0; k < LOAD_COMPONENTS; k++)
+            row[1 + k] = loads[body].of[k];
+        for (int axis = 0; axis < 3; axis++)
+            row[FORCE_COLUMNS + axis] =
+                plan_coefficient_scale(folder->plan) * loads[body].of[LOAD_FORCE + axis];
+        TRY(append(histories, FILE_FORCES, geometry_of(folder)->bodies[body].name,
+                   &(CsvRows){step, row, 1}));
+    }
+    return NULL;
+}
+
+static Error *add_flow(const Histories *histories, Simulation *simulation, int face)
+{
+    const Folder *folder = histories->folder;
+    FaceIntegrals reading;
+    TRY(integrate_face(simulation, face, &reading));
+    const double row[] = {plan_time(folder->plan, simulation->step), reading.flow_rate,
+                          reading.mean_pressure};
+    return ON_ROOT(plan_world(folder->plan), append(histories, FILE_FLOW, face_name(face),
+                                                    &(CsvRows){simulation->step, row, 1}));
+}
+
+/* With a log, it warns of a point inside a body. */
+static Error *add_probe(const Histories *histories, Probe *probe, int64_t step, Log *log)
+{
+    const Folder *folder = histories->folder;
+    const int points = probe_points(probe->options);
+    g_autofree ProbeReading *readings = g_new0(ProbeReading, points);
+    g_autofree double *rows = g_new(double, (size_t)points *PROBE_COLUMNS);
+    TRY(probe_read(probe, readings));
+    if (log && readings->in_body)
+        log_warning(log,
+                    "the probe \"%s\" lies inside a body, and reads zero; move it into the fluid",
+                    probe->options->name);
+    for (int point = 0; point < points; point++) {
+        double *row = rows + (ptrdiff_t)point * PROBE_COLUMNS;
+        row[0] = plan_time(folder->plan, step);
+        for (int axis = 0; axis < 3; axis++) {
+            row[1 + axis] = readings[point].position[axis];
+            row[4 + axis] = readings[point].velocity[axis];
+        }
+        row[7] = readings[point].pressure;
+    }
+    return ON_ROOT(plan_world(folder->plan), append(histories, FILE_PROBE, probe->options->name,
+                                                    &(CsvRows){step, rows, points}));
+}
+
+Error *histories_add_rows(Histories *histories, Simulation *simulation, const FlowTotals *totals,
+                          Log *log)
+{
+    const Folder *folder = histories->folder;
+    g_autofree Load *loads = g_new0(Load, geometry_of(folder)->count);
+    TRY(integrate_body_loads(simulation, loads));
+    TRY(ON_ROOT(plan_world(folder->plan), append_forces(histories, simulation->step, loads)));
+    for (int face = 0; face < FACES; face++)
+        if (face_is_open(folder->plan->faces[face].options))
+            TRY(add_flow(histories, simulation, face));
+    for (int i = 0; i < probes_of(folder)->count; i++)
+        if (probes_of(folder)->probes[i].has_at)
+            TRY(add_probe(histories, &histories->probes[i], simulation->step,
+                          histories->warned_of_probes ? NULL : log));
+    histories->warned_of_probes = true;
+    const double row[] = {plan_time(folder->plan, simulation->step), totals->kinetic_energy,
+                          totals->max_speed, totals->mean_density, totals->density_deviation};
+    return ON_ROOT(plan_world(folder->plan),
+                   append(histories, FILE_MONITOR, "", &(CsvRows){simulation->step, row, 1}));
+}
+
+Error *histories_add_lines(Histories *histories, const Simulation *simulation)
+{
+    const Folder *folder = histories->folder;
+    for (int i = 0; i < probes_of(folder)->count; i++)
+        if (!probes_of(folder)->probes[i].has_at)
+            TRY(add_probe(histories, &histories->probes[i], simulation->step, NULL));
+    return NULL;
+}

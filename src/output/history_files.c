@@ -1,0 +1,26 @@
+#include "history_files.h"
+
+#include "lbm3d/setup/faces.h"
+
+GArray *history_files_list(const CaseOptions *options, const char *folder)
+{
+    GArray *files = output_files_new();
+    for (int body = 0; body < options->flow.geometry.count; body++)
+        output_files_add(files, folder, FILE_FORCES, options->flow.geometry.bodies[body].name);
+    for (int face = 0; face < FACES; face++)
+        if (face_is_open(&options->flow.faces[face]))
+            output_files_add(files, folder, FILE_FLOW, face_name(face));
+    for (int probe = 0; probe < options->probes.count; probe++)
+        output_files_add(files, folder, FILE_PROBE, options->probes.probes[probe].name);
+    output_files_add(files, folder, FILE_MONITOR, "");
+    return files;
+}
+
+GHashTable *history_files_set(const CaseOptions *options, const char *folder)
+{
+    g_autoptr(GArray) files = history_files_list(options, folder);
+    GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < files->len; i++)
+        g_hash_table_add(paths, g_strdup(output_file_at(files, i)->path));
+    return paths;
+}

@@ -1,0 +1,12 @@
+/* Which histories a case writes. */
+#pragma once
+
+#include "lbm3d/case/case.h"
+#include "lbm3d/output/output_files.h"
+
+/* An array of OutputFile: each body's forces, each open face's flow, each probe, and the monitor,
+ * in that order. */
+GArray *history_files_list(const CaseOptions *options, const char *folder);
+
+/* The set of their paths. */
+GHashTable *history_files_set(const CaseOptions *options, const char *folder);

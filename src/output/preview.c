@@ -1,0 +1,145 @@
+#include "lbm3d/output/preview.h"
+#include "lbm3d/io/grid_file.h"
+#include "lbm3d/io/grid_reader.h"
+#include "lbm3d/io/heatmap.h"
+#include "lbm3d/io/xdmf.h"
+#include "lbm3d/lbm/fluid.h"
+#include "lbm3d/setup/frontal_area.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DATA_NAME "preview.h5"
+
+enum { SOLID, WALL, MASKS };
+enum { DATA, INDEX, PICTURES, PREVIEW_FILES = PICTURES + 3 };
+
+static char *preview_path(const Folder *folder, int file)
+{
+    static const char *const names[PREVIEW_FILES] = {DATA_NAME, "preview.xmf2", "preview_x.png",
+                                                     "preview_y.png", "preview_z.png"};
+    return g_build_filename(folder->path, names[file], NULL);
+}
+
+static const ArraySpec ARRAYS[MASKS] = {
+    [SOLID] = {.name = "solid", .components = 1, .is_mask = true},
+    [WALL] = {.name = "wall", .components = 1, .is_mask = true}};
+
+/* A byte for each cell of this rank's block. */
+typedef struct {
+    const Box *block;
+    const uint8_t *bytes;
+} Mask;
+
+static Error *read_part(void *context, const Box *part, void *values)
+{
+    const Mask *mask = context;
+    for (int64_t first = 0; first < (int64_t)box_volume(part); first += part->cells[0]) {
+        int cell[3];
+        box_cell(part, first, cell);
+        memcpy((uint8_t *)values + first, mask->bytes + box_index(mask->block, cell),
+               (size_t)part->cells[0]);
+    }
+    return NULL;
+}
+
+static Error *write_arrays(GridFile *file, const Domain *domain, const Voxels *voxels)
+{
+    const size_t count = (size_t)box_volume(&voxels->box);
+    g_autofree uint8_t *mask = g_new0(uint8_t, count);
+    const SplitArray values = {box_whole(domain->cells), voxels->box, FLUID_CHUNK_CELLS, read_part,
+                               &(Mask){&voxels->box, mask}};
+    for (unsigned i = 0; i < voxels->cuts->len; i++)
+        mask[box_index(&voxels->box, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
+    TRY(grid_file_write_split(file, &ARRAYS[WALL], &values));
+    for (size_t i = 0; i < count; i++)
+        mask[i] = voxels->body[i] != 0;
+    return grid_file_write_split(file, &ARRAYS[SOLID], &values);
+}
+
+static Error *write_masks(const Folder *folder)
+{
+    Domain domain = folder->plan->domain;
+    const Attribute attributes[] = {{"origin", ATTRIBUTE_NUMBER, domain.origin, 3},
+                                    {"spacing", ATTRIBUTE_NUMBER, &domain.spacing, 1}};
+    const GridContents contents = {domain.cells, ARRAYS, MASKS, attributes,
+                                   G_N_ELEMENTS(attributes)};
+    g_autofree char *path = preview_path(folder, DATA);
+    g_auto(GridFile) file = {0};
+    TRY(grid_file_create(plan_world(folder->plan), path, &contents, &file));
+    TRY(write_arrays(&file, &domain, &folder->plan->solids.voxels));
+    TRY(grid_file_close(&file, false));
+    grid_file_keep(&file);
+    return ON_ROOT(plan_world(folder->plan),
+                   manifest_publish(folder->manifest, path, RECORD_CONTENT));
+}
+
+/* The square root brings out thin parts beside thick ones. */
+static Error *write_picture(const Folder *folder, int axis)
+{
+    const ThicknessMap thickness = frontal_thickness(folder->plan, axis);
+    g_autofree double *values = thickness.depth;
+    for (int i = 0; i < thickness.width * thickness.height; i++)
+        values[i] = sqrt(values[i]);
+    g_autofree char *path = preview_path(folder, PICTURES + axis);
+    TRY(ON_ROOT(
+        plan_world(folder->plan),
+        heatmap_write_partial(path, &(Heatmap){thickness.width, thickness.height, values})));
+    return ON_ROOT(plan_world(folder->plan),
+                   manifest_publish(folder->manifest, path, RECORD_CONTENT));
+}
+
+/* A preview from before manifests is known by its index and its arrays. */
+static void adopt_preview(const Folder *folder)
+{
+    g_autofree char *data = preview_path(folder, DATA), *index = preview_path(folder, INDEX);
+    g_auto(GridReader) reader = {0};
+    if (manifest_lists(folder->manifest, data) || !xdmf_is_index(index))
+        return;
+    g_autoptr(Error) unreadable = grid_reader_open(data, &reader);
+    for (int file = 0; file < PREVIEW_FILES && !unreadable && grid_reader_has(&reader, "wall");
+         file++) {
+        g_autofree char *path = preview_path(folder, file);
+        manifest_adopt(folder->manifest, path, RECORD_CONTENT);
+    }
+}
+
+static Error *check_files(const Folder *folder)
+{
+    adopt_preview(folder);
+    for (int file = 0; file < PREVIEW_FILES; file++) {
+        g_autofree char *path = preview_path(folder, file);
+        if (manifest_ownership(folder->manifest, path) == OWNERSHIP_FOREIGN)
+            return error_new(STATUS_INPUT,
+                             "%s was not written by lbm3d; rename it, or choose another --output",
+                             path);
+    }
+    return NULL;
+}
+
+/* A run may be appending to the manifest, so that is written anew only to part it from a copy's. */
+static Error *prepare_folder(const Folder *folder)
+{
+    g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
+    TRY(folder_create(folder->path));
+    return file_is_shared(path) ? manifest_write(folder->manifest) : NULL;
+}
+
+Error *preview_write(const Folder *folder, Log *log)
+{
+    g_autoptr(Error) refusal = ON_ROOT(plan_world(folder->plan), check_files(folder));
+    if (refusal) {
+        log_warning(log, "there is no preview, since %s", refusal->message);
+        return NULL;
+    }
+    TRY(ON_ROOT(plan_world(folder->plan), prepare_folder(folder)));
+    TRY(write_masks(folder));
+    for (int axis = 0; axis < 3; axis++)
+        TRY(write_picture(folder, axis));
+    g_autofree char *path = preview_path(folder, INDEX);
+    g_auto(XdmfIndex) index = {0};
+    xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, &folder->plan->domain, ARRAYS, MASKS});
+    TRY(ON_ROOT(plan_world(folder->plan), xdmf_write(&index, folder->manifest, path)));
+    log_line(log, "  preview    %s, and preview_x.png, _y and _z beside it", path);
+    return NULL;
+}

@@ -1,0 +1,259 @@
+#include "permeameter.h"
+#include "stokes_parameters.h"
+
+#include "lbm3d/base/hash.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/diagnostics/surface_integrals.h"
+
+#include <float.h>
+
+/* Of the sample by sound. Before that, the quick start of the flow can hide the slow spreading of
+ * the pressure. */
+static const double MIN_CROSSINGS = 4;
+
+static const PermeabilityOptions *options_of(const Permeameter *meter)
+{
+    return &meter->plan->options->permeability;
+}
+
+/* The faces that the flow enters and leaves by, unless the box is periodic. */
+static unsigned end_faces(const Permeameter *meter, int axis)
+{
+    return faces_periodic(meter->plan->options->faces, axis) ? 0 : 3U << 2 * axis;
+}
+
+static Error *conduct(Permeameter *meter, int axis)
+{
+    const LatticeOptions *lattice = &meter->plan->lattice;
+    const PoissonOptions options = {lattice->device, lattice->layout, lattice->voxels,
+                                    end_faces(meter, axis), SMOOTHER_SWEEPS};
+    const PoissonOutcome *outcome = &meter->conduction[axis].outcome;
+    TRY(conduction_measure(&options, axis, &meter->conduction[axis]));
+    if (poisson_succeeded(outcome->reason))
+        return NULL;
+    return error_new(STATUS_NOT_CONVERGED,
+                     "the formation factor along %c did not converge (%s), with a residual of %.3g "
+                     "after %d iterations",
+                     AXIS_NAMES[axis], poisson_reason_name(outcome->reason), outcome->residual,
+                     outcome->iterations);
+}
+
+/* The solver takes the place of the lattice's second copy. */
+static Error *measure_conduction(Permeameter *meter)
+{
+    for (int axis = 0; axis < 3; axis++)
+        meter->conduction[axis] = (Conduction){NAN, NAN, {.reason = POISSON_NO_SOURCE}};
+    lattice_release_spare(&meter->simulation->lattice);
+    for (int axis = 0; axis < 3; axis++)
+        if (options_of(meter)->axes & 1U << axis)
+            TRY(conduct(meter, axis));
+    return world_agree(plan_world(meter->plan), lattice_restore_spare(&meter->simulation->lattice));
+}
+
+static Error *apply_force(Permeameter *meter)
+{
+    const int axis = (int)meter->measurement.axis;
+    StepPhysics physics = meter->plan->lattice.physics;
+    physics.slip_faces = physics.driven_faces = end_faces(meter, axis);
+    physics.wall_faces &= ~physics.driven_faces;
+    physics.acceleration[axis] = meter->measurement.acceleration[axis];
+    return simulation_rebuild(meter->simulation, &physics);
+}
+
+static Error *begin(Permeameter *meter, int axis, double acceleration)
+{
+    Measurement *measurement = &meter->measurement;
+    measurement->axis = axis;
+    measurement->convergence = (ConvergenceEstimate){0};
+    measurement->first_step[axis] = measurement->last_step[axis] = meter->simulation->step;
+    measurement->acceleration[axis] = acceleration;
+    measurement->drift[axis] = measurement->imbalance[axis] = INFINITY;
+    measurement->permeability[axis] = measurement->reynolds[axis] = NAN;
+    return apply_force(meter);
+}
+
+static double error_of(const Measurement *measurement, int axis)
+{
+    return measurement->acceleration[axis] > 0
+               ? fmax(measurement->drift[axis], measurement->imbalance[axis])
+               : INFINITY;
+}
+
+static bool needs_flow(const Permeameter *meter, int axis)
+{
+    return meter->conduction[axis].connected_cells > 0 &&
+           error_of(&meter->measurement, axis) > options_of(meter)->tolerance;
+}
+
+static Error *begin_next(Permeameter *meter)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (needs_flow(meter, axis))
+            return begin(meter, axis, stokes_acceleration(meter->plan));
+    return NULL;
+}
+
+Error *permeameter_start(Permeameter *meter)
+{
+    TRY(measure_conduction(meter));
+    return begin_next(meter);
+}
+
+/* In another precision, a flow that had stalled moves on. */
+Error *permeameter_resume(Permeameter *meter, const Measurement *measurement,
+                          Precision its_precision)
+{
+    meter->measurement = *measurement;
+    TRY(measure_conduction(meter));
+    if (measurement->axis < 0)
+        return NULL;
+    if (its_precision != meter->plan->lattice.precision) {
+        meter->measurement.drift[measurement->axis] = INFINITY;
+        convergence_forget(&meter->measurement.convergence);
+    }
+    return apply_force(meter);
+}
+
+int64_t permeameter_next_step(const Permeameter *meter)
+{
+    const Measurement *measurement = &meter->measurement;
+    if (measurement->axis < 0)
+        return INT64_MAX;
+    return measurement->first_step[measurement->axis] +
+           MIN(convergence_next_sample(&measurement->convergence), options_of(meter)->max_steps);
+}
+
+static double user_acceleration(const Permeameter *meter, int axis)
+{
+    const Units *units = &meter->plan->units;
+    return meter->measurement.acceleration[axis] * units->scale.velocity / units->time_step;
+}
+
+/* In a steady flow the walls bear all of the force. What they do not is speeding the fluid up, or
+ * is lost in rounding. `mass` is in cells. */
+static Error *weigh_imbalance(Permeameter *meter, int axis, double mass)
+{
+    const Plan *plan = meter->plan;
+    g_autofree Load *loads = g_new0(Load, plan->solids.scene.count);
+    TRY(integrate_body_loads(meter->simulation, loads));
+    double borne = 0;
+    for (int body = 0; body < plan->solids.scene.count; body++)
+        borne += loads[body].of[LOAD_FORCE + axis];
+    for (int face = 0; face < FACES; face++) {
+        FaceIntegrals reading = {0};
+        if (meter->simulation->lattice.options.physics.wall_faces & 1U << face)
+            TRY(integrate_face(meter->simulation, face, &reading));
+        borne += reading.force[axis];
+    }
+    const double driving = plan->options->fluid.density * mass * pow(plan->domain.spacing, 3) *
+                           user_acceleration(meter, axis);
+    meter->measurement.imbalance[axis] = isfinite(borne) ? fabs(borne / driving - 1) : INFINITY;
+    return NULL;
+}
+
+static double rounding(const Permeameter *meter)
+{
+    return meter->plan->lattice.precision == PRECISION_FP32 ? FLT_EPSILON : DBL_EPSILON;
+}
+
+Error *permeameter_sample(Permeameter *meter)
+{
+    Measurement *measurement = &meter->measurement;
+    const int axis = (int)measurement->axis;
+    if (meter->simulation->step != permeameter_next_step(meter) ||
+        meter->simulation->step == measurement->last_step[axis])
+        return NULL;
+    Tally totals;
+    TRY(fluid_totals(&meter->simulation->lattice, &totals));
+    const double viscosity = stokes_viscosity(meter->plan),
+                 acceleration = measurement->acceleration[axis];
+    const double reynolds =
+        stokes_reynolds(sqrt(totals.max[TOTAL_SPEED_SQUARED]), acceleration, viscosity);
+    if (reynolds > STOKES_MAX_REYNOLDS)
+        return begin(meter, axis, acceleration * STOKES_MAX_REYNOLDS / 1000 / reynolds);
+
+    const double superficial = totals.sum[TOTAL_VELOCITY + axis] / plan_cell_count(meter->plan);
+    measurement->last_step[axis] = meter->simulation->step;
+    measurement->reynolds[axis] = reynolds;
+    measurement->permeability[axis] = viscosity * superficial / acceleration;
+    const int64_t steps = meter->simulation->step - measurement->first_step[axis];
+    if (steps == convergence_next_sample(&measurement->convergence)) {
+        const double drift = convergence_add_sample(
+            &measurement->convergence, measurement->permeability[axis], 64 * rounding(meter));
+        const bool too_soon =
+            (double)steps * SOUND_SPEED < MIN_CROSSINGS * meter->plan->domain.cells[axis];
+        measurement->drift[axis] = too_soon ? INFINITY : fmax(drift, rounding(meter));
+    }
+    return weigh_imbalance(meter, axis, totals.sum[TOTAL_CELLS] + totals.sum[TOTAL_DENSITY_EXCESS]);
+}
+
+/* The flow has stopped changing, and more steps would not help. */
+static bool is_stalled(const Permeameter *meter, int axis)
+{
+    return meter->measurement.drift[axis] <= rounding(meter) ||
+           meter->measurement.drift[axis] < meter->measurement.imbalance[axis] / 100;
+}
+
+bool permeameter_flow_ended(const Permeameter *meter)
+{
+    const int axis = (int)meter->measurement.axis;
+    return axis < 0 || !needs_flow(meter, axis) || is_stalled(meter, axis) ||
+           meter->simulation->step - meter->measurement.first_step[axis] >=
+               options_of(meter)->max_steps;
+}
+
+Error *permeameter_go_on(Permeameter *meter)
+{
+    const int axis = (int)meter->measurement.axis;
+    if (axis < 0 || !needs_flow(meter, axis))
+        return begin_next(meter);
+    const AxisResult result = permeameter_result(meter, axis);
+    g_autofree char *state =
+        isfinite(result.error)
+            ? g_strdup_printf("its error is about %.2g, above the tolerance of %g", result.error,
+                              options_of(meter)->tolerance)
+            : g_strdup("it is not yet settling");
+    const char *remedy = !is_stalled(meter, axis) ? "raise permeability.max_steps, and add --resume"
+                         : meter->plan->lattice.precision == PRECISION_FP32
+                             ? "rounding keeps it there, so set solver.precision = \"fp64\" or "
+                               "raise permeability.tolerance"
+                             : "it has stopped changing, so raise permeability.tolerance";
+    return error_new(STATUS_NOT_CONVERGED,
+                     "the permeability along %c has not converged after %.0f steps: %s; %s",
+                     AXIS_NAMES[axis], result.steps, state, remedy);
+}
+
+uint64_t permeability_sample_checksum(const Plan *plan)
+{
+    uint64_t hash = hash_pair(plan->solids.checksum, plan->options->permeability.sides);
+    for (int axis = 0; axis < 3; axis++)
+        hash = hash_pair(hash, (uint64_t)plan->domain.cells[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        if (plan->options->permeability.sides == SIDES_SEALED && plan->split.periodic[axis])
+            hash = hash_pair(hash, (uint64_t)axis);
+    return hash_pair(hash, (uint64_t)(plan->options->solver.magic * 0x1p50));
+}
+
+AxisResult permeameter_result(const Permeameter *meter, int axis)
+{
+    const Measurement *measurement = &meter->measurement;
+    const Conduction *conduction = &meter->conduction[axis];
+    const double begun = measurement->acceleration[axis] > 0 ? 1 : NAN;
+    AxisResult result = {
+        .blocked = conduction->connected_cells == 0,
+        .connected_porosity = conduction->connected_cells / plan_cell_count(meter->plan),
+        .formation_factor =
+            poisson_succeeded(conduction->outcome.reason) ? 1 / conduction->conductivity : NAN,
+        .estimate = begun * measurement->permeability[axis] * pow(meter->plan->domain.spacing, 2),
+        .error = begun * error_of(measurement, axis),
+        .reynolds = begun * measurement->reynolds[axis],
+        .acceleration = begun * user_acceleration(meter, axis),
+        .steps = begun * (double)(measurement->last_step[axis] - measurement->first_step[axis]),
+        .last_step = begun * (double)measurement->last_step[axis],
+    };
+    result.tortuosity = result.formation_factor * result.connected_porosity;
+    if (result.blocked)
+        result.estimate = result.error = result.steps = 0;
+    result.permeability = result.error <= options_of(meter)->tolerance ? result.estimate : NAN;
+    return result;
+}

@@ -1,0 +1,85 @@
+#include "results.h"
+
+#include "lbm3d/base/vector.h"
+
+#define MILLIDARCY 9.869233e-16 /* square metres */
+
+static const char *const AXIS_KEYS[3] = {"x", "y", "z"};
+
+/* Adds `name`.x, or .y or .z. */
+static void add_along(cJSON *summary, const char *name, int axis, double value)
+{
+    cJSON *axes = cJSON_GetObjectItem(summary, name);
+    json_add_number(axes ? axes : cJSON_AddObjectToObject(summary, name), AXIS_KEYS[axis], value);
+}
+
+void permeability_summarise(const Permeameter *meter, cJSON *summary)
+{
+    const Plan *plan = meter->plan;
+    json_add_number(summary, "porosity", plan_porosity(plan));
+    json_add_code(summary, "sample_checksum", permeability_sample_checksum(plan));
+    cJSON *flows = cJSON_CreateObject();
+    for (int axis = 0; axis < 3; axis++) {
+        const AxisResult result = permeameter_result(meter, axis);
+        if (!(plan->options->permeability.axes & 1U << axis))
+            continue;
+        add_along(summary, "permeability", axis, result.permeability);
+        add_along(summary, "permeability_millidarcy", axis, result.permeability / MILLIDARCY);
+        add_along(summary, "connected_porosity", axis, result.connected_porosity);
+        add_along(summary, "formation_factor", axis, result.formation_factor);
+        add_along(summary, "tortuosity", axis, result.tortuosity);
+        cJSON *flow = cJSON_AddObjectToObject(flows, AXIS_KEYS[axis]);
+        json_add_number(flow, "estimate", result.estimate);
+        json_add_number(flow, "error", result.error);
+        json_add_number(flow, "reynolds", result.reynolds);
+        json_add_number(flow, "acceleration", result.acceleration);
+        json_add_number(flow, "steps", result.steps);
+        json_add_number(flow, "last_step", result.last_step);
+    }
+    cJSON_AddItemToObject(summary, "permeability_flow", flows);
+}
+
+bool permeability_is_in_summary(const Plan *plan, const cJSON *summary)
+{
+    const PermeabilityOptions *options = &plan->options->permeability;
+    const cJSON *flows = cJSON_GetObjectItem(summary, "permeability_flow");
+    for (int axis = 0; axis < 3; axis++)
+        if (options->axes & 1U << axis &&
+            !(json_get_number(cJSON_GetObjectItem(flows, AXIS_KEYS[axis]), "error") <=
+              options->tolerance))
+            return false;
+    uint64_t checksum = 0;
+    return json_get_code(summary, "sample_checksum", &checksum) &&
+           checksum == permeability_sample_checksum(plan);
+}
+
+static void report_axis(const AxisResult *result, int axis, bool periodic, Log *log)
+{
+    const char name = AXIS_NAMES[axis];
+    if (result->blocked)
+        log_line(log,
+                 "along %c: permeability 0, since the sample does not percolate: no path of pores "
+                 "that share faces leads %s",
+                 name, periodic ? "round the periodic box" : "from end to end");
+    else if (isnan(result->permeability))
+        log_line(log, "along %c: permeability not converged", name);
+    else
+        log_line(
+            log,
+            "along %c: permeability %.5g (%.5g mD if lengths are metres), creeping at Re = %.1g",
+            name, result->permeability, result->permeability / MILLIDARCY, result->reynolds);
+    if (isfinite(result->formation_factor))
+        log_line(log, "         connected porosity %.6g, formation factor %.5g, tortuosity %.5g",
+                 result->connected_porosity, result->formation_factor, result->tortuosity);
+}
+
+void permeability_print(const Permeameter *meter, Log *log)
+{
+    const PermeabilityOptions *options = &meter->plan->options->permeability;
+    log_line(log, "porosity %.6g", plan_porosity(meter->plan));
+    for (int axis = 0; axis < 3; axis++) {
+        const AxisResult result = permeameter_result(meter, axis);
+        if (options->axes & 1U << axis)
+            report_axis(&result, axis, options->sides == SIDES_PERIODIC, log);
+    }
+}

@@ -1,0 +1,257 @@
+#include "lbm3d/projection/pressure_step.h"
+#include "lbm3d/base/clock.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/lbm/moment_conversion.h"
+#include "lbm3d/setup/inflow_schedule.h"
+
+#include "kernels/projection/kernel_table.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static PoissonOptions solver_options(const Plan *plan)
+{
+    const LatticeOptions *lattice = &plan->lattice;
+    return (PoissonOptions){lattice->device, lattice->layout, lattice->voxels,
+                            lattice->physics.pressure_faces, plan->options->pressure_step.smoother};
+}
+
+/* At the start alone, the solver takes the place of the lattice's second copy, and of its first too
+ * if the conversion to moments has moved that. */
+double pressure_step_bytes(const Plan *plan)
+{
+    const PoissonOptions options = solver_options(plan);
+    const FieldShape spare = lattice_field_shape(&plan->lattice);
+    const double conversion = conversion_bytes(&plan->lattice),
+                 bytes = poisson_bytes(&options) + conversion;
+    if (plan->options->pressure_step.every_steps)
+        return bytes;
+    const double freed = (conversion > 0 ? 2 : 1) * field_bytes(&spare);
+    return pressure_step_at_start(plan->options) ? fmax(bytes - freed, 0) : 0;
+}
+
+Error *pressure_step_create(Simulation *simulation, PressureStep *step)
+{
+    const PoissonOptions options = solver_options(simulation->plan);
+    *step = (PressureStep){.simulation = simulation};
+    if (!simulation->plan->options->pressure_step.every_steps)
+        return NULL;
+    TRY(world_agree(plan_world(simulation->plan), conversion_reserve(&simulation->lattice)));
+    return poisson_create(&options, &step->poisson);
+}
+
+void pressure_step_destroy(PressureStep *step)
+{
+    poisson_destroy(&step->poisson);
+}
+
+typedef struct {
+    PressureStep *step;
+    Simulation *simulation;
+    const ProjectionKernels *kernels;
+    PressureArgs args;
+    PoissonOutcome outcome; /* of the last solve */
+} ProjectionWork;
+
+static void launch(const ProjectionWork *work,
+                   void (*kernel)(const int cells[3], const PressureArgs *args, Stream stream))
+{
+    kernel(work->args.boundary.step.from.cells, &work->args, NULL);
+}
+
+/* Lets each cell see what its neighbours now hold. */
+static Error *refresh(ProjectionWork *work)
+{
+    simulation_mark_changed(work->simulation);
+    TRY(simulation_fill_ghosts(work->simulation));
+    work->args.boundary = boundary_args(&work->simulation->boundary);
+    return NULL;
+}
+
+static void write_source(void *context, const Field *source)
+{
+    ProjectionWork *work = context;
+    work->args.numbers = source->view;
+    launch(work, work->kernels->minus_divergence);
+}
+
+/* Leaves the solution in the work's numbers, if there is one. */
+static Error *solve(ProjectionWork *work)
+{
+    Simulation *simulation = work->simulation;
+    PressureReport *report = &work->step->report;
+    TRY(poisson_solve(&work->step->poisson, &(PoissonSource){write_source, work},
+                      simulation->plan->options->pressure_step.tolerance, &work->outcome));
+    const PoissonOutcome *outcome = &work->outcome;
+    work->args.numbers =
+        poisson_succeeded(outcome->reason) ? work->step->poisson.solution.view : (FieldView){0};
+    report->iterations = MAX(report->iterations, outcome->iterations);
+    report->residual = report->residual > outcome->residual ? report->residual : outcome->residual;
+    report->reason = outcome->reason == POISSON_NO_SOURCE ? report->reason : outcome->reason;
+    return NULL;
+}
+
+static Error *project(ProjectionWork *work)
+{
+    Simulation *simulation = work->simulation;
+    launch(work, work->kernels->load_mass_flux);
+    TRY(refresh(work));
+    TRY(solve(work));
+    const double to_rate =
+        simulation->plan->units.scale.rate / sqrt(simulation->plan->solids.fluid_cells);
+    work->step->report.divergence_before = work->outcome.source_norm * to_rate;
+    work->step->report.divergence_after = work->outcome.defect_norm * to_rate;
+    if (work->args.numbers.data)
+        launch(work, work->kernels->project);
+    work->args.numbers.data = NULL;
+    return refresh(work);
+}
+
+/* How fast each velocity face's factor changes, for each step. Sound must cross the box for the
+ * fluid to follow as a whole, so no face counts as changing by more than the flow's speed in that
+ * time. A factor need not hold beyond the run's end. */
+static FaceFactors factor_rates(const Simulation *simulation)
+{
+    const Plan *plan = simulation->plan;
+    const double time = plan_time(plan, simulation->step), time_step = plan->units.time_step;
+    FaceFactors now, next, rates = {0};
+    g_autoptr(Error) beyond_end = inflow_factors(plan->faces, time + 0.5 * time_step, &now);
+    if (!beyond_end)
+        beyond_end = inflow_factors(plan->faces, time + 1.5 * time_step, &next);
+    for (int face = 0; face < FACES && !beyond_end; face++) {
+        const double crossing = plan->domain.cells[longest_axis(plan->domain.cells)] / SOUND_SPEED;
+        const double limit = plan->units.speed / plan->faces[face].fastest / crossing;
+        rates.of[orientation_face(&simulation->lattice.options.layout.orientation, face)] =
+            fmax(-limit, fmin(next.of[face] - now.of[face], limit));
+    }
+    return rates;
+}
+
+static Error *find_pressure(ProjectionWork *work)
+{
+    launch(work, work->kernels->viscous);
+    TRY(refresh(work));
+    launch(work, work->kernels->load_acceleration);
+    TRY(refresh(work));
+    const FaceFactors factors = work->args.boundary.factors;
+    work->args.boundary.factors = factor_rates(work->simulation);
+    work->args.of_acceleration = true;
+    TRY(solve(work));
+    work->args.boundary.factors = factors;
+    return NULL;
+}
+
+static Error *refuse(const Simulation *simulation, const PoissonOutcome *outcome)
+{
+    static const char *const causes[] = {
+        [POISSON_STALLED] = "it stalled at rounding errors",
+        [POISSON_OUT_OF_ITERATIONS] = "it ran out of iterations",
+        [POISSON_NOT_FINITE] = "its numbers are not finite",
+    };
+    const char *without = simulation->step ? "pressure_step.every_steps = 0"
+                          : simulation->plan->options->initial.potential
+                              ? "initial.velocity to a vector and pressure_step.start = false"
+                              : "pressure_step.start = false";
+    return error_new(
+        STATUS_NOT_CONVERGED,
+        "the pressure step did not converge at step %" PRId64 ": %s, with a residual of %.3g "
+        "after %d iterations; %sset %s",
+        simulation->step, causes[outcome->reason], outcome->residual, outcome->iterations,
+        isfinite(outcome->residual) ? "raise pressure_step.tolerance above that, or " : "",
+        without);
+}
+
+/* Round a sharp edge a potential flow is infinitely fast, where a real one separates. The start
+ * allows twice the flow's speed, as round a cylinder, or a Mach number of 0.29 if that is more. */
+static double starting_speed_limit(const Units *units)
+{
+    return fmax(fmax(0.17, units->lattice_speed), fmin(2 * units->lattice_speed, 0.4));
+}
+
+static unsigned flat_faces(const Lattice *lattice)
+{
+    const LayoutOptions *split = &lattice->options.layout.options;
+    unsigned faces = 0;
+    for (int axis = 0; axis < 3; axis++)
+        faces |= split->periodic[axis] && split->cells[axis] == 1 ? 3U << 2 * axis : 0;
+    return orientation_faces(&lattice->options.layout.orientation, faces);
+}
+
+static Error *take_on_moments(PressureStep *step, bool with_pressure)
+{
+    Simulation *simulation = step->simulation;
+    const LatticeOptions *options = &simulation->lattice.options;
+    const double started = clock_now();
+    PressureReport *report = &step->report;
+    ProjectionWork work = {
+        .step = step,
+        .simulation = simulation,
+        .kernels = projection_kernels(options->device->is_gpu, options->precision),
+        .args = {.boundary = boundary_args(&simulation->boundary),
+                 .openings = poisson_finest(&step->poisson)->view.openings,
+                 .flat_faces = flat_faces(&simulation->lattice),
+                 .at_start = simulation->step == 0,
+                 .speed_limit =
+                     simulation->step ? INFINITY : starting_speed_limit(&simulation->plan->units)}};
+    *report = (PressureReport){.solves = report->solves + 1, .reason = POISSON_NO_SOURCE};
+    TRY(project(&work));
+    if (with_pressure && poisson_succeeded(work.outcome.reason))
+        TRY(find_pressure(&work));
+    launch(&work, work.kernels->store_pressure);
+    simulation_mark_changed(simulation);
+    stream_wait(simulation->plan->lattice.device, NULL);
+    report->seconds = clock_now() - started;
+    return poisson_succeeded(work.outcome.reason) ? NULL : refuse(simulation, &work.outcome);
+}
+
+static Error *take(PressureStep *step, bool with_pressure)
+{
+    Simulation *simulation = step->simulation;
+    conversion_to_moments(&simulation->lattice);
+    Error *failure = take_on_moments(step, with_pressure);
+    conversion_back(&simulation->lattice);
+    return failure;
+}
+
+static Error *take_in_spare_memory(PressureStep *step)
+{
+    Simulation *simulation = step->simulation;
+    const PoissonOptions options = solver_options(simulation->plan);
+    const World *world = plan_world(simulation->plan);
+    Lattice *lattice = &simulation->lattice;
+    lattice_release_spare(lattice);
+    TRY(world_agree(world, conversion_reserve(lattice)));
+    conversion_to_moments(lattice);
+    conversion_release_packed(lattice);
+    TRY(poisson_create(&options, &step->poisson));
+    g_autoptr(Error) failure =
+        take_on_moments(step, simulation->plan->options->pressure_step.start);
+    poisson_destroy(&step->poisson);
+    TRY(world_agree(world, conversion_restore_packed(lattice)));
+    conversion_back(lattice);
+    conversion_release(lattice);
+    TRY(world_agree(world, lattice_restore_spare(lattice)));
+    return g_steal_pointer(&failure);
+}
+
+Error *pressure_step_start(PressureStep *step)
+{
+    Simulation *simulation = step->simulation;
+    const FlowOptions *options = simulation->plan->options;
+    if (!pressure_step_at_start(options))
+        return NULL;
+    TRY(options->pressure_step.every_steps ? take(step, options->pressure_step.start)
+                                           : take_in_spare_memory(step));
+    lattice_start_passes(&simulation->lattice);
+    return simulation_check_ranges_start(simulation, "the state after the pressure step");
+}
+
+Error *pressure_step_repeat(PressureStep *step)
+{
+    Simulation *simulation = step->simulation;
+    TRY(world_agree(plan_world(simulation->plan), lattice_save(&simulation->lattice)));
+    Error *failure = take(step, true);
+    if (failure)
+        lattice_swap(&simulation->lattice);
+    return failure ? failure : simulation_check_ranges(simulation);
+}

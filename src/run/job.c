@@ -1,0 +1,14 @@
+#include "lbm3d/run/job.h"
+
+void job_clear(Job *job)
+{
+    plan_clear(&job->plan);
+    case_clear(&job->source);
+    g_free(job->restart.path);
+    checkpoint_header_clear(&job->restart.header);
+    g_free(job->folder.path);
+    g_free(job->folder.run.case_text);
+    if (job->folder.manifest)
+        manifest_clear(job->folder.manifest);
+    g_free(job->folder.manifest);
+}

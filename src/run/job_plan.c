@@ -1,0 +1,78 @@
+#include "lbm3d/run/job_plan.h"
+#include "resume.h"
+
+#include "lbm3d/diagnostics/probe.h"
+#include "lbm3d/output/series.h"
+#include "lbm3d/run/driver.h"
+#include "lbm3d/run/memory.h"
+
+#include <string.h>
+
+static char *choose_folder(const RunRequest *request, const OutputOptions *output)
+{
+    if (request->output || output->directory)
+        return g_strdup(request->output ? request->output : output->directory);
+    g_autofree char *stem = g_path_get_basename(request->case_path);
+    char *extension = strrchr(stem, '.');
+    if (extension && extension != stem)
+        *extension = '\0';
+    return g_strconcat(stem, ".out", NULL);
+}
+
+static void dismiss_idle_ranks(Job *job, Log *log)
+{
+    const int *ranks = job->plan.split.ranks, needed = ranks[0] * ranks[1] * ranks[2];
+    if (needed < job->world.size)
+        log_warning(log, "the box is too small to split among %d ranks, so only %d will work",
+                    job->world.size, needed);
+    job->idle = !world_shrink(&job->world, needed);
+}
+
+/* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. */
+static Error *plan_geometry(Job *job)
+{
+    job_count_memory(job);
+    g_autoptr(Error) shortage = job_check_memory(job);
+    TRY(plan_boundaries(&job->plan, shortage != NULL));
+    job_count_memory(job);
+    return job->restart.path && !shortage ? restart_check_geometry(&job->restart, &job->plan)
+                                          : NULL;
+}
+
+static Error *plan(Job *job, Log *log)
+{
+    const CaseOptions *options = &job->source.options;
+    job->folder.path = choose_folder(job->request, &options->output);
+    TRY(world_agree(&job->world, plan_domain(&options->flow, &job->plan)));
+    if (job->driver->prepare)
+        TRY(job->driver->prepare(job));
+    TRY(plan_split(&job->plan, job->world.size));
+    TRY(probes_check(&options->probes, &job->plan.domain));
+    TRY(series_region(&options->output, &job->plan.domain, &job->region));
+    dismiss_idle_ranks(job, log);
+    if (job->idle)
+        return NULL;
+    TRY(restart_find(job->request, job->folder.path, &job->world, log, &job->restart));
+    if (job->restart.path) {
+        TRY(job->driver->check_restart(job));
+        TRY(restart_check_grid(&job->restart, &job->plan.domain));
+    }
+    TRY(world_open_device(&job->world, job->request->device, &job->device));
+    plan_place(&job->plan, &job->world, &job->device);
+    TRY(plan_geometry(job));
+    TRY(job->driver->plan_steps(job));
+    return resume_plan(job, log);
+}
+
+Error *job_read_case(Job *job)
+{
+    const RunRequest *request = job->request;
+    return world_agree(&job->world,
+                       case_read(request->case_path, request->overrides, &job->source));
+}
+
+Error *job_plan(Job *job, const Driver *driver, Log *log)
+{
+    job->driver = driver;
+    return case_locate(&job->source, plan(job, log));
+}

@@ -1,0 +1,89 @@
+#include "lbm3d/run/job_report.h"
+#include "lbm3d/base/text.h"
+#include "lbm3d/run/driver.h"
+
+#include <inttypes.h>
+
+static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
+{
+    if (flaws->height_maps)
+        log_line(log, "               a height map spans the box, so what lies under it is solid");
+    if (flaws->obstacles)
+        log_line(log, "               obstacles, from closed shells within it: %d",
+                 flaws->obstacles);
+    for (guint i = 0; list_holes && flaws->holes && i < flaws->holes->len; i++) {
+        const Hole *hole = &g_array_index(flaws->holes, Hole, i);
+        log_line(log, "               closed a hole %.3g cells across at [%.6g, %.6g, %.6g]",
+                 hole->width, hole->center[0], hole->center[1], hole->center[2]);
+    }
+}
+
+void job_report_bodies(const Job *job, Log *log)
+{
+    const Plan *plan = &job->plan;
+    const Solids *solids = &plan->solids;
+    if (!plan->lattice.voxels)
+        return;
+    for (int i = 0; i < solids->scene.count; i++) {
+        const Body *body = &solids->scene.bodies[i];
+        g_autofree char *mesh =
+            body->triangles ? g_strdup_printf(", from %" PRId64 " triangles", body->triangles)
+                            : g_strdup("");
+        log_line(log, "  %-10s %s: %.0f solid cells and %.0f beside it%s", i ? "" : "bodies",
+                 body->options->name, solids->solid_cells[i], solids->wall_cells[i], mesh);
+        report_mesh(&body->flaws, job->request->check_only, log);
+    }
+    if (solids->filled_cells > 0)
+        log_line(log, "  filled     %.0f cells that %s", solids->filled_cells,
+                 plan->options->domain.has_fluid_at ? "are not connected to domain.fluid_at"
+                                                    : "open surfaces shut off from the fluid");
+}
+
+static void report_domain(const Plan *plan, Log *log)
+{
+    const Domain *domain = &plan->domain;
+    log_line(log, "  cells      %d x %d x %d = %.0f", domain->cells[0], domain->cells[1],
+             domain->cells[2], plan_cell_count(plan));
+    log_line(log, "  spacing    %.6g, in a box of %.6g x %.6g x %.6g", domain->spacing,
+             domain_side(domain, 0), domain_side(domain, 1), domain_side(domain, 2));
+}
+
+static void report_ranks(const Job *job, Log *log)
+{
+    const Layout *layout = &job->plan.lattice.layout;
+    const int *ranks = layout->options.ranks;
+    const char *route = !job->device.is_gpu ? ""
+                        : transport_is_staged(&job->world, &job->device)
+                            ? ", staged in pinned host memory"
+                            : ", straight from the GPU (CUDA-aware)";
+    if (halo_faces(layout))
+        log_line(log, "  ranks      %d, as %d x %d x %d; halos go through MPI%s", job->world.size,
+                 ranks[0], ranks[1], ranks[2], route);
+}
+
+static void report_machine(const Job *job, Log *log)
+{
+    const Device *device = &job->device;
+    const bool fell_back = *device->why_no_gpu;
+    log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
+             precision_name(job->plan.lattice.precision), fell_back ? " (no GPU: " : "",
+             device->why_no_gpu, fell_back ? ")" : "");
+    log_line(log, "  memory     %s of %s free%s, %.1f bytes a cell", text_bytes(job->bytes).text,
+             text_bytes(device->free_bytes).text, job->world.size > 1 ? " for each rank" : "",
+             job_bytes_per_cell(job));
+}
+
+void job_report(const Job *job, Log *log)
+{
+    log_line(log, "lbm3d " LBM3D_VERSION ": %s", job->request->case_path);
+    report_domain(&job->plan, log);
+    job->driver->report(job, log);
+    if (job->restart.path)
+        log_line(log, "  restart    at step %" PRId64 ", from %s", job->restart.header.step,
+                 job->restart.path);
+    else if (job->request->resume)
+        log_line(log, "  restart    none: there is no checkpoint yet");
+    report_ranks(job, log);
+    report_machine(job, log);
+    log_line(log, "  output     %s", job->folder.path);
+}

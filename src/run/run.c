@@ -1,0 +1,71 @@
+#include "lbm3d/run/run.h"
+#include "lbm3d/base/clock.h"
+
+#include <math.h>
+
+void run_clear(Run *run)
+{
+    results_clear(&run->results);
+    for (int i = 0; i < run->observer_count; i++) {
+        const Observer *observer = &run->observers[i];
+        if (observer->type->destroy)
+            observer->type->destroy(observer->state);
+        g_free(observer->state);
+    }
+    g_free(run->observers);
+    simulation_destroy(&run->simulation);
+}
+
+void *run_observer(const Run *run, const ObserverType *type)
+{
+    for (int i = 0; i < run->observer_count; i++)
+        if (run->observers[i].type == type)
+            return run->observers[i].state;
+    return NULL;
+}
+
+const char *run_ending(const Run *run)
+{
+    for (int i = 0; i < run->observer_count; i++) {
+        const Observer *observer = &run->observers[i];
+        const char *status =
+            observer->type->ending ? observer->type->ending(observer->state, run) : NULL;
+        if (status)
+            return status;
+    }
+    return run->simulation.step >= run->job->plan.last_step ? "finished" : NULL;
+}
+
+void run_lap(Run *run, Account account)
+{
+    const double now = clock_now();
+    run->seconds[account] += now - run->lap_started;
+    run->lap_started = now;
+}
+
+double run_mlups(const Run *run)
+{
+    if (run->steps_taken == 0)
+        return NAN;
+    return plan_cell_count(&run->job->plan) * (double)run->steps_taken /
+           run->seconds[ACCOUNT_STEPPING] / 1e6;
+}
+
+CheckpointDraft run_draft_checkpoint(const Run *run)
+{
+    const RunIdentity *identity = &run->job->folder.run;
+    CheckpointDraft draft =
+        checkpoint_draft(&run->simulation, identity->case_text, identity->lineage);
+    for (int i = 0; i < run->observer_count; i++)
+        if (run->observers[i].type->save)
+            run->observers[i].type->save(run->observers[i].state, run, &draft);
+    return draft;
+}
+
+Error *run_write_checkpoint(Run *run)
+{
+    if (run->results.last.checkpoint >= run->simulation.step)
+        return NULL;
+    g_auto(CheckpointDraft) draft = run_draft_checkpoint(run);
+    return results_add_checkpoint(&run->results, &run->simulation, &draft);
+}

@@ -1,0 +1,8 @@
+/* Which of the fluid's connected regions are kept, and which faces they join. */
+#pragma once
+
+#include "lbm3d/setup/solids.h"
+
+/* Collective. Fills the regions that domain.fluid_at leaves out, or without it the pockets behind
+ * sheets, and records `filled_cells` and `face_cells`. Refuses a sheet that divides the fluid. */
+Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Layout *layout);

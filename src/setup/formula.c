@@ -1,0 +1,153 @@
+#include "lbm3d/setup/formula.h"
+#include "formula_syntax.h"
+
+#include <math.h>
+#include <muParserDLL.h>
+#include <omp.h>
+#include <string.h>
+
+/* muparser keeps the address of `position`, so a Parser must not move. */
+typedef struct {
+    muParserHandle_t handle;
+    double position[3];
+    unsigned axes;
+} Parser;
+
+struct Formula {
+    const char *text;
+    int threads;
+    Parser *parsers[]; /* one for each thread, which makes it in its own memory on first use */
+};
+
+static void parser_close(Parser *parser)
+{
+    if (parser->handle)
+        mupRelease(parser->handle);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_close)
+
+static Error *parser_open(const char *text, const char *variables, Parser *parser)
+{
+    g_autoptr(GString) clean = g_string_new(NULL);
+    TRY(formula_screen(text, variables, clean, &parser->axes));
+    parser->handle = mupCreate(muBASETYPE_FLOAT);
+    mupDefineVar(parser->handle, "x", &parser->position[0]);
+    mupDefineVar(parser->handle, "t", &parser->position[0]);
+    mupDefineVar(parser->handle, "y", &parser->position[1]);
+    mupDefineVar(parser->handle, "z", &parser->position[2]);
+    mupDefineConst(parser->handle, "pi", G_PI);
+    mupDefineFun1(parser->handle, "log", log, 1); /* its base has varied between versions */
+    mupSetExpr(parser->handle, clean->str);
+    if (!mupError(parser->handle)) {
+        mupEval(parser->handle); /* parses it */
+        if (!mupError(parser->handle))
+            return NULL;
+    }
+    return error_new(STATUS_INPUT, "%s", mupGetErrorMsg(parser->handle));
+}
+
+Error *formula_check(const char *text, bool in_time)
+{
+    g_auto(Parser) parser = {0};
+    g_autoptr(Error) error = parser_open(text, in_time ? "t," : "x, y, z,", &parser);
+    return error ? error_new(STATUS_INPUT, "bad formula \"%.200s\": %s", text, error->message)
+                 : NULL;
+}
+
+static Parser *own_parser(Formula *formula)
+{
+    Parser **parser = &formula->parsers[omp_get_thread_num()];
+    if (!*parser) {
+        *parser = g_new0(Parser, 1);
+#pragma omp critical
+        error_free(parser_open(formula->text, "t, x, y, z,", *parser));
+    }
+    return *parser;
+}
+
+Formula *formula_new(const char *text)
+{
+    const int threads = omp_get_max_threads();
+    Formula *formula = g_malloc0(sizeof *formula + (size_t)threads * sizeof *formula->parsers);
+    formula->text = text;
+    formula->threads = threads;
+    own_parser(formula);
+    return formula;
+}
+
+void formula_free(Formula *formula)
+{
+    for (int thread = 0; thread < formula->threads; thread++) {
+        if (formula->parsers[thread])
+            parser_close(formula->parsers[thread]);
+        g_free(formula->parsers[thread]);
+    }
+    g_free(formula);
+}
+
+unsigned formula_axes(const Formula *formula)
+{
+    return formula->parsers[0]->axes;
+}
+
+Box formula_collapse(const Box *box, unsigned axes)
+{
+    Box collapsed = *box;
+    for (int axis = 0; axis < 3; axis++)
+        if (!(axes & 1U << axis))
+            collapsed.cells[axis] = 1;
+    return collapsed;
+}
+
+double formula_at(Formula *formula, const double position[3])
+{
+    Parser *parser = own_parser(formula);
+    memcpy(parser->position, position, sizeof parser->position);
+    return mupEval(parser->handle);
+}
+
+static void evaluate(Formula *formula, const Domain *domain, const Box *box, double *values)
+{
+    const int64_t count = (int64_t)box_volume(box);
+#pragma omp parallel if (count > 4096)
+    {
+        Parser *parser = own_parser(formula);
+#pragma omp for
+        for (int64_t cell_index = 0; cell_index < count; cell_index++) {
+            int cell[3];
+            box_cell(box, cell_index, cell);
+            for (int axis = 0; axis < 3; axis++)
+                parser->position[axis] = domain_centre(domain, axis, cell[axis]);
+            values[cell_index] = mupEval(parser->handle);
+        }
+    }
+}
+
+/* Repeats the values of a collapsed box along the axes that it lacks. */
+static void spread(const Box *collapsed, const double *distinct, const Box *box, double *values)
+{
+    size_t stride[3], layer = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        stride[axis] = collapsed->cells[axis] > 1 ? layer : 0;
+        layer *= (size_t)collapsed->cells[axis];
+    }
+    for (int z = 0; z < box->cells[2]; z++)
+        for (int y = 0; y < box->cells[1]; y++)
+            for (int x = 0; x < box->cells[0]; x++)
+                *values++ = distinct[x * stride[0] + y * stride[1] + z * stride[2]];
+}
+
+void formula_sample(Formula *formula, const Domain *domain, const Box *box, double *values)
+{
+    const Box collapsed = formula_collapse(box, formula_axes(formula));
+    g_autofree double *distinct = g_new0(double, (size_t)box_volume(&collapsed));
+    evaluate(formula, domain, &collapsed, distinct);
+    spread(&collapsed, distinct, box, values);
+}
+
+Error *formula_refuse(const Formula *formula, const Domain *domain, const int cell[3])
+{
+    g_autofree char *place = domain_describe_cell(domain, cell);
+    return error_new(STATUS_INPUT, "the formula \"%.200s\" is not finite in %s; " FORMULA_HINT,
+                     formula->text, place);
+}

@@ -1,0 +1,98 @@
+#include "lbm3d/setup/plan_units.h"
+#include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/setup/initial.h"
+#include "lbm3d/setup/q16_ranges.h"
+
+#include <math.h>
+
+/* Kozeny and Carman's law, with a slit's constant: 3 nu u L (wetted area / volume)^2. */
+static double friction_estimate(const Plan *plan, const InflowPeak *peak)
+{
+    const double spacing = plan->domain.spacing, length = domain_side(&plan->domain, peak->axis);
+    const double speed = peak->inflow * length / (plan->solids.fluid_cells * pow(spacing, 3));
+    const double narrowness = plan_wetted_area(plan) / plan->solids.fluid_cells / spacing;
+    return peak->inflow > 0
+               ? 3 * plan->options->fluid.viscosity * speed * length * narrowness * narrowness
+               : 0;
+}
+
+/* With pressure faces, pressure counts from the middle of their range. */
+static void measure_pressure_faces(const Plan *plan, FlowScales *scales)
+{
+    double lowest = INFINITY, highest = -INFINITY;
+    for (int face = 0; face < FACES; face++) {
+        lowest = fmin(lowest, plan->faces[face].lowest_pressure);
+        highest = fmax(highest, plan->faces[face].highest_pressure);
+    }
+    if (lowest > highest)
+        return;
+    const bool given = plan->options->initial.pressure;
+    scales->lowest_pressure = given ? fmin(scales->lowest_pressure, lowest) : lowest;
+    scales->highest_pressure = given ? fmax(scales->highest_pressure, highest) : highest;
+    scales->pressure_offset = (lowest + highest) / 2;
+}
+
+/* For a run that lasts until `end`. */
+static Error *choose_units(Plan *plan, FlowScales scales, double end, const KeptUnits *kept)
+{
+    InflowPeak peak;
+    TRY(inflow_peak(plan->faces, end, &peak));
+    scales.speed = fmax(scales.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
+    scales.friction = friction_estimate(plan, &peak);
+    return units_choose(plan->options, &plan->domain, &scales, kept, &plan->units);
+}
+
+/* Where the steps end if they are planned for a span; zero if a factor fails within it. */
+static double trial_end(Plan *plan, FlowScales scales, double span, int64_t steps,
+                        const KeptUnits *kept)
+{
+    plan->units.time_step = 0;
+    error_free(choose_units(plan, scales, span, kept));
+    return plan_time(plan, steps);
+}
+
+/* The end depends on the time step, and that on the factors until the end. Bisection finds the
+ * shortest span that holds all of its own steps. */
+static double span_of_steps(Plan *plan, FlowScales scales, int64_t steps, const KeptUnits *kept)
+{
+    double too_short = 0, enough = trial_end(plan, scales, 0, steps, kept);
+    enough = fmax(enough, trial_end(plan, scales, enough, steps, kept));
+    for (int halving = 0; halving < 40; halving++) {
+        const double span = (too_short + enough) / 2;
+        *(trial_end(plan, scales, span, steps, kept) > span ? &too_short : &enough) = span;
+    }
+    return enough;
+}
+
+static void convert_physics(Plan *plan)
+{
+    const Units *units = &plan->units;
+    StepPhysics *physics = &plan->lattice.physics;
+    physics->tau = units->tau;
+    for (int axis = 0; axis < 3; axis++) {
+        physics->acceleration[axis] =
+            plan->options->fluid.acceleration[axis] * units->time_step / units->scale.velocity;
+        for (int face = 0; face < FACES; face++)
+            physics->wall_velocity[face][axis] =
+                plan->faces[face].wall_velocity[axis] / units->scale.velocity;
+    }
+    if (!plan->coarse)
+        faces_convert(plan->faces, &plan->lattice.layout, &units->scale);
+    for (int face = 0; face < FACES; face++)
+        plan->lattice.face_values[face] = plan->faces[face].values;
+}
+
+Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, double preferred_tau)
+{
+    FlowScales scales;
+    TRY(initial_measure_scales(plan, &scales));
+    measure_pressure_faces(plan, &scales);
+    scales.preferred_tau = preferred_tau;
+    const double span =
+        time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
+    TRY(choose_units(plan, scales, span, kept));
+    convert_physics(plan);
+    TRY(q16_ranges_choose(plan));
+    const double end = fmax(time->end, plan_time(plan, MAX(time->steps, 1)));
+    return plan->coarse ? NULL : inflow_check_balance(plan->faces, end);
+}

@@ -1,0 +1,68 @@
+#include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/base/vector.h"
+
+#include <math.h>
+
+/* Beyond these a state is unsound in any precision. */
+static const double WIDEST[RANGES] = {1, 0.5, 1};
+
+/* So that the kernels' scales stay within fp32. */
+static const double NARROWEST = 0x1p-64;
+
+/* A start from a level pressure rings, with the speed of sound times the density that is missing.
+ * And the stored velocity leads the fluid's by half a step of the force. */
+static double typical_speed(const Plan *plan)
+{
+    const char *given = plan->options->initial.pressure;
+    g_autoptr(Formula) pressure = formula_new(given ? given : "0");
+    const bool rings = !formula_axes(pressure) && !pressure_step_at_start(plan->options);
+    const double sound = rings ? SOUND_SPEED * plan->units.density_variation / 2 : 0;
+    return fmax(fmax(plan->units.lattice_speed, sound),
+                vector_length(plan->lattice.physics.acceleration));
+}
+
+/* A sudden change u of the speed sends out sound with a density of about 1.7 u. A cell that meets a
+ * wall at that speed takes a stress of u / 3, or 2/3 (tau - 1) u if that is more, and overshoots.
+ */
+Error *q16_ranges_choose(Plan *plan)
+{
+    const Units *units = &plan->units;
+    const double speed = typical_speed(plan);
+    if (plan->lattice.precision != PRECISION_Q16)
+        return NULL;
+    if (units->lattice_speed == 0)
+        return error_in_setting("reference.velocity",
+                                "needed to choose the ranges of q16; give the speed that you "
+                                "expect, as in reference = { velocity = 1; };");
+    const double typical[RANGES] = {[RANGE_DENSITY] = speed + units->density_variation,
+                                    [RANGE_VELOCITY] = speed,
+                                    [RANGE_STRESS] = speed * fmax(0.5, (units->tau - 1) * 2 / 3)};
+    for (int kind = 0; kind < RANGES; kind++) {
+        const double needed = plan->options->solver.headroom * typical[kind];
+        plan->lattice.ranges[kind] = CLAMP(exp2(ceil(log2(needed))), NARROWEST, WIDEST[kind]);
+    }
+    return NULL;
+}
+
+char *q16_ranges_describe(const Plan *plan)
+{
+    const SampleScale *scale = &plan->units.scale;
+    const double *ranges = plan->lattice.ranges;
+    return g_strdup_printf(
+        "velocities within %.3g, in steps of %.2g, and pressures within %.3g of %.6g",
+        ranges[RANGE_VELOCITY] * scale->velocity,
+        ranges[RANGE_VELOCITY] * scale->velocity / Q16_QUANTA,
+        ranges[RANGE_DENSITY] * scale->pressure, scale->pressure_offset);
+}
+
+char *q16_ranges_remedy(const Plan *plan)
+{
+    g_autofree char *ranges = q16_ranges_describe(plan);
+    bool widest = true;
+    for (int kind = 0; kind < RANGES; kind++)
+        widest &= plan->lattice.ranges[kind] == WIDEST[kind];
+    g_autofree char *wider = widest ? g_strdup("")
+                                    : g_strdup_printf("solver.headroom = %g or more, or ",
+                                                      2 * plan->options->solver.headroom);
+    return g_strdup_printf("q16 holds %s; set %ssolver.precision = \"fp32\"", ranges, wider);
+}

@@ -1,0 +1,33 @@
+#include "lbm3d/setup/time_scales.h"
+#include "lbm3d/base/vector.h"
+
+static double longest_side(const Plan *plan)
+{
+    return plan->domain.cells[longest_axis(plan->domain.cells)];
+}
+
+double steady_flow_time(const Plan *plan)
+{
+    return longest_side(plan) / plan->units.lattice_speed;
+}
+
+double steady_viscous_time(const Plan *plan)
+{
+    return pow(longest_side(plan) / G_PI, 2) / ((plan->units.tau - 0.5) / 3);
+}
+
+/* A long interval lifts the change above rounding. The golden ratio keeps a pattern that travels
+ * round a periodic box from being back in place at every check. An even number of steps is blind to
+ * the lattice's modes that alternate from step to step. */
+int64_t steady_interval(const Plan *plan)
+{
+    const double steps = 1.618 * fmin(steady_flow_time(plan), steady_viscous_time(plan));
+    return 2 * llround(fmin(fmax(steps / 2, 1), SCHEDULE_MAX_STEPS));
+}
+
+int64_t averages_first_step(const Plan *plan)
+{
+    const AverageOptions *options = &plan->options->averages;
+    return llround(fmin(options->given ? options->start / plan->units.time_step : INFINITY,
+                        2 * SCHEDULE_MAX_STEPS));
+}

@@ -1,0 +1,149 @@
+#include "lbm3d/setup/units.h"
+#include "lbm3d/base/text.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/setup/faces.h"
+
+#include <float.h>
+
+/* The limits that the default time step keeps. */
+static const double MAX_LATTICE_SPEED = 0.05, MAX_TAU = 1, MAX_DENSITY_VARIATION = 0.01;
+
+typedef struct {
+    double time_step;
+    const char *reason;
+} Candidate;
+
+/* nu = (tau - 1/2) dx^2 / (3 dt) */
+static double step_for_tau(double tau, double spacing, double viscosity)
+{
+    return (tau - 0.5) / 3 * spacing / viscosity * spacing;
+}
+
+/* A body that stands in the flow bears the force's head along a periodic axis too. */
+static bool has_obstacle(const GeometryOptions *geometry)
+{
+    for (int i = 0; i < geometry->count; i++)
+        if (!geometry->bodies[i].invert)
+            return true;
+    return false;
+}
+
+/* The pressure difference over density to expect in the box: the largest of the dynamic pressure
+ * with the friction, the head of the body force, and the range prescribed. */
+static double pressure_estimate(const FlowOptions *options, const Domain *domain,
+                                const FlowScales *scales, double speed)
+{
+    const double range = scales->highest_pressure - scales->lowest_pressure;
+    double head = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (!faces_periodic(options->faces, axis) || has_obstacle(&options->geometry))
+            head += fabs(options->fluid.acceleration[axis]) * domain_side(domain, axis);
+    return fmax(fmax(speed * speed / 2 + scales->friction, head), range / options->fluid.density);
+}
+
+static Candidate default_step(double spacing, double viscosity, double speed, double pressure)
+{
+    const Candidate limits[] = {
+        {MAX_LATTICE_SPEED * spacing / speed, "the speed limit of 0.05 cells a step"},
+        {step_for_tau(MAX_TAU, spacing, viscosity), "the limit of 1 on tau"},
+        {spacing * sqrt(MAX_DENSITY_VARIATION / (3 * pressure)),
+         "the limit of 1% on density variation"},
+    };
+    Candidate best = limits[0];
+    for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)
+        if (limits[i].time_step < best.time_step)
+            best = limits[i];
+    return best;
+}
+
+/* The step that the user asked for, with the setting's key as its reason; otherwise zeros. */
+static Candidate stated_step(const FlowOptions *options, double spacing, double speed)
+{
+    const SolverOptions *solver = &options->solver;
+    if (solver->time_step > 0)
+        return (Candidate){solver->time_step, "solver.time_step"};
+    if (solver->tau > 0)
+        return (Candidate){step_for_tau(solver->tau, spacing, options->fluid.viscosity),
+                           "solver.tau"};
+    if (solver->lattice_velocity > 0)
+        return (Candidate){solver->lattice_velocity * spacing / speed, "solver.lattice_velocity"};
+    return (Candidate){0};
+}
+
+/* To the six digits that the plan prints. */
+static Error *check_same_step(const Candidate *stated, double kept, bool tau_is_free)
+{
+    if (!stated->reason || fabs(stated->time_step / kept - 1) < 1e-5)
+        return NULL;
+    return error_in_setting(stated->reason,
+                            "asks for a time step of %.6g, but a restart keeps its checkpoint's, "
+                            "%.6g; leave the setting out%s%s",
+                            stated->time_step, kept,
+                            tau_is_free ? "" : ", or give solver.time_step = ",
+                            tau_is_free ? "" : text_exact(kept).text);
+}
+
+static Error *check_representable(const Units *units, Precision precision)
+{
+    const double largest = precision == PRECISION_FP64 ? DBL_MAX : FLT_MAX;
+    const double smallest = precision == PRECISION_FP64 ? DBL_MIN : FLT_MIN;
+    const SampleScale *scale = &units->scale;
+    if (isnormal(units->time_step) && units->tau < largest && scale->velocity < largest &&
+        scale->pressure + fabs(scale->pressure_offset) < largest && scale->velocity > smallest &&
+        scale->pressure > smallest)
+        return NULL;
+    return error_in_setting("solver.precision",
+                            "a time step of %g, with speeds of order %g and pressures of order %g, "
+                            "is beyond its range; check the case's numbers, or use other units",
+                            units->time_step, scale->velocity,
+                            scale->pressure + fabs(scale->pressure_offset));
+}
+
+Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
+                    const KeptUnits *kept, Units *units)
+{
+    const double spacing = domain->spacing, viscosity = options->fluid.viscosity;
+    const double prescribed = scales->speed;
+    const double speed = fmax(options->reference.velocity, prescribed);
+    if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0 &&
+        scales->preferred_tau == 0)
+        return error_in_setting(
+            "reference.velocity",
+            "needed to choose the time step, since nothing in the case moves; "
+            "give the speed that you expect, as in reference = { velocity = 1; };");
+
+    const double pressure = pressure_estimate(options, domain, scales, speed);
+    const Candidate stated = stated_step(options, spacing, speed);
+    Candidate step = stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
+    if (!stated.reason && scales->preferred_tau > 0)
+        step = (Candidate){step_for_tau(scales->preferred_tau, spacing, viscosity),
+                           "the size of the pores"};
+    if (kept) {
+        TRY(check_same_step(&stated, kept->time_step, scales->preferred_tau > 0));
+        step = (Candidate){kept->time_step, "the checkpoint"};
+    }
+    const bool keeps_offset = kept && !faces_of_type(options->faces, FACE_PRESSURE);
+    const double unit_speed = spacing / step.time_step;
+    *units = (Units){
+        .time_step = step.time_step,
+        .step_reason = step.reason,
+        .tau = 0.5 + 3 * viscosity / unit_speed / spacing,
+        .tau_is_free = scales->preferred_tau > 0,
+        .scale = {.velocity = unit_speed,
+                  .rate = 1 / step.time_step,
+                  .pressure = options->fluid.density * unit_speed * unit_speed / 3,
+                  .pressure_offset =
+                      keeps_offset ? kept->pressure_offset : scales->pressure_offset},
+        .speed = speed,
+        .lattice_speed = speed / unit_speed,
+        .density_variation = 3 * pressure / unit_speed / unit_speed,
+    };
+    TRY(check_representable(units, options->solver.precision));
+    if (prescribed / unit_speed >= SOUND_SPEED)
+        return error_in_setting(
+            stated.reason ? stated.reason : "boundaries",
+            "the time step makes the speed %g into %.3g cells a step, beyond the lattice's "
+            "speed of sound (0.577); lower it, or leave it out",
+            prescribed, prescribed / unit_speed);
+    return NULL;
+}

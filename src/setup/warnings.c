@@ -1,0 +1,216 @@
+#include "lbm3d/setup/warnings.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/setup/inlets.h"
+#include "lbm3d/setup/rounding_warnings.h"
+#include "lbm3d/setup/time_scales.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double MAX_TAU = 2;
+static const double MIN_SMAGORINSKY = 0.1; /* that holds a flow at any Reynolds number */
+
+static double cell_reynolds(const Plan *plan)
+{
+    return plan->units.speed * plan->domain.spacing / plan->options->fluid.viscosity;
+}
+
+/* With the cumulant collision, a cavity's lid grows false jets at its edges above 20 and diverges
+ * from about 35, and the flow round a sharp edge diverges from about 70. With BGK they diverge by
+ * 16 and 50. With TRT, inflow through a pressure face diverges from about 10. */
+static double max_cell_reynolds(const Plan *plan)
+{
+    const bool sliding = faces_fastest_wall(plan->faces) > 0;
+    if (plan->options->solver.collision == COLLISION_TRT &&
+        physics_open_faces(&plan->lattice.physics))
+        return 5;
+    if (plan->lattice.scheme == SCHEME_POPULATIONS)
+        return sliding ? 10 : 20;
+    return sliding ? 20 : plan->solids.scene.count ? 50 : 100;
+}
+
+/* LES does not hold TRT, whose odd parts it leaves almost undamped. */
+static bool is_under_resolved(const Plan *plan)
+{
+    const SolverOptions *solver = &plan->options->solver;
+    return cell_reynolds(plan) > max_cell_reynolds(plan) &&
+           (solver->smagorinsky < MIN_SMAGORINSKY || solver->collision == COLLISION_TRT);
+}
+
+static char *resolution_cure(const Plan *plan)
+{
+    const double factor = cell_reynolds(plan) / max_cell_reynolds(plan);
+    const int *cells = plan->domain.cells;
+    return g_strdup_printf("refine domain.cells to %.0f or more along the longest side, raise "
+                           "fluid.viscosity to %.3g, or %s",
+                           ceil(factor * cells[longest_axis(cells)]),
+                           1.01 * factor * plan->options->fluid.viscosity,
+                           plan->lattice.scheme == SCHEME_POPULATIONS
+                               ? "take the more stable solver.collision = \"cumulant\""
+                               : "model the small eddies (LES) with solver.smagorinsky = 0.12");
+}
+
+static void warn_of_mesh(const char *name, const MeshFlaws *flaws, Log *log)
+{
+    g_autoptr(GString) outcome = g_string_new(NULL);
+    double widest = 0;
+    for (guint i = 0; flaws->holes && i < flaws->holes->len; i++)
+        widest = fmax(widest, g_array_index(flaws->holes, Hole, i).width);
+    if (widest > 0)
+        g_string_append_printf(outcome, "; holes up to %.3g cells across were closed", widest);
+    if (flaws->sheet_triangles)
+        g_string_append_printf(
+            outcome, "; %" PRId64 " triangles enclose nothing, and are walls without thickness",
+            flaws->sheet_triangles);
+    log_warning(
+        log,
+        "the mesh of \"%s\" has %" PRId64 " open edges%s; look at the preview that --check writes",
+        name, flaws->open_edges, outcome->len ? outcome->str : ", in seams that were closed");
+}
+
+static void warn_of_bodies(const Solids *solids, Log *log)
+{
+    for (int i = 0; i < solids->scene.count; i++) {
+        const Body *body = &solids->scene.bodies[i];
+        if (body->flaws.open_edges)
+            warn_of_mesh(body->options->name, &body->flaws, log);
+        if (body->flaws.buried_parts)
+            log_warning(
+                log,
+                "%d of the closed parts of \"%s\" lie mostly within others but reach out of "
+                "them, so they are fluid; list an obstacle as a body of its own",
+                body->flaws.buried_parts, body->options->name);
+        if (solids->voxels.body && solids->solid_cells[i] + solids->wall_cells[i] == 0)
+            log_warning(log, "\"%s\" has no cells, since the other bodies hide it",
+                        body->options->name);
+    }
+}
+
+static void warn_of_inlets(const Plan *plan, Log *log)
+{
+    for (int face = 0; face < FACES && plan->lattice.voxels; face++) {
+        const InletReach reach = inlet_reach(plan, face);
+        if (reach.is_inlet && reach.sealed_cells > 0 &&
+            (!reach.outlets || plan->faces[face].options->type == FACE_VELOCITY))
+            log_warning(log,
+                        "%.0f of the %.0f fluid cells of the inlet %s have no way to an outlet; "
+                        "look at the preview that --check writes%s",
+                        reach.sealed_cells, plan->faces[face].fluid_cells, face_name(face),
+                        reach.outlets ? ", and make dead ends solid with domain.fluid_at" : "");
+    }
+}
+
+static void warn_of_sponges(const Face faces[FACES], Log *log)
+{
+    bool unsteady = false;
+    for (int face = 0; face < FACES; face++)
+        unsteady |= faces[face].factor && formula_axes(faces[face].factor);
+    for (int face = 0; face < FACES; face++)
+        if (unsteady && faces[face].options->sponge > 0)
+            log_warning(log,
+                        "the sponge on %s resists the changes that an inlet's factor makes, which "
+                        "shifts the pressure and delays the outflow; if those matter, remove it",
+                        face_name(face));
+}
+
+/* A sliding wall carries mass through a slip face, which only a second one would bring back. */
+static void warn_of_edges(const StepPhysics *physics, Log *log)
+{
+    for (int wall = 0; wall < FACES; wall++)
+        for (int end = 0; end < FACES; end++)
+            if (physics->wall_velocity[wall][end / 2] != 0 && physics->slip_faces & 1U << end &&
+                !(physics->slip_faces & 1U << (end ^ 1)))
+                log_warning(log,
+                            "the wall %s slides through the plane of symmetry %s but not through "
+                            "%s, so mass is made or lost at its edge; make those two faces alike",
+                            face_name(wall), face_name(end), face_name(end ^ 1));
+}
+
+static void warn_of_times(const Plan *plan, const TimeOptions *time, Log *log)
+{
+    const double time_step = plan->units.time_step;
+    if (time->end > 0 && time->end < time_step / 2)
+        log_warning(log,
+                    "time.end is less than half a time step, so no step will be taken; raise it");
+    if (plan->options->averages.given &&
+        (double)averages_first_step(plan) > fmax(round(time->end / time_step), (double)time->steps))
+        log_warning(log,
+                    "averages.start lies after the end of the run, so nothing will be averaged");
+}
+
+static bool is_driven_at_start(const Plan *plan)
+{
+    FaceFactors factors;
+    g_autoptr(Error) undefined = inflow_factors(plan->faces, 0, &factors);
+    bool driven = undefined != NULL;
+    for (int face = 0; face < FACES; face++)
+        driven |= factors.of[face] * plan->faces[face].gross_flow != 0;
+    return driven;
+}
+
+static void warn_of_pressure_step(const Plan *plan, const TimeOptions *time, Log *log)
+{
+    const InitialOptions *initial = &plan->options->initial;
+    const PressureStepOptions *step = &plan->options->pressure_step;
+    bool moving = false;
+    for (int axis = 0; axis < 3; axis++)
+        moving |= !g_str_equal(initial->velocity[axis], "0");
+    if (initial->potential && !is_driven_at_start(plan))
+        log_warning(log, "the potential flow is at rest, since no velocity face lets anything "
+                         "through at time zero; it needs an inlet without a ramp");
+    if (moving && step->start && plan->lattice.physics.velocity_faces && !is_driven_at_start(plan))
+        log_warning(log, "the velocity faces are shut at time zero, so the pressure step stops any "
+                         "flow through them in initial.velocity; remove any ramp, or set "
+                         "pressure_step.start = false");
+    if (step->every_steps && time->steady > 0)
+        log_warning(log,
+                    "each repeat of the pressure step disturbs the flow near walls, so time.steady "
+                    "may never be reached; set pressure_step.every_steps = 0");
+}
+
+Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
+{
+    const Units *units = &plan->units;
+    Warnings given = {.speed = units_mach(units) > MAX_MACH,
+                      .density = units->density_variation > MAX_DENSITY_VARIATION};
+    if (is_under_resolved(plan)) {
+        g_autofree char *cure = resolution_cure(plan);
+        log_warning(log,
+                    "the flow is likely to be under-resolved, and may be unstable: the cell "
+                    "Reynolds number is %.4g, above %g; %s",
+                    cell_reynolds(plan), max_cell_reynolds(plan), cure);
+    }
+    if (given.speed)
+        log_warning(log,
+                    "the Mach number is %.2g; above %g the flow is inaccurate and may be "
+                    "unstable; " SHORTER_STEP,
+                    units_mach(units), MAX_MACH);
+    if (given.density)
+        log_warning(log,
+                    "the density is expected to vary by %.3g%%, and the flow will err by about "
+                    "as much; " SHORTER_STEP,
+                    100 * units->density_variation);
+    if (units->tau > MAX_TAU && !units->tau_is_free)
+        log_warning(log, "tau is %.3g; above %g %ssmall scales are inaccurate; " SHORTER_STEP,
+                    units->tau, MAX_TAU,
+                    plan->options->solver.collision == COLLISION_TRT ? "" : "walls slip and ");
+    warn_of_edges(&plan->lattice.physics, log);
+    warn_of_pressure_step(plan, time, log);
+    warn_of_times(plan, time, log);
+    warn_of_bodies(&plan->solids, log);
+    warn_of_inlets(plan, log);
+    warn_of_sponges(plan->faces, log);
+    warn_of_rounding(&given.force, plan, time, log);
+    return given;
+}
+
+char *divergence_remedy(const Plan *plan)
+{
+    if (is_under_resolved(plan)) {
+        g_autofree char *cure = resolution_cure(plan);
+        return g_strconcat("it is under-resolved: ", cure, NULL);
+    }
+    return g_strdup("raise reference.velocity to the flow's real speed, use more domain.cells, "
+                    "or " SHORTER_STEP);
+}
