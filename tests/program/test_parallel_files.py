@@ -95,7 +95,8 @@ def test_an_exhausted_quota_is_found_before_writing(cpu, monkeypatch):
 
 
 def assert_only_the_older_files_remain(folder, message, victim):
-    assert message.count(victim) == 1
+    assert message.count("lbm3d: cannot write ") == 1
+    assert victim in message
     assert not (folder / victim).exists()
     assert (folder / "checkpoint_000000001.h5").exists()
     assert not list(folder.glob("*.partial"))
