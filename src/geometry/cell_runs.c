@@ -107,7 +107,7 @@ static int compare_starts(const void *left, const void *right)
 
 void cell_runs_at_borders(CellRuns runs, const Layout *layout, CellRuns *own, CellRuns *everyones)
 {
-    GArray *border = g_array_new(FALSE, FALSE, sizeof(CellRun));
+    GArray *border = g_array_sized_new(FALSE, FALSE, sizeof(CellRun), 1);
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
     for (const CellRun *run = runs.all; run < runs.all + runs.count; run++)
         if (is_at_border(run, layout)) {

@@ -94,7 +94,7 @@ Error *scene_load_mesh(Scene *scene, int index)
     if (body->options->invert && !shape_has_inside(body->shape))
         return error_in_setting(key_of(index, ".invert").text,
                                 "%s is an open surface with no inside to hold the fluid; close its "
-                                "ends, or remove invert",
+                                "ends, or remove invert and give domain.fluid_at",
                                 body->options->file);
     if (body->options->invert && !scene->site.coarse)
         shape_find_obstacles(body->shape, &scene->domain, &body->flaws);

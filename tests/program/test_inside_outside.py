@@ -24,7 +24,9 @@ def mesh(solver, *parts, name="part", **settings):
 
 
 def solid(solver, case, *arguments, **options):
-    with h5py.File(solver.run(case, "--check", *arguments, **options).folder / "preview.h5") as file:
+    with h5py.File(
+        solver.run(case, "--check", *arguments, **options).folder / "preview.h5"
+    ) as file:
         return file["solid"][...].astype(bool)
 
 
@@ -84,7 +86,7 @@ def test_the_fluid_point_chooses_the_side_of_a_height_map(cpu):
 
 def test_two_height_maps_need_a_fluid_point(cpu):
     lower = height_map(slope, -4, 20)
-    fracture = mesh(cpu, lower, lower + [0, 0, 4])
+    fracture = mesh(cpu, lower, lower + np.array([0, 0, 4]))
     assert "domain.fluid_at: missing" in cpu.run(scene(fracture), status=2).stderr
     between = (slope(X, Y) < Z) & (slope(X, Y) + 4 > Z)
     assert (solid(cpu, scene(fracture, fluid_at=[8, 8, 8])) == ~between).all()
@@ -125,7 +127,7 @@ def test_a_short_extruded_outline_is_solid(cpu):
 @pytest.mark.parametrize("one_file", [True, False])
 def test_a_building_without_a_floor_on_a_terrain_is_solid(cpu, left, one_file):
     ground = height_map(lambda x, y: 0 * x + 4.25, -4, 20)
-    low, high = [3.25, left, 4], [12.25, 12.25, 6.375]
+    low, high = [3.125, left, 4], [12.0625, 12.25, 6.375]
     shed = without(cuboid(low, high), 4)
     apart = [mesh(cpu, ground, name="ground"), mesh(cpu, shed, name="shed")]
     control = block([-1, -1, -1], [17, 17, 4.25], "ground"), block(low, high)
@@ -148,7 +150,7 @@ PIPE = tube(7.2, -2, 18, capped=True)
 SHELLS = {
     "ball": [globe(3.3, 8) + 8],
     "reversed ball": [globe(3.3, 8)[:, ::-1] + 8],
-    "overlapping balls": [globe(3.3, 8) + 8, globe(2.3, 8) + [10, 9, 8]],
+    "overlapping balls": [globe(3.3, 8) + 8, globe(2.3, 8) + np.array([10, 9, 8])],
     "hollow ball": [globe(4.3, 8) + 8, globe(2.3, 8) + 8],
     "core of an annulus": [tube(3.2, -2, 18, capped=True)],
 }
@@ -168,7 +170,7 @@ def test_parts_of_an_inverted_mesh_that_only_overlap_or_repeat_are_fluid(cpu):
 
 
 def test_a_shell_that_pierces_the_wall_is_warned_of(cpu):
-    body = mesh(cpu, PIPE, globe(3.3, 8) + [8, 8, 3], invert=True)
+    body = mesh(cpu, PIPE, globe(3.3, 8) + np.array([8, 8, 3]), invert=True)
     assert "lie mostly within others" in cpu.run(scene(body), "--check").stderr
 
 
@@ -205,11 +207,11 @@ def test_a_fluid_point_must_be_in_the_fluid(cpu, point, message):
 
 
 def test_ranks_fill_the_same_pockets(cpu):
-    shed = without(cuboid([3.25, 3.25, 3], [12.25, 8, 10.25]), 4)
-    town = mesh(cpu, height_map(slope, -4, 20), shed, shed + [0, 5, 0.5])
+    shed = without(cuboid([1.25, 1.25, 7], [14.25, 14.25, 9.375]), 4)
+    town = mesh(cpu, height_map(lambda x, y: 0 * x + 7.25, -4, 20), shed)
     case = scene(town, steps=10)
     result = cpu.run(case, "--set=domain.ranks=[1,2,2]", ranks=4)
-    assert result.array("solid")[9, 4:7, 4:12].all()
+    assert result.array("solid")[7:9, 1:14, 1:14].all()
     assert_same_fields(result, cpu.run(case))
 
 

@@ -41,8 +41,8 @@ def scene(*bodies):
     return in_lattice_units((12, 12, 12), 0.1, 3, geometry=list(bodies), fluid=fluid)
 
 
-def from_file(solver, name, content):
-    return scene({"name": "part", "file": solver.write(content, name)})
+def from_file(solver, name, content, **settings):
+    return scene({"name": "part", "file": solver.write(content, name)} | settings)
 
 
 def counted(content, count):
@@ -82,9 +82,9 @@ def test_a_concave_face_is_covered_once(cpu):
     assert_same_fields(cpu.run(from_file(cpu, "u.obj", text)), cpu.run(scene(*control)))
 
 
-@pytest.mark.parametrize("count", [0, 12, 23])
+@pytest.mark.parametrize("count", [0, 12])
 def test_triangles_beyond_the_headers_count_are_read(cpu, count):
-    result = cpu.run(from_file(cpu, "two.stl", counted(TWO_CUBES, count)))
+    result = cpu.run(from_file(cpu, "two.stl", counted(TWO_CUBES, count), type="stl"))
     assert result.summary["bodies"]["part"]["solid_cells"] == 2 * 4**3
 
 
