@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(lbm3d VERSION 0.1.0 LANGUAGES C)
 
 option(LBM3D_CUDA "Build the GPU kernels, if nvcc is found" ON)
+option(LBM3D_ALL_GPUS "Build for every generation of GPU, and not only for this machine's" OFF)
 option(LBM3D_TESTS "Build the tests" OFF)
 option(LBM3D_WERROR "Treat warnings as errors" OFF)
 option(LBM3D_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -11,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON) # lets Make compile the modules beside the kernels
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)

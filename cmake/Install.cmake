@@ -28,6 +28,11 @@ foreach(tool plot render roofline validate)
   install_link(${CMAKE_INSTALL_MANDIR}/man1 lbm3d-${tool}.1 ${CMAKE_INSTALL_MANDIR}/man1/lbm3d.1)
 endforeach()
 
+# A package is for other machines, so cpack first rebuilds the kernels for every GPU.
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_INSTALL_COMMANDS
+  "\"${CMAKE_COMMAND}\" -DLBM3D_ALL_GPUS=ON \"${PROJECT_BINARY_DIR}\""
+  "\"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target lbm3d --parallel 4")
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The lbm3d project" CACHE STRING "The maintainer of the package")

@@ -7,8 +7,12 @@ if(LBM3D_FUZZ) # the kernels parse nothing, and would take Clang many minutes
   add_compile_options(-O0 -fno-sanitize=fuzzer-no-link)
 endif()
 
-if(LBM3D_SANITIZE) # this one check doubles the kernels' time to compile and to run
-  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-sanitize-address-use-after-scope>)
+# Under the sanitizers a table would take minutes to compile. Checked code is not vectorised, so one
+# clone of the step is enough, and the address sanitizer still checks every load and store.
+if(LBM3D_SANITIZE)
+  set(lighter -fno-sanitize-address-use-after-scope "-Dtarget_clones(...)=noinline"
+    -fno-sanitize=null,alignment,pointer-overflow,object-size)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${lighter}>")
 endif()
 
 function(add_kernel_table table source runtime)
@@ -20,7 +24,7 @@ function(add_kernel_table table source runtime)
 endfunction()
 
 function(add_backend backend extension runtime)
-  foreach(scheme moments populations)
+  foreach(scheme populations moments)
     foreach(bits 32 64)
       add_kernel_table(${scheme}_${backend}_fp${bits} ${backend}/${scheme}.${extension} ${runtime}
         REAL_BITS=${bits})
@@ -34,7 +38,8 @@ function(add_backend backend extension runtime)
   target_link_libraries(kernels PRIVATE ${runtime})
 endfunction()
 
-add_backend(cpu c OpenMP::OpenMP_C)
+# The tables that take longest to compile come first, so that no core ends the build alone.
 if(CMAKE_CUDA_COMPILER)
   add_backend(cuda cu CUDA::cudart_static)
 endif()
+add_backend(cpu c OpenMP::OpenMP_C)

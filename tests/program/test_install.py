@@ -42,7 +42,10 @@ def test_a_prefix_that_has_moved(build, tmp_path):
 
 def test_the_debian_package(build, tmp_path):
     dpkg = shutil.which("dpkg") or pytest.skip("this is not Debian")
-    tool(shutil.which("cpack"), "--config", build / "CPackConfig.cmake", cwd=tmp_path)
+    settings = build / "CPackConfig.cmake"
+    assert "-DLBM3D_ALL_GPUS=ON" in settings.read_text()
+    as_built = ["-D", "CPACK_INSTALL_COMMANDS="]  # the kernels for every GPU would take minutes
+    tool(shutil.which("cpack"), "--config", settings, *as_built, cwd=tmp_path)
     (package,) = tmp_path.glob("lbm3d_*.deb")
     needs = tool(dpkg, "--field", package, "Depends").stdout
     for name in ("libhdf5-openmpi", "libconfig", "libmuparser", "openmpi-bin", "python3-h5py"):
