@@ -40,9 +40,9 @@ def assert_second_order(errors):
     assert_close(orders, 2, absolute=0.15)
 
 
-@pytest.mark.parametrize("precision", ["fp32", "fp64"])
-def test_plane_vortex_decays_as_it_should(each_collision, precision):
-    error = plane_vortex_error(each_collision, (0, 1), 128, 0.05, 5000, precision)
+def test_plane_vortex_decays_as_it_should(each_collision):
+    """`tools/validate plane_vortex` has the same in fp64."""
+    error = plane_vortex_error(each_collision, (0, 1), 128, 0.05, 5000, "fp32")
     print("error", error)
     assert error < 1e-3
 
@@ -50,7 +50,7 @@ def test_plane_vortex_decays_as_it_should(each_collision, precision):
 @pytest.mark.parametrize("axes", ORIENTATIONS)
 def test_plane_vortex_converges_at_second_order(each_collision, axes):
     errors = [
-        plane_vortex_error(each_collision, axes, 32 * n, 0.04 / n, 500 * n * n) for n in (1, 2, 4)
+        plane_vortex_error(each_collision, axes, 16 * n, 0.04 / n, 200 * n * n) for n in (1, 2, 4)
     ]
     assert_second_order(errors)
 
@@ -168,16 +168,12 @@ def test_the_answer_does_not_depend_on_the_units(each_collision):
 
 
 def test_a_long_pipe_gets_a_time_step_that_keeps_it_accurate(solver):
-    """50 diameters at Re = 20, as a quarter between two planes of symmetry."""
+    """`tools/validate long_pipe` runs this case to its end."""
     result = solver.example(
         "pipe",
         "domain={size=[0.1, 0.001, 0.001]; spacing=2e-4;}",
         "geometry.[0].to.[0]=0.1",
         *(f"boundaries.{axis}_{end}.type=slip" for axis in "yz" for end in ("min", "max")),
-        "time.end=1.2",
+        "time.steps=1",
     )
     assert "set by the limit of 1% on density variation" in result.stdout
-    assert result.monitor["density_deviation"][-1] < 0.01
-    faces = result.summary["faces"]
-    drop = faces["x_min"]["mean_pressure"] - faces["x_max"]["mean_pressure"]
-    assert_close(drop, 32 * 998e-6 * 0.01 * 0.1 / 0.002**2, relative=0.03)

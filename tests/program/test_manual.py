@@ -5,7 +5,8 @@ import re
 import shutil
 
 import pytest
-from harness import ROOT, Result, assert_close, require_paraview, tool
+from harness import ROOT, Result, require_paraview, tool
+from validation.bodies import TUTORIAL_DRAG
 
 MANY_RANKS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -33,7 +34,8 @@ def follow(script, solver, *settings):
 def test_the_readme(cpu):
     """Its runs are cut short. .ci/run has the two commands that build, and other tests validate."""
     script = re.sub("(?m)^tools/(quickstart|check|validate).*", "", commands("README.md"))
-    assert "the finished run" in follow(script, cpu, "--set time.steps=20").stdout
+    small = ["--set time.steps=20", "--set 'domain.cells=[32,32,32]'"]
+    assert "the finished run" in follow(script, cpu, *small).stdout
     assert (cpu.folder / "cavity.out/plots/streamlines.png").exists()
 
 
@@ -43,15 +45,21 @@ def test_the_readme_shows_the_cavity_as_it_is():
 
 @pytest.mark.long
 def test_the_tutorial(cpu):
-    done = follow(commands("docs/tutorial.md"), cpu)
+    """On a coarse grid. `tools/validate tutorial` checks the drag on the tutorial's own."""
+    coarse = ["--set domain.spacing=5e-4", "--set fluid.viscosity=2e-6"]
+    done = follow(commands("docs/tutorial.md"), cpu, *coarse)
     assert "warning" not in done.stderr
     result = Result(0, done.stdout, done.stderr, cpu.folder / "model.out")
-    stated = re.search(r"first is the drag: (\d\.\d+)", (ROOT / "docs/tutorial.md").read_text())
     drag = result.summary["bodies"]["car"]["mean_coefficients"][0]
-    assert_close(drag, float(stated[1]), absolute=0.005)
     assert str(drag)[:8] in done.stdout
     for picture in ("preview_y", "plots/forces_car", "plots/streamlines"):
         assert (result.folder / f"{picture}.png").exists()
+
+
+def test_the_tutorial_shows_the_validated_case_and_its_drag():
+    page = (ROOT / "docs/tutorial.md").read_text().replace("inputs/ahmed.stl", "ahmed.stl")
+    assert re.sub("#.*", "", (ROOT / "inputs/tutorial.cfg").read_text()) in page
+    assert f"first is the drag: {TUTORIAL_DRAG:.2f}" in page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -75,6 +75,7 @@ def stream_past_cylinder(cells, centre, radius, steps, viscosity, velocity, **gr
     )
 
 
+@pytest.mark.long
 def test_the_potential_start_is_the_flow_round_a_cylinder(solver):
     """With next to no viscosity, which would add a drag to Bernoulli's pressure."""
     case = stream_past_cylinder((768, 768), (384, 384), 24, 0, 1e-5, "potential")
@@ -91,36 +92,6 @@ def test_the_potential_start_is_the_flow_round_a_cylinder(solver):
     print("errors of the velocity {:.2%} and of Bernoulli's pressure {:.2%}".format(*errors))
     assert errors[0] < 0.02
     assert errors[1] < 0.05
-
-
-@pytest.mark.long
-def test_the_potential_start_is_quiet(solver):
-    def noise(velocity, *arguments):
-        """The pressure's scatter about its slow trend, at points well away from the wake."""
-        points = [[40, 100], [40, 30], [120, 180], [240, 20], [320, 170]]
-        probes = [{"name": f"p{i}", "at": [*at, 0.5]} for i, at in enumerate(points)]
-        case = stream_past_cylinder(
-            (400, 200),
-            (120, 100),
-            10,
-            2000,
-            0.01,
-            velocity,
-            probes=probes,
-            monitor={"every_steps": 2},
-        )
-        result = solver.run(case, *arguments)
-        rows = [result.history(f"probe_{probe['name']}") for probe in probes]
-        trends = [
-            np.polynomial.Polynomial.fit(row["step"], row["p"], 1)(row["step"]) for row in rows
-        ]
-        return np.std([row["p"] - trend for row, trend in zip(rows, trends, strict=True)]) / (
-            0.05**2 / 2
-        )
-
-    uniform, potential = noise([0.05, 0, 0], *AS_GIVEN), noise("potential")
-    print(f"noise {uniform:.3g} and {potential:.3g} dynamic pressures: {uniform / potential:.1f}")
-    assert potential < uniform / 10
 
 
 def test_a_closed_box_starts_with_its_hydrostatic_pressure(solver):
@@ -169,15 +140,16 @@ def test_repeats_remove_a_pulse_of_sound(solver):
     assert left < 0.02
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    ("every", "bound"),
-    [(0, 0.005), (100, 0.005), (10, 0.005), pytest.param(1, 0.02, marks=pytest.mark.long)],
+    ("every", "steps", "bound"),
+    [(0, 1000, 0.005), (100, 1000, 0.005), (10, 1000, 0.005), (1, 150, 0.02)],
 )
-def test_repeats_keep_the_decay_of_a_vortex(solver, every, bound):
+def test_repeats_keep_the_decay_of_a_vortex(solver, every, steps, bound):
     case = periodic(
         (64, 64, 1),
         PLANE_VORTEX,
-        1000,
+        steps,
         solver={"precision": "fp64"},
         pressure_step={"every_steps": every},
     )
@@ -186,22 +158,7 @@ def test_repeats_keep_the_decay_of_a_vortex(solver, every, bound):
     error = np.log(energy[0] / energy[-1]) / (4 * 0.01 * result.summary["time"]) - 1
     print(f"every {every}: the rate of decay is off by {error:+.2%}")
     assert abs(error) < bound
-    assert result.summary["pressure_step"]["solves"] == 1 + (every and 1000 // every)
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(("every", "stated"), [(10, -0.069), (100, -0.010)])
-def test_repeats_lower_a_drag_as_the_manual_warns(solver, every, stated):
-    def drag(**groups):
-        case = stream_past_cylinder((160, 60), (50, 30), 6, 4000, 0.03, "potential", **groups)
-        case["boundaries"]["x_max"] = OUTLET | {"sponge": 20}
-        return solver.run(case | {"averages": {"start": 3001}}).summary["bodies"]["rod"][
-            "mean_force"
-        ][0]
-
-    change = drag(pressure_step={"every_steps": every}) / drag() - 1
-    print(f"every {every}: the drag changes by {change:+.2%}")
-    assert_close(change, stated, absolute=0.001)
+    assert result.summary["pressure_step"]["solves"] == 1 + (every and steps // every)
 
 
 def test_a_repeat_keeps_the_pressure_drop_of_a_narrow_gap(solver):

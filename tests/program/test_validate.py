@@ -14,9 +14,11 @@ from validation.catalogue import CATALOGUE
 from validation.outcome import Check
 from validation.runs import Run, reference
 
-QUICK = ["couette", "poiseuille", "pipe", "starting_pressure", "duct", "sphere_arrays", "cavity_2d"]
+# Each of these takes a CPU only seconds. The other benchmarks are tests on a GPU.
+QUICK = ["couette", "poiseuille", "starting_pressure", "duct"]
 # Each of these takes a GPU for minutes, so only tools/validate itself runs them.
 LEFT_OUT = ["turbulent_channel", "ahmed", "taylor_green_512"]
+COARSE_CAVITY = ["--set=domain={cells=[64,64,1]; spacing=0.015625}", "--set=time.end=30"]
 
 
 def arguments(solver, *words):
@@ -44,6 +46,7 @@ def test_a_larger_benchmark(gpu, name):
     assert "Missed" not in (gpu.folder / f"{name}.md").read_text()
 
 
+@pytest.mark.long
 def test_a_wrong_flow_is_a_miss_and_the_next_case_still_runs(cpu):
     words = ["cavity_2d", "starting_pressure", "--set=time.steps=2"]
     printed = tool("validate", *arguments(cpu, *words), status=1).stdout
@@ -71,12 +74,14 @@ def test_an_unknown_case_or_program_is_named():
     assert "there is no program nope;" in tool("validate", "--program=nope", status=2).stderr
 
 
+@pytest.mark.long
 def test_a_run_too_short_to_measure_is_a_miss(cpu):
     done = tool("validate", *arguments(cpu, "vortex_street", "--set=time.steps=2"), status=1)
     assert "lacks what this case measures" in done.stderr
     assert "not the published cases" in done.stdout
 
 
+@pytest.mark.long
 def test_only_the_same_run_is_resumed(cpu):
     words = arguments(cpu, "starting_pressure", "--resume")
     tool("validate", *words)
@@ -105,7 +110,7 @@ def test_a_page_s_commands_run_as_they_stand(cpu, tmp_path_factory):
     ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
 )
 def test_a_signal_loses_nothing(cpu, send, number):
-    words = arguments(cpu, "cavity_2d", "--resume")
+    words = arguments(cpu, "cavity_2d", *COARSE_CAVITY, "--resume")
     folder = cpu.folder / "cavity_2d/1"
     with subprocess.Popen([ROOT / "tools/validate", *words], start_new_session=True) as run:
         await_file(folder / "monitor.csv", run)

@@ -7,6 +7,8 @@ import numpy as np
 from .outcome import Check, Outcome, Plot
 from .runs import Array, Runner
 
+TUTORIAL_DRAG = 1.90
+
 
 def rows_after(rows: Array, time: float) -> Array:
     return rows[rows["time"] > time]
@@ -77,6 +79,11 @@ def sphere_300(run: Runner) -> Outcome:
     return Outcome(
         [Check("Mean drag", drag, 0.656, 0.03), Check("Strouhal number", frequency, 0.137)]
     )
+
+
+def tutorial(run: Runner) -> Outcome:
+    drag = run("tutorial", fields=False).summary["bodies"]["car"]["mean_coefficients"][0]
+    return Outcome([Check("Mean drag", drag, TUTORIAL_DRAG, 0.005, absolute=True)])
 
 
 def ahmed(run: Runner) -> Outcome:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from . import bodies, cavities, exact, porous, q16, turbulence
+from . import bodies, cavities, exact, porous, pressure_step, q16, turbulence
 from .outcome import Case
 
 EXACT = "the exact solution"
@@ -15,6 +15,7 @@ GHIA = "Ghia, Ghia & Shin (1982), J. Comput. Phys. 48, 387-411"
 ALBENSOEDER = "Albensoeder & Kuhlmann (2005), J. Comput. Phys. 206, 536-558"
 ZICK_HOMSY = "Zick & Homsy (1982), J. Fluid Mech. 115, 13-26"
 MOSER = "Moser, Kim & Mansour (1999), Phys. Fluids 11, 943-945"
+MANUAL = "the figures that the manual states"
 FP32 = "the same run in fp32"
 NO_WALL_MODEL = "none, since there is no wall model. The run must only stay stable"
 
@@ -25,11 +26,15 @@ CATALOGUE = {
     "couette": quick("Couette flow", EXACT, exact.couette),
     "poiseuille": quick("Forced flow between plates", EXACT, exact.poiseuille),
     "pipe": quick("Flow in a pipe", EXACT, exact.pipe),
+    "long_pipe": quick("Flow in a pipe of 50 diameters", EXACT, exact.long_pipe),
     "starting_pressure": quick("Pressure of a Taylor-Green start", EXACT, exact.starting_pressure),
+    "potential_start": quick("Sound of a potential start", MANUAL, pressure_step.potential_start),
+    "repeated_steps": quick("Drag with repeated pressure steps", MANUAL, pressure_step.repeats),
     "duct": quick("Permeability of a square duct", EXACT, porous.duct),
     "sphere_arrays": quick("Permeability of arrays of spheres", ZICK_HOMSY, porous.sphere_arrays),
     "cavity_2d": quick("Square cavity, Re = 1000", GHIA, cavities.square),
     "vortex_street": quick("Vortex street 2D-2, Re = 100", FEATFLOW, bodies.vortex_street),
+    "tutorial": quick("The tutorial's car, Re = 522", MANUAL, bodies.tutorial),
     "cavity_3d": full("Cubic cavity, Re = 1000", ALBENSOEDER, cavities.cube),
     "cylinder_20": full("Cylinder 3D-1Z, 20 cells across", BRAACK_RICHTER, bodies.cylinder_20),
     "cylinder_40": full("Cylinder 3D-1Z, 40 cells across", BRAACK_RICHTER, bodies.cylinder_40),

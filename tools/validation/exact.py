@@ -112,6 +112,26 @@ def pipe(run: Runner) -> Outcome:
     return outcome
 
 
+def long_pipe(run: Runner) -> Outcome:
+    """A quarter of it at Re = 20. The limit on the density's variation sets the time step."""
+    done = run(
+        "pipe",
+        "domain={size=[0.1,0.001,0.001]; spacing=2e-4}",
+        "geometry.[0].to.[0]=0.1",
+        *(f"boundaries.{axis}_{end}.type=slip" for axis in "yz" for end in ("min", "max")),
+        "time.end=1.2",
+        fields=False,
+    )
+    faces = done.summary["faces"]
+    drop = faces["x_min"]["mean_pressure"] - faces["x_max"]["mean_pressure"]
+    return Outcome(
+        [
+            Check("Pressure drop in Pa", drop, 32 * 998e-6 * 0.01 * 0.1 / 0.002**2, 0.03),
+            Check("Density deviation", done.history("monitor")["density_deviation"][-1], 0, 0.01),
+        ]
+    )
+
+
 def starting_pressure(run: Runner) -> Outcome:
     start = [
         "domain.cells=[64,64,64]",
