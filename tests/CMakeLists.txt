@@ -26,7 +26,8 @@ add_unit_test(gather_scatter parallel)
 add_unit_test(partition lbm)
 add_unit_test(poisson poisson)
 
-set(mpirun ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe -n 3)
+set(mpirun ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none
+  --mca pml ob1 --mca mpi_yield_when_idle 1 -n 3)
 add_test(NAME gather_scatter_ranks COMMAND ${mpirun} $<TARGET_FILE:test_gather_scatter>)
 add_test(NAME gather_scatter_gpu COMMAND ${mpirun} $<TARGET_FILE:test_gather_scatter> gpu)
 add_test(NAME poisson_ranks COMMAND ${mpirun} $<TARGET_FILE:test_poisson>)
@@ -36,9 +37,16 @@ set_tests_properties(gather_scatter_gpu poisson_gpu step_gpu PROPERTIES SKIP_RET
 
 set(pytest ${LBM3D_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/program
   --program=$<TARGET_FILE:lbm3d> -q -rsf --tb=short)
-set(on_cpu "not gpu$<$<BOOL:${LBM3D_SANITIZE}>: and not long>")
-add_test(NAME program COMMAND ${pytest} -m ${on_cpu} --numprocesses=2)
+# One worker more than there are cores fills the time in which runs wait for MPI to start.
+include(ProcessorCount)
+ProcessorCount(cores)
+math(EXPR workers "${cores} + 1")
+add_test(NAME program COMMAND ${pytest} -m "not gpu" --numprocesses=${workers} --maxprocesses=8
+  $<$<BOOL:${LBM3D_SANITIZE}>:--sample> COMMAND_EXPAND_LISTS)
+set_tests_properties(program PROPERTIES COST 100)
 add_test(NAME program_gpu COMMAND ${pytest} -m gpu)
+# Some of these tests fill the GPU's memory.
+set_tests_properties(program_gpu PROPERTIES RUN_SERIAL ON)
 set_tests_properties(program_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED[^\n]*no usable GPU")
 
 # Without LBM3D_FUZZ, a fuzz target is a test that replays its seeds.
@@ -56,14 +64,17 @@ foreach(target ${fuzz_targets})
   add_test(NAME fuzz_${target} COMMAND fuzz_${target} ${seeds})
 endforeach()
 
+# Tests run side by side, so no thread may spin while it waits.
+set(environment OMP_WAIT_POLICY=passive)
 if(LBM3D_SANITIZE)
-  # Open MPI's leaks can only be recognised from whole stacks. GCC 12's leak check can crash on the
-  # thread-local storage of its plug-ins, if it tracks that.
-  set(address fast_unwind_on_malloc=0:malloc_context_size=16:intercept_tls_get_addr=0:exitcode=99)
-  set(leaks print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
-  get_directory_property(all_tests TESTS)
-  set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
-    "ASAN_OPTIONS=${address};LSAN_OPTIONS=${leaks};UBSAN_OPTIONS=exitcode=99")
+  target_sources(parallel PRIVATE mpi_leaks.c)
+  # It would take minutes, and the whole-program tests reach the same code on several ranks.
+  set_tests_properties(poisson_ranks PROPERTIES DISABLED ON)
+  # GCC 12's leak check can crash on the thread-local storage of Open MPI's plug-ins, if it tracks that.
+  list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0:exitcode=99 UBSAN_OPTIONS=exitcode=99
+    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
 endif()
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT "${environment}")
 
 add_subdirectory(benchmarks)

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What the scripts share. They run from the top of the checkout.
 
+release=${LBM3D_BUILD:-build/release} # the folder in which ./lbm3d is built
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
   local package missing=() as_root=()
@@ -26,6 +28,11 @@ install_build_packages() {
     libxxhash-dev libtiff-dev zlib1g-dev
 }
 
+install_test_packages() {
+  install_packages libcmocka-dev python3-pytest python3-pytest-xdist python3-h5py python3-numpy \
+    python3-matplotlib python3-pil python3-tifffile python3-xxhash dpkg-dev file
+}
+
 # build FOLDER [CMAKE OPTION...]
 build() {
   cmake -S . -B "$@" --log-level=WARNING
@@ -33,6 +40,11 @@ build() {
 }
 
 build_release() {
-  build build/release "$@"
-  install build/release/lbm3d lbm3d
+  build "$release" "$@"
+  install "$release/lbm3d" lbm3d
+}
+
+# run_tests FOLDER
+run_tests() {
+  ctest --test-dir "$1" --output-on-failure --parallel "$(nproc)"
 }

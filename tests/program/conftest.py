@@ -1,3 +1,4 @@
+import itertools
 import os
 from pathlib import Path
 
@@ -5,9 +6,34 @@ import pytest
 from cases import cavity
 from harness import ROOT, Solver
 
+SAMPLE_WORK = 2_000_000  # updates of a cell, which take the sanitizers a second or two
+
 
 def pytest_addoption(parser):
     parser.addoption("--program", type=Path, default=ROOT / "lbm3d", help="the lbm3d to test")
+    parser.addoption(
+        "--require-gpu", action="store_true", help="fail a test that lacks a GPU or a tool for it"
+    )
+    parser.addoption("--sample", action="store_true", help="run only what the sanitizers repeat")
+
+
+def sample_of(cases):
+    """Those of one test function's cases that the sanitizers repeat.
+
+    A test that runs on each device varies a flow, and its first case stands for the rest.
+    Any other mostly varies the input, so each case may reach code of its own.
+    """
+    cases = [case for case in cases if not case.get_closest_marker("long")]
+    return cases[:1] if cases and "solver" in cases[0].fixturenames else cases
+
+
+@pytest.hookimpl(trylast=True)  # after -m has left out the GPU's cases
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--sample"):
+        functions = itertools.groupby(items, key=lambda item: item.function)
+        kept = [case for _, cases in functions for case in sample_of(cases)]
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
 
 
 def pytest_configure():
@@ -28,10 +54,18 @@ def gpu_refusal(program, tmp_path_factory):
     return solver.run(cavity(), "--check", status=None).stderr
 
 
+@pytest.fixture
+def unavailable(request):
+    """The function that ends a GPU test which lacks something, given the reason."""
+    return pytest.fail if request.config.getoption("--require-gpu") else pytest.skip
+
+
 def open_solver(request, device):
     if device == "gpu" and "no usable GPU" in request.getfixturevalue("gpu_refusal"):
-        pytest.skip("no usable GPU")
-    return Solver(request.getfixturevalue("program"), request.getfixturevalue("tmp_path"), device)
+        request.getfixturevalue("unavailable")("no usable GPU")
+    program, folder = request.getfixturevalue("program"), request.getfixturevalue("tmp_path")
+    limit = SAMPLE_WORK if request.config.getoption("--sample") else None
+    return Solver(program, folder, device, work_limit=limit)
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])

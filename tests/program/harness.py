@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -16,7 +17,13 @@ import pytest
 from cases import render
 
 ROOT = Path(__file__).resolve().parents[2]
-MPIRUN = "env HWLOC_COMPONENTS=-opencl mpirun --allow-run-as-root --oversubscribe --bind-to none -n"
+# Open MPI would search for fast networks, spin on cores that other tests need, and wait a second
+# before it reports a status other than 0.
+MPIRUN = (
+    "env HWLOC_COMPONENTS=-opencl OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1 "
+    "OMPI_MCA_odls_base_sigkill_timeout=0 "
+    "mpirun --allow-run-as-root --oversubscribe --bind-to none -n"
+)
 
 
 def content(path):
@@ -105,6 +112,15 @@ class Result:
             return Snapshot(dict(file.attrs), file["velocity"][...], file["pressure"][...])
 
 
+def work_of(case, ranks):
+    """Roughly what a run costs, in updates of a cell; 0 for what the case does not state."""
+    groups = case if isinstance(case, dict) else {}
+    cells, steps = groups.get("domain", {}).get("cells"), groups.get("time", {}).get("steps", 0)
+    with_ghosts = math.prod(side + 2 for side in cells) if cells else 0
+    start, launch = 50, 300_000
+    return with_ghosts * (steps + start) + (ranks or 0) * launch
+
+
 @dataclass
 class Solver:
     """The program, with a working folder and a device."""
@@ -114,6 +130,7 @@ class Solver:
     device: str
     runs: int = 0
     settings: Sequence[str] = ()  # given to every run
+    work_limit: int | None = None  # a test is skipped at a run of more work than this
 
     def command(self, *arguments, ranks=None):
         launcher = [*MPIRUN.split(), str(ranks)] if ranks else []
@@ -144,6 +161,9 @@ class Solver:
 
     def run(self, case, *arguments, output=None, **options):
         """Runs a case into a fresh folder, unless one is named."""
+        to_its_end = options.get("status", 0) == 0 and "--check" not in arguments
+        if self.work_limit and to_its_end and work_of(case, options.get("ranks")) > self.work_limit:
+            pytest.skip("too much work for the sanitizers")
         self.runs += 1
         output = output or f"run{self.runs}"
         return self.call(self.write(case), "--output", output, *arguments, output=output, **options)

@@ -43,6 +43,7 @@ def test_every_scheme_is_measured_checked_and_drawn(solver):
     assert Image.open(solver.folder / "bench.png").convert("L").getextrema() == (0, 255)
 
 
+@pytest.mark.long
 def test_ranks_also_time_their_halos(solver):
     result, report = bench(solver, "--size=16", ranks=2)
     assert report["ranks"] == 2

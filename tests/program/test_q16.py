@@ -9,6 +9,7 @@ Q16 = "--set=solver.precision=q16"
 QUANTUM = 0.25 / 32768  # of the velocity, at a speed of 0.05
 
 
+@pytest.mark.long
 def test_the_plane_vortex_decays_as_it_should(solver):
     end = solver.example(
         "plane_vortex", "solver.precision=q16", 'output.fields=["velocity","pressure"]'

@@ -62,6 +62,7 @@ def test_a_stopped_run_whose_checkpoint_is_gone_is_not_wiped(cpu):
     assert "--overwrite" in cpu.run(ENDLESS, "--resume", output="out", status=2).stderr
 
 
+@pytest.mark.long
 def test_fifty_kills_lose_nothing(cpu):
     case = ENDLESS | {
         "output": {"every_steps": 35},

@@ -1,0 +1,98 @@
+"""What `tools/check --gpu` runs. The table of pairs also runs on the CPU, against itself."""
+
+import dataclasses
+import itertools
+import math
+import shutil
+
+import pytest
+from cases import grains, scan, stirred, tunnel
+from harness import MPIRUN, assert_close, assert_same_fields, tool
+
+FACTORS = {
+    "collision": ["cumulant", "trt", "bgk"],
+    "precision": ["fp32", "fp64", "q16"],
+    "boundary": ["periodic", "walls", "image", "tunnel"],
+    "split": ["1x1x1", "2x1x1", "1x2x2"],
+    "restart": ["unbroken", "own_checkpoint", "cpu_checkpoint"],
+}
+POSSIBLE = [
+    row for row in itertools.product(*FACTORS.values()) if "q16" not in row or "cumulant" in row
+]
+# A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py.
+Q16_TOLERANCE = 8 * 0.25 / 32768
+
+
+def pairs(*rows):
+    return {pair for row in rows for pair in itertools.combinations(row, 2)}
+
+
+def pairwise_table():
+    """Few rows, in which every possible pair of two factors' values occurs."""
+    table, missing = [], pairs(*POSSIBLE)
+    while missing:
+        table.append(max(POSSIBLE, key=lambda row: len(pairs(row) & missing)))
+        missing -= pairs(table[-1])
+    return table
+
+
+def case_of(folder, collision, precision, boundary):
+    if boundary == "tunnel":
+        case = tunnel(precision, steps=20, pressure_step={"every_steps": 15})
+        case["fluid"]["viscosity"] = 0.05  # which BGK needs
+    else:
+        case = stirred((67, 13, 9), precision, steps=20)
+    if boundary == "periodic":
+        case["boundaries"] = {}
+    if boundary == "image":
+        case["geometry"] = [scan(folder, grains((9, 13, 67), 20, 3))]
+    case["solver"]["collision"] = collision
+    return case | {"checkpoint": {"every_steps": 11}}
+
+
+@pytest.mark.parametrize(list(FACTORS), pairwise_table())
+def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
+    solver, collision, precision, boundary, split, restart
+):
+    case = case_of(solver.folder, collision, precision, boundary)
+    expected = dataclasses.replace(solver, device="cpu").run(case, output="expected")
+
+    grid = list(map(int, split.split("x")))
+    ranks = math.prod(grid) if math.prod(grid) > 1 else None
+    arguments = [f"--set=domain.ranks={grid}"]
+    if restart != "unbroken":
+        writer = expected if restart == "cpu_checkpoint" else solver.run(case)
+        arguments += ["--restart", writer.folder / "checkpoint_000000011.h5"]
+    result = solver.run(case, *arguments, ranks=ranks)
+
+    assert (result.summary["device"], result.summary["ranks"]) == (solver.device, ranks or 1)
+    if precision == "q16" and solver.device == "gpu":
+        for name in ("velocity", "pressure"):
+            assert_close(result.array(name), expected.array(name), absolute=Q16_TOLERANCE)
+    else:
+        assert_same_fields(result, expected)
+        assert_close(
+            *(run.monitor[-1].tolist() for run in (result, expected)),
+            relative=1e-10,
+            absolute=1e-14,
+        )
+
+
+@pytest.mark.parametrize(("name", "ranks"), [("step", 1), ("poisson", 1), ("gather_scatter", 3)])
+def test_a_unit_test_passes(gpu, unavailable, name, ranks):
+    program = gpu.program.parent / "tests" / f"test_{name}"
+    if not program.exists():
+        unavailable(f"there is no {program}")
+    tool(shutil.which("env"), *MPIRUN.split(), ranks, program, "gpu")
+
+
+@pytest.mark.parametrize("boundary", ["image", "tunnel"])
+@pytest.mark.parametrize(
+    ("collision", "precision"), sorted({row[:2] for row in POSSIBLE if "bgk" not in row})
+)
+def test_memcheck_finds_nothing(gpu, unavailable, collision, precision, boundary):
+    """BGK has the kernels of TRT."""
+    sanitizer = shutil.which("compute-sanitizer") or unavailable("there is no compute-sanitizer")
+    command = gpu.command(gpu.write(case_of(gpu.folder, collision, precision, boundary)))
+    done = tool(sanitizer, "--tool", "memcheck", "--error-exitcode", 99, *command, cwd=gpu.folder)
+    assert "ERROR SUMMARY: 0 errors" in done.stdout
