@@ -122,6 +122,7 @@ def test_nothing_flows_through_a_thin_plate(solver, angle):
     assert_close(force(result, "part")[0], 1e-3 * 8 * 4, relative=0.05)
 
 
+@pytest.mark.long
 def test_drag_balances_the_body_force_wherever_the_body_lies(solver):
     def mean_speed(center):
         result = solver.run(driven(sphere(center, 5.3, wrap=True), reference={"point": center}))

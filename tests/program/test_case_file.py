@@ -153,6 +153,7 @@ def test_formulas(cpu, formula, exact):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("inputs/*.cfg")), ids=lambda path: path.name)
+@pytest.mark.long
 def test_the_examples_pass_their_check_without_a_warning(cpu, path):
     assert cpu.call(path, "--check").stderr == ""
 

@@ -23,6 +23,7 @@ def test_they_hold_what_is_written_at_once(solver):
     assert not list(behind.folder.glob("*.partial"))
 
 
+@pytest.mark.long
 def test_one_appears_while_the_run_goes_on(solver):
     case = large(10**9, checkpoint={"every_steps": 10**9})
     case["output"]["every_steps"] = 10**9

@@ -57,6 +57,7 @@ def seen_in_paraview(path):
 
 
 @pytest.mark.parametrize("steps", [0, 10])
+@pytest.mark.long
 def test_paraview_finds_the_bounds_times_and_values(solver, steps):
     result = solver.run(LOPSIDED, "--set", f"time.steps={steps}", output="a: résumé & more")
     seen = seen_in_paraview(result.folder / "fields.xmf2")
@@ -70,6 +71,7 @@ def test_paraview_finds_the_bounds_times_and_values(solver, steps):
     assert_close(seen[0]["pressure"], pressure, relative=1e-6)
 
 
+@pytest.mark.long
 def test_paraview_finds_every_array_of_a_strided_part(cpu):
     case = tunnel()
     case["output"] |= {"box": {"min": [4, 2, 3], "max": [20, 14, 9]}, "stride": 2}
@@ -83,6 +85,7 @@ def test_paraview_finds_every_array_of_a_strided_part(cpu):
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.long
 def test_paraview_finds_every_snapshot_after_restarts_that_change_their_shape(cpu, ranks):
     def resume(steps, stride):
         case = tunnel(steps=steps, output={"stride": stride, "every_steps": 10})
@@ -105,6 +108,7 @@ def test_paraview_finds_every_snapshot_after_restarts_that_change_their_shape(cp
     assert [path.name for path in result.folder.glob("*.xmf2")] == ["fields.xmf2"]
 
 
+@pytest.mark.long
 def test_paraview_opens_the_preview(cpu):
     (preview,) = seen_in_paraview(cpu.run(tunnel(), "--check").folder / "preview.xmf2")
     assert preview["solid"] == cpu.run(tunnel(steps=0)).array("solid").ravel().tolist()

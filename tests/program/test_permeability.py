@@ -34,6 +34,7 @@ def test_a_slit_counts_its_porosity_once(solver, solid_layers, precision):
 
 
 @pytest.mark.parametrize("axis", "xyz")
+@pytest.mark.long
 def test_a_square_duct_matches_its_series(solver, axis):
     side, odd = 32, np.arange(1, 99, 2)
     exact = side**2 / 12 * (1 - 192 / np.pi**5 * (np.tanh(odd * np.pi / 2) / odd**5).sum())
@@ -60,6 +61,7 @@ def test_the_formation_factor_of_channels_in_series(solver):
 
 
 @pytest.mark.parametrize("sides", ["sealed", "periodic"])
+@pytest.mark.long
 def test_the_permeability_does_not_depend_on_tau_or_the_precision(solver, sides):
     case = sample(solver, PACK, "x", sides=sides)
     settings = [*(f"--set=solver.tau={tau}" for tau in (0.6, 1, 2)), FP64]
@@ -68,6 +70,7 @@ def test_the_permeability_does_not_depend_on_tau_or_the_precision(solver, sides)
     assert_close(values, exact, relative=1e-4)
 
 
+@pytest.mark.long
 def test_sealed_sides_are_walls_round_the_mirrored_sample(solver):
     sealed = solver.run(sample(solver, PACK, "y", tolerance=1e-7), FP64).summary
     image = np.pad(
@@ -131,6 +134,7 @@ def test_only_pores_that_lead_through_are_connected(cpu, solid, sealed, periodic
         assert (summary["permeability"]["x"] > 0) == (summary["steps"] > 0) == (cells > 0)
 
 
+@pytest.mark.long
 def test_the_force_is_lowered_until_the_flow_creeps(solver):
     """The fine pores beside the fracture make the first guess far too strong."""
     solid = np.ones((1, 400, 1), bool)

@@ -76,6 +76,7 @@ def test_resuming_does_not_keep_the_answer_of_another_sample(cpu):
     assert "add --overwrite" in other.stderr
 
 
+@pytest.mark.long
 def test_rounding_is_not_taken_for_convergence(solver):
     """In fp32 a step's gain in so wide a slit is lost in the last digit."""
     solid = np.arange(201).reshape(1, -1, 1) == 0

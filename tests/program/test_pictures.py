@@ -20,6 +20,7 @@ def labels(path):
     return {node.text.strip() for node in ElementTree.parse(path, parser).iter(ElementTree.Comment)}
 
 
+@pytest.mark.long
 def test_every_history_is_drawn_with_its_labels(cpu):
     case = tunnel(reference={"velocity": 0.04, "area": 40})
     case["geometry"][0]["name"] = "été $a_{$"
@@ -57,6 +58,7 @@ def test_a_line_has_a_gap_in_a_body_and_is_read_as_an_editor_saves_it(tmp_path):
     np.testing.assert_equal(pressure, [100, np.nan, 99])
 
 
+@pytest.mark.long
 def test_a_foreign_file_is_left_out_by_name(cpu):
     folder = cpu.run(cavity()).folder
     (folder / "forces_mine.csv").write_text("t;drag\n1;2\n")
@@ -119,6 +121,7 @@ def test_a_slice_shows_the_field_and_the_body_where_they_are(cpu):
 
 @pytest.mark.long
 @pytest.mark.parametrize("show", ["streamlines", "vortices"])
+@pytest.mark.long
 def test_frames_show_the_body_in_a_changing_flow(cpu, show):
     folder = cpu.run(tunnel(), '--set=output.fields=["velocity"]').folder
     (folder / "plots").mkdir()
@@ -146,6 +149,7 @@ def test_the_vortex_of_a_plane_flow_is_filled(cpu):
 @pytest.mark.parametrize(
     ("show", "message"), [("streamlines", "at rest"), ("vortices", "no vortex")]
 )
+@pytest.mark.long
 def test_fluid_at_rest_has_no_lines_or_vortices(cpu, show, message):
     assert message in render(cpu.run(cavity()).folder, "--show", show, "--time=0", status=2).stderr
 
@@ -161,6 +165,7 @@ def test_rounding_errors_are_not_drawn_as_flow(cpu):
 
 @pytest.mark.long
 @pytest.mark.parametrize("show", ["streamlines", "vortices"])
+@pytest.mark.long
 def test_a_uniform_pressure_keeps_its_colour_beside_a_body(cpu, show):
     start = {"velocity": ["0.002 * (10 - y)", "0.002 * (x - 10)", 0.01], "pressure": 100}
     case = in_lattice_units([20] * 3, 0.1, 0, initial=start, geometry=[sphere([10] * 3, 5)])

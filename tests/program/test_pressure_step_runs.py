@@ -145,6 +145,7 @@ def test_an_inlet_that_is_sealed_off_keeps_its_divergence(cpu):
 
 @pytest.mark.parametrize("precision", ["fp32", "fp64"])
 @pytest.mark.parametrize("cells", [(64, 64, 64), (400, 200, 1)])
+@pytest.mark.long
 def test_the_step_at_the_start_takes_no_memory_of_its_own(solver, cells, precision):
     case = in_lattice_units(
         cells, 0.05, 1, precision, initial={"velocity": ["0.01 * sin(x)", 0, 0]}

@@ -103,6 +103,7 @@ def test_an_error_on_any_rank_is_told_once(cpu, setting, message):
     assert not result.folder.exists()
 
 
+@pytest.mark.long
 def test_divergence_is_found_at_the_same_step_and_place(solver):
     case = cavity(16, fluid={"viscosity": 1e-6}, time={"steps": 100000})
     alone, split = solver.run(case, status=3), solver.run(case, ranks=3, status=3)

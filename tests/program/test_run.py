@@ -204,6 +204,7 @@ def test_a_pattern_that_travels_round_the_box_is_not_steady(solver):
     assert "not steady" in result.stdout
 
 
+@pytest.mark.long
 def test_a_decaying_flow_is_never_steady(solver):
     case = REST | {"fluid": THIN, "initial": {"velocity": ["sin(2 * pi * y)", 0, 0]}}
     assert solver.run(case | {"time": {"end": 10, "steady": 0.01}}).summary["status"] == "finished"
@@ -238,6 +239,7 @@ def test_progress_updates_on_a_terminal_and_is_plain_in_a_log(cpu, make_stream, 
             process.kill()
 
 
+@pytest.mark.long
 def test_runs_side_by_side_do_not_disturb_one_another(cpu):
     case = cpu.write(cavity(4, output={"every_steps": 1}))
     with ThreadPoolExecutor(8) as pool:
