@@ -7,7 +7,7 @@ install(TARGETS lbm3d)
 install(DIRECTORY inputs DESTINATION ${shared} PATTERN *.out EXCLUDE)
 install(DIRECTORY tools/validation DESTINATION ${shared}/tools PATTERN __pycache__ EXCLUDE)
 install(FILES tools/render_flow.py tools/render_scene.py DESTINATION ${shared}/tools)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN lbm3d.1 EXCLUDE)
 install(FILES docs/lbm3d.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

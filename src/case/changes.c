@@ -83,8 +83,8 @@ static bool settings_read(const char *text, Settings *settings)
     *settings = (Settings){g_ptr_array_new_with_free_func(g_free),
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    g_autofree char *given = text ? without_defaults(text) : NULL;
-    return text && flatten_text(text, settings->keys, settings->values) &&
+    g_autofree char *given = without_defaults(text);
+    return flatten_text(text, settings->keys, settings->values) &&
            flatten_text(given, NULL, settings->given);
 }
 
@@ -94,12 +94,17 @@ static SettingEffect effect_of(const char *key)
     static const struct {
         const char *prefix;
         SettingEffect effect;
-    } effects[] = {
-        {"time.", EFFECT_ON_SCHEDULE},         {"checkpoint.", EFFECT_ON_SCHEDULE},
-        {"domain.ranks", EFFECT_ON_SCHEDULE},  {"permeability.sides", EFFECT_ON_FLOW},
-        {"permeability.", EFFECT_ON_SCHEDULE}, {"solver.headroom", EFFECT_ON_SCHEDULE},
-        {"solver.", EFFECT_ON_FLOW},           {"fluid.", EFFECT_ON_FLOW},
-        {"boundaries.", EFFECT_ON_FLOW},       {"pressure_step.every_steps", EFFECT_ON_FLOW}};
+    } effects[] = {{"time.wall_minutes", EFFECT_ON_SCHEDULE},
+                   {"time.", EFFECT_ON_LENGTH},
+                   {"checkpoint.", EFFECT_ON_SCHEDULE},
+                   {"domain.ranks", EFFECT_ON_SCHEDULE},
+                   {"permeability.sides", EFFECT_ON_FLOW},
+                   {"permeability.", EFFECT_ON_LENGTH},
+                   {"solver.headroom", EFFECT_ON_SCHEDULE},
+                   {"solver.", EFFECT_ON_FLOW},
+                   {"fluid.", EFFECT_ON_FLOW},
+                   {"boundaries.", EFFECT_ON_FLOW},
+                   {"pressure_step.every_steps", EFFECT_ON_FLOW}};
     for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
         if (g_str_has_prefix(key, effects[i].prefix))
             return effects[i].effect;
@@ -128,6 +133,8 @@ static void clear_change(void *change)
 
 GArray *case_changes(const char *earlier_text, const char *later_text)
 {
+    if (!earlier_text)
+        return NULL;
     g_auto(Settings) earlier, later;
     const bool readable = settings_read(earlier_text, &earlier);
     if (!settings_read(later_text, &later) || !readable)

@@ -6,6 +6,7 @@
 #include "lbm3d/setup/formula.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(sizeof(Precision) == sizeof(int), "a choice is stored as an int");
@@ -105,19 +106,48 @@ static int take_choice(const Setting *setting, Node *item)
     return choice;
 }
 
+/* Where a relative path leads from the folder that a recorded case was written in; NULL if the case
+ * names no such folder, or nothing is there. */
+static char *path_as_recorded(const Node *item)
+{
+    g_autofree char *folder = item->source && !g_path_is_absolute(item->string)
+                                  ? recorded_case_folder(item->source)
+                                  : NULL;
+    g_autofree char *path = folder ? g_canonicalize_filename(item->string, folder) : NULL;
+    return path && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
 char *value_resolve_path(const Node *item)
 {
     g_autofree char *folder = item->source ? g_path_get_dirname(item->source) : NULL;
-    if (!folder || g_path_is_absolute(item->string))
-        return g_strdup(item->string);
-    g_autofree char *beside = g_str_equal(folder, ".")
-                                  ? g_strdup(item->string)
-                                  : g_build_filename(folder, item->string, NULL);
-    g_autofree char *written_in =
-        g_file_test(beside, G_FILE_TEST_EXISTS) ? NULL : recorded_case_folder(item->source);
-    g_autofree char *original =
-        written_in ? g_canonicalize_filename(item->string, written_in) : NULL;
-    return g_strdup(original && g_file_test(original, G_FILE_TEST_EXISTS) ? original : beside);
+    g_autofree char *beside =
+        !folder || g_path_is_absolute(item->string) || g_str_equal(folder, ".")
+            ? g_strdup(item->string)
+            : g_build_filename(folder, item->string, NULL);
+    char *recorded = g_file_test(beside, G_FILE_TEST_EXISTS) ? NULL : path_as_recorded(item);
+    return recorded ? recorded : g_steal_pointer(&beside);
+}
+
+static GBytes *content_of(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    return file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+}
+
+/* A recorded case that was copied elsewhere may lead to another file of the same name. */
+static Error *check_unambiguous(const Node *item)
+{
+    g_autofree char *recorded = path_as_recorded(item), *path = value_resolve_path(item);
+    g_autofree char *real = realpath(path, NULL);
+    if (!recorded || g_strcmp0(recorded, real) == 0)
+        return NULL;
+    g_autoptr(GBytes) one = content_of(recorded), other = content_of(path);
+    return g_bytes_equal(one, other)
+               ? NULL
+               : error_new(STATUS_INPUT,
+                           "now leads to %s, but this case was recorded with %s, which differs; "
+                           "give the whole path of the one that you mean",
+                           real ? real : path, recorded);
 }
 
 /* A path that case.cfg records is made absolute. */
@@ -164,6 +194,7 @@ static Error *store_item(const Setting *setting, Node *item, void *target, unsig
         ((const char **)target)[index] = item->string;
         return formula_check(item->string, setting->type == SETTING_TIME_FORMULA);
     default:
+        TRY(check_unambiguous(item));
         *(const char **)target = take_path(setting, item);
         return NULL;
     }

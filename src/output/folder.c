@@ -120,14 +120,15 @@ Error *folder_create(const char *path)
 }
 
 /* The manifest is written before anything else changes, which also parts it from the manifest of a
- * hard-linked copy. */
+ * hard-linked copy. A full disk has no room for that until the folder is cleaned, which writes the
+ * manifest again and reports any failure. */
 Error *folder_claim(const Folder *folder, FolderLock *lock)
 {
     TRY(folder_create(folder->path));
     TRY(folder_lock_take(folder->path, lock));
     TRY(folder_read(folder, folder->manifest->log));
     TRY(folder_check(folder));
-    TRY(manifest_write(folder->manifest));
+    error_free(manifest_write(folder->manifest));
     g_autofree char *summary = output_path(folder->path, FILE_SUMMARY, 0);
     return manifest_remove(folder->manifest, summary);
 }
@@ -136,8 +137,9 @@ static Error *discard(const Folder *folder, const OutputFile *file)
 {
     if (file->partial)
         return remove(file->path) ? error_from_errno(errno, "cannot remove %s", file->path) : NULL;
-    if (output_is_history(file->kind) &&
-        csv_scan(file->path, output_columns(file->kind), -1).edited)
+    /* The manifest cannot tell either of these from a sound file. */
+    if (output_is_history(file->kind) ? csv_scan(file->path, output_columns(file->kind), -1).edited
+                                      : file->kind == FILE_CHECKPOINT && folder->passed_damage)
         TRY(manifest_set_aside(folder->manifest, file->path));
     return manifest_remove(folder->manifest, file->path);
 }

@@ -111,7 +111,7 @@ static Error *sync_manifest(const Folder *folder)
     return file_sync(folder->path);
 }
 
-/* One that --restart named is an input, and stays. So does one that is not as lbm3d wrote it. */
+/* The checkpoint that the folder keeps is not removed, nor one that is not as lbm3d wrote it. */
 static Error *remove_old_checkpoints(const Folder *folder)
 {
     const char *named = folder->keeps_restart ? folder->restart_path : NULL;

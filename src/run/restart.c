@@ -86,7 +86,8 @@ Error *restart_check_geometry(const Restart *restart, const Plan *plan)
     return error_in_setting(
         "geometry",
         "is not that of %s; a restart needs the same bodies in the same order, so "
-        "restore them or start a new run",
+        "restore them or start a new run; CHANGELOG.md lists the geometries that earlier releases "
+        "read differently",
         restart->path);
 }
 

@@ -36,19 +36,41 @@ static bool has_same_geometry(const Job *job, const cJSON *summary)
     return !summary || json_get_number(summary, "fluid_cells") == job->plan.solids.fluid_cells;
 }
 
-/* How the job differs from the folder's run in more than its length and its checkpoints, as one
- * phrase; NULL if it does not. */
-static char *describe_other_case(const Job *job, const cJSON *summary)
+/* Whether any of the changes, which may be NULL, has this effect. */
+static bool has_effect(const GArray *changes, SettingEffect effect)
 {
-    const char *earlier_text = job->folder.manifest->run.case_text;
-    g_autoptr(GArray) changes = case_changes(earlier_text, job->folder.run.case_text);
+    for (unsigned i = 0; changes && i < changes->len; i++)
+        if (g_array_index(changes, SettingChange, i).effect == effect)
+            return true;
+    return false;
+}
+
+/* How the job differs from the checkpoint's case; NULL without a checkpoint. */
+static GArray *changes_since_checkpoint(const Job *job)
+{
+    return case_changes(job->restart.header.case_text, job->folder.run.case_text);
+}
+
+/* How the job differs from the folder's last run. A folder without a manifest has only its case.cfg
+ * to say what that was, and the user may have edited the file, so its checkpoint comes first. */
+static GArray *changes_since_run(const Job *job)
+{
+    const RunIdentity *run = &job->folder.manifest->run;
+    return job->restart.path && !run->knows_geometry
+               ? changes_since_checkpoint(job)
+               : case_changes(run->case_text, job->folder.run.case_text);
+}
+
+/* The changes that alter a run's results, as one phrase; NULL if there are none. */
+static char *describe_other_case(const Job *job, const GArray *changes, const cJSON *summary)
+{
     if (!changes)
         return g_strdup("its settings cannot be read");
     g_autoptr(GString) text = g_string_new(NULL);
     int count = 0;
     for (unsigned i = 0; i < changes->len; i++) {
         const SettingChange *change = &g_array_index(changes, SettingChange, i);
-        if (change->effect != EFFECT_ON_SCHEDULE && ++count <= MAX_NAMED_CHANGES)
+        if (change->effect >= EFFECT_ON_OUTPUT && ++count <= MAX_NAMED_CHANGES)
             g_string_append_printf(text, "%s%s", text->len ? ", " : "", change->description);
     }
     if (count > MAX_NAMED_CHANGES)
@@ -56,6 +78,16 @@ static char *describe_other_case(const Job *job, const cJSON *summary)
     if (!count && !has_same_geometry(job, summary))
         g_string_append(text, "geometry has other solid cells or walls");
     return text->len ? g_strdup(text->str) : NULL;
+}
+
+static Error *refuse_other_case(const Job *job, const char *difference)
+{
+    const bool can_go_on = job->restart.path && job->plan.last_step < INT64_MAX;
+    return error_new(STATUS_INPUT,
+                     "%s holds the run of another case: %s; restore that case, %schoose another "
+                     "--output, or add --overwrite in place of --resume to replace the run",
+                     job->folder.path, difference,
+                     can_go_on ? "end later to go on from it with these settings, " : "");
 }
 
 /* Whether the folder's run has had a checkpoint, by its manifest. One whose partial file is still
@@ -89,40 +121,57 @@ static Error *count_output(const OutputFile *file, void *count)
     return NULL;
 }
 
-static Error *judge_resume(Job *job)
+/* A run that has a checkpoint goes on with any settings, unless that would only pass its results
+ * off as theirs: if it has finished and is to go no further, or if no step remains. */
+static Error *judge_going_on(Job *job, const cJSON *summary)
+{
+    g_autoptr(GArray) since_checkpoint = changes_since_checkpoint(job);
+    g_autoptr(GArray) changes = changes_since_run(job);
+    const bool finished = has_finished(summary) && !job->restart.passed_damage;
+    const bool covered = finished && job->driver->is_covered(job, summary);
+    const bool relabels = job->restart.header.step == job->plan.last_step &&
+                          has_effect(since_checkpoint, EFFECT_ON_FLOW);
+    g_autofree char *difference =
+        describe_other_case(job, relabels ? since_checkpoint : changes, summary);
+    if (difference && (relabels || covered || (finished && !has_effect(changes, EFFECT_ON_LENGTH))))
+        return refuse_other_case(job, difference);
+    job->already_done = covered;
+    job->folder.may_discard = true;
+    return NULL;
+}
+
+static Error *judge_without_checkpoint(Job *job, const cJSON *summary, Log *log)
 {
     Folder *folder = &job->folder;
-    g_autoptr(cJSON) summary = summary_file_read(folder->path);
-    if (!job->restart.path && has_failed(summary) && json_get_number(summary, "steps") == 0) {
+    int files = 0;
+    TRY(output_files_visit(folder->path, count_output, &files));
+    if (has_failed(summary) && json_get_number(summary, "steps") == 0) {
         folder->may_discard = true; /* it never started, and so has no results */
         return NULL;
     }
-    int files = 0;
-    TRY(output_files_visit(folder->path, count_output, &files));
-    const bool covered = folder->manifest->has_run && has_finished(summary) &&
-                         !job->restart.passed_damage && job->driver->is_covered(job, summary);
-    const bool afresh = !job->restart.path && !job->request->overwrite;
-    g_autofree char *difference = files && folder->manifest->has_run && (covered || afresh)
-                                      ? describe_other_case(job, summary)
-                                      : NULL;
-    if (difference && (job->restart.path || afresh))
-        return error_new(STATUS_INPUT,
-                         "%s holds %s run of another case: %s; restore that case, %schoose "
-                         "another --output, or add --overwrite in place of --resume to replace "
-                         "the run",
-                         folder->path, has_finished(summary) ? "the finished" : "a", difference,
-                         job->restart.path && job->plan.last_step < INT64_MAX
-                             ? "end later to go on from it with these settings, "
-                             : "");
-    job->already_done = covered && !difference;
-    folder->may_discard |= job->restart.path || may_start_afresh(job, summary);
+    if (!files || !folder->manifest->has_run)
+        return NULL;
+    g_autoptr(GArray) changes = changes_since_run(job);
+    g_autofree char *difference = describe_other_case(job, changes, summary);
+    if (difference)
+        return job->request->overwrite ? NULL : refuse_other_case(job, difference);
+    job->already_done = has_finished(summary) && job->driver->is_covered(job, summary);
+    if (!job->already_done && may_start_afresh(job, summary)) {
+        folder->may_discard = true;
+        log_warning(log, "%s has no checkpoint, so its run starts again from time zero",
+                    folder->path);
+    }
     return NULL;
 }
 
 static Error *read_folder(Job *job, Log *log)
 {
     TRY(folder_read(&job->folder, log));
-    return job->request->resume ? judge_resume(job) : NULL;
+    if (!job->request->resume)
+        return NULL;
+    g_autoptr(cJSON) summary = summary_file_read(job->folder.path);
+    return job->restart.path ? judge_going_on(job, summary)
+                             : judge_without_checkpoint(job, summary, log);
 }
 
 Error *resume_plan(Job *job, Log *log)
@@ -136,12 +185,14 @@ Error *resume_plan(Job *job, Log *log)
     folder->source = &job->source;
     folder->plan = &job->plan;
     folder->restart_path = restart->path;
-    folder->keeps_restart = request->restart != NULL;
     folder->run = (RunIdentity){restart_lineage(restart, &job->plan), job->plan.solids.checksum,
                                 true, case_text(&job->source, NULL)};
     folder->continues = request->resume || restart->path;
     folder->kept_step = restart->path ? restart->header.step : -1;
     folder->may_discard = request->overwrite;
+    folder->passed_damage = restart->passed_damage;
+    g_autoptr(GArray) changes = changes_since_checkpoint(job);
+    folder->keeps_restart = request->restart || has_effect(changes, EFFECT_ON_FLOW);
     TRY(case_check_recordable(folder->run.case_text));
     TRY(ON_ROOT(&job->world, read_folder(job, log)));
     world_share(&job->world, &job->already_done, sizeof job->already_done);
@@ -158,12 +209,14 @@ Error *resume_plan(Job *job, Log *log)
 static void report_changes(const Job *job, Log *log)
 {
     const Restart *restart = &job->restart;
-    g_autoptr(GArray) changes = case_changes(restart->header.case_text, job->folder.run.case_text);
+    g_autoptr(GArray) changes = changes_since_checkpoint(job);
     int others = 0;
     for (unsigned i = 0; changes && i < changes->len; i++) {
         const SettingChange *change = &g_array_index(changes, SettingChange, i);
         if (change->effect == EFFECT_ON_FLOW)
-            log_warning(log, "%s; if that is a mistake, stop the run and use the case of %s",
+            log_warning(log,
+                        "%s; if that is a mistake, stop the run, restore the setting and add "
+                        "--restart %s --overwrite",
                         change->description, restart->path);
         else if (++others <= MAX_NAMED_CHANGES)
             log_line(log, "  %-10s %s", others == 1 ? "changed" : "", change->description);

@@ -76,3 +76,18 @@ def test_another_default_is_no_difference(cpu, mark, named):
         file.attrs["case_checksum"] = np.uint64(xxhash.xxh64_intdigest(text))
     result = cpu.run(cavity(time={"steps": 12}), "--resume", output="out")
     assert ("monitor.every_steps was 7" in result.stdout) == named
+
+
+def test_a_checkpoint_is_not_passed_off_as_another_flow_s_last_step(cpu):
+    (cpu.run(cavity(), output="out").folder / "summary.json").unlink()
+    result = cpu.run(cavity(), "--resume", "--set=fluid.viscosity=0.1", output="out", status=2)
+    assert "fluid.viscosity was 0.02" in result.stderr
+
+
+def test_the_warning_s_advice_undoes_a_forgotten_override(cpu):
+    case = AVERAGED | {"checkpoint": {"keep": 1}}
+    thick, later = "--set=fluid.viscosity=0.05", "--set=time.steps=20"
+    cpu.run(case, thick, output="out")
+    warning = cpu.run(case, "--resume", later, output="out").stderr.splitlines()[0]
+    mended = cpu.run(case, thick, later, *warning.split(" and add ")[1].split(), output="out")
+    assert_close(mended.array("mean_velocity"), cpu.run(case, thick, later).array("mean_velocity"))

@@ -233,3 +233,26 @@ def test_the_recorded_case_finds_its_files_after_a_move(cpu):
     assert_same_fields(moved, first)
     assert_same_fields(copied, first)
     assert "nothing to do" in cpu.call("moved/input.cfg", "--output", first.folder, "--resume").stdout
+
+
+def test_a_copied_case_does_not_read_another_file_of_the_same_name(cpu):
+    corner = np.indices((8, 8, 8)).sum(axis=0) < 4
+    for name, image in (("a", corner), ("b", corner[::-1])):
+        (cpu.folder / name / "runs").mkdir(parents=True)
+        cpu.write(cavity(geometry=[scan(cpu.folder / name, image)]), f"{name}/input.cfg")
+    cpu.call("a/input.cfg", "--output", "a/out")
+    shutil.copy(cpu.folder / "a/out/case.cfg", cpu.folder / "b/runs")
+    refusal = cpu.call("b/runs/case.cfg", status=2).stderr
+    assert "a/rock.raw" in refusal
+    assert "b/rock.raw" in refusal
+
+
+def test_a_large_damaged_checkpoint_is_kept(cpu):
+    """The damage lies between the blocks that the manifest's fingerprint samples."""
+    case = cavity(56, time={"steps": 2}, output={"fields": []}, checkpoint={"every_steps": 1})
+    path = cpu.run(case, output="out").folder / "checkpoint_000000002.h5"
+    with path.open("r+b") as file:
+        file.seek(75000)
+        file.write(b"damaged!")
+    cpu.run(case, "--resume", output="out")
+    assert b"damaged!" in path.with_name(f"kept_1_{path.name}").read_bytes()

@@ -52,3 +52,11 @@ def test_its_preview_is_replaced(cpu, case):
     result = cpu.run(case, "--check", "--resume", "--set", "time.steps=20", output="out")
     assert "  preview " in result.stdout
     assert cpu.run(case, "--resume", *LATER, output="out").snapshot_steps[0] == 0
+
+
+def test_an_edit_of_its_recorded_case_is_a_difference(cpu, case):
+    folder = cpu.folder / "out"
+    (folder / "summary.json").write_text('{"status": "finished", "steps": 12, "mlups": 1}')
+    (folder / "case.cfg").write_text(case.replace("viscosity = 0.005", "viscosity = 0.05"))
+    result = cpu.call("out/case.cfg", "--output", "out", "--resume", status=2)
+    assert "fluid.viscosity was 0.005 and is now 0.05" in result.stderr

@@ -213,7 +213,9 @@ def test_the_steady_stop_carries_over(solver):
     resumed = solver.run(case, "--resume", output="out", ranks=2)
     assert_same_fields(resumed, unbroken)
     assert "nothing to do" in solver.run(case, "--resume", output="out").stdout
-    solver.run(case, "--resume", "--set", "fluid.viscosity=0.04", output="out")
+    thicker = ["--resume", "--set", "fluid.viscosity=0.04"]
+    assert "viscosity was 0.02" in solver.run(case, *thicker, output="out", status=2).stderr
+    solver.run(case, *thicker, "--set", "time.steps=200000", output="out")
     assert resumed.summary["steps"] > unbroken.summary["steps"]
 
 

@@ -167,3 +167,9 @@ def test_a_full_disk_is_reported_and_the_older_checkpoint_is_sound(cpu, ranks, s
     assert first.checkpoint_steps == [10]
     assert not [name for name in os.listdir(first.folder) if "partial" in name]
     assert_same_fields(cpu.run(case, "--resume", output="out"), cpu.run(case))
+
+
+def test_overwriting_frees_a_disk_that_is_full(cpu):
+    cpu.run(stirred((20, 20, 20), "fp32", steps=10), output="out")
+    done = on_a_small_disk(cpu, 0, "input.cfg", "--overwrite", "--set=time.steps=0", ranks=None)
+    assert done.returncode == 0, done.stderr

@@ -4,7 +4,8 @@
 #include <glib.h>
 
 typedef enum {
-    EFFECT_ON_SCHEDULE, /* how far the run goes, on how many ranks, and when it checkpoints */
+    EFFECT_ON_SCHEDULE, /* on how many ranks the run goes, and when it checkpoints or pauses */
+    EFFECT_ON_LENGTH,   /* how far it goes */
     EFFECT_ON_OUTPUT,   /* what is measured and written, or only how the run began */
     EFFECT_ON_FLOW,     /* the flow from here on */
 } SettingEffect;

@@ -13,6 +13,7 @@ typedef struct {
     const Plan *plan;
     const char *restart_path; /* the checkpoint that the run starts from, or NULL */
     bool keeps_restart;       /* that checkpoint is never removed */
+    bool passed_damage;       /* the checkpoints after that one are damaged */
     RunIdentity run;          /* this one's */
     bool continues;           /* the run goes on with an earlier one, and may use its case.cfg */
     int64_t kept_step;        /* output up to here stays; negative if none does */
