@@ -29,11 +29,11 @@ static const ArraySpec ARRAYS[MASKS] = {
 typedef struct {
     const Box *block;
     const uint8_t *bytes;
-} Mask;
+} BlockBytes;
 
 static Error *read_part(void *context, const Box *part, void *values)
 {
-    const Mask *mask = context;
+    const BlockBytes *mask = context;
     for (int64_t first = 0; first < (int64_t)box_volume(part); first += part->cells[0]) {
         int cell[3];
         box_cell(part, first, cell);
@@ -48,7 +48,7 @@ static Error *write_arrays(GridFile *file, const Domain *domain, const Voxels *v
     const size_t count = (size_t)box_volume(&voxels->box);
     g_autofree uint8_t *mask = g_new0(uint8_t, count);
     const SplitArray values = {box_whole(domain->cells), voxels->box, FLUID_CHUNK_CELLS, read_part,
-                               &(Mask){&voxels->box, mask}};
+                               &(BlockBytes){&voxels->box, mask}};
     for (unsigned i = 0; i < voxels->cuts->len; i++)
         mask[box_index(&voxels->box, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
     TRY(grid_file_write_split(file, &ARRAYS[WALL], &values));
