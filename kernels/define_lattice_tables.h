@@ -17,6 +17,8 @@ TABLE_LAUNCHERS(SOURCE_KERNELS)
 TABLE_LAUNCHERS(DIAGNOSTIC_KERNELS)
 
 TABLE_FUNCTION const LatticeKernels *KERNEL_TABLE(void);
+
+/* The static table of kernels that the including source compiles. */
 const LatticeKernels *KERNEL_TABLE(void)
 {
     static const LatticeKernels table = {

@@ -14,5 +14,5 @@ typedef struct {
     DiagnosticKernels diagnostics;
 } LatticeKernels;
 
-/* The tables of one back end, scheme and precision; NULL for populations in q16. */
+/* The static tables of one back end, scheme and precision; NULL for populations in q16. */
 const LatticeKernels *lattice_kernels(bool on_gpu, Scheme scheme, Precision precision);

@@ -6,22 +6,22 @@
 /* A fluid cell beside a body. */
 typedef struct {
     Cell cell;
-    float fraction[LINKS]; /* of each link, up to the body; negative if the link is whole */
+    float fraction[LINKS]; /* of each link, up to the body; negative if the link is not cut */
 } WallCell;
 
-/* A face's doubles: three of velocity, or the density excess. They reach one cell beyond the face's
- * rim, and the stride along its normal is zero. */
+/* The values on an open face, as doubles: three of velocity, or the density excess. They reach one
+ * cell beyond the face's edges, and the stride along its normal is zero. */
 typedef FieldView FaceValues;
 
 typedef struct {
-    StepArgs step;   /* a launch over a box of cells begins where `part` does */
-    int face;        /* of such a launch */
+    StepArgs step;   /* a launch over a box of cells begins at step.part.begin */
+    int face;        /* that a launch over a face's cells is for */
     bool edges_only; /* gather_step_cell leaves out a cell that touches no second reflecting face */
     FaceValues values[FACES];
     FaceFactors factors;
-    const WallCell *wall_cells; /* by their rank in the view */
+    const WallCell *wall_cells; /* sorted by view_index */
     int wall_cell_count;
-    const int *listed_cells; /* those of them that a step must do again */
+    const int *listed_cells; /* indices of the wall cells that need interpolated bounce-back */
     int listed_count;
 } BoundaryArgs;
 
@@ -36,7 +36,7 @@ enum { LOAD_FORCE = 0, LOAD_TORQUE = 3, LOAD_COMPONENTS = 6 };
 
 typedef struct {
     BoundaryArgs boundary;
-    int storage_axis[3]; /* of each of the user's */
+    int storage_axis[3]; /* of each of the user's axes */
     const Contact *contacts;
     int count;
     double *loads; /* LOAD_COMPONENTS for each contact, along the user's axes */

@@ -1,12 +1,14 @@
-/* The step in its plainest form: a cell works out what comes back along each of its links. It
- * redoes the cells that a tuned step cannot get right, which are those on most velocity faces, on
- * calmed walls and beside bodies. The tests also hold the tuned steps against it. */
+/* The step in its plainest form: a cell gathers the population that comes back along each of its
+ * links, and collides. This step redoes the cells that the bulk update cannot get right: those on
+ * most velocity faces, on walls with the stress filter, and beside bodies. The tests also compare
+ * the tuned steps with it. */
 #pragma once
 
 #include "kernels/boundary/links.h"
 
-/* Fluid that leaves through a velocity face meets it within a layer of thickness viscosity / speed.
- * One thinner than a cell is unstable, so the cells there get the viscosity that fills them. */
+/* The relaxation time of a site, in steps. Fluid that leaves through a velocity face adjusts to the
+ * face within a layer of thickness viscosity / speed. A layer thinner than a cell is unstable, so
+ * the cells there get the viscosity that makes it one cell thick. */
 KERNEL_INLINE double site_tau(const Site *site)
 {
     const StepPhysics *physics = &site->args->step.physics;
@@ -18,9 +20,10 @@ KERNEL_INLINE double site_tau(const Site *site)
     return tau;
 }
 
-/* With tau near 1/2, a part of the stress changes its sign at every step and hardly decays. Where
- * the flow turns round a body, or a wake meets a sliding wall, that part grows. Blending in the
- * last step's stress damps it, and changes neither the mass, the momentum nor any steady flow. */
+/* The stress filter: replaces each stress in `state` by the mean of its new and last values. With
+ * tau near 1/2, a mode of the stress changes sign at every step and hardly decays, and it grows
+ * where the flow turns round a body or a wake meets a sliding wall. The filter damps that mode, and
+ * changes neither the mass, the momentum nor any steady flow. */
 KERNEL_INLINE void filter_stress(const Site *site, real state[STATE_NUMBERS])
 {
     real last[MOMENTS], moments[MOMENTS];
@@ -32,6 +35,8 @@ KERNEL_INLINE void filter_stress(const Site *site, real state[STATE_NUMBERS])
     state_amend(state, moments);
 }
 
+/* Streams into one site with bounce-back, collides, stores the new state in step.to, and reports a
+ * faulty one. */
 KERNEL_INLINE void gather_site(const Site *site)
 {
     const StepArgs *step = &site->args->step;
@@ -58,7 +63,7 @@ KERNEL_INLINE void gather_site(const Site *site)
         fault_report(step->fault, step->fault_base + (uint64_t)view_index(&step->from, site->cell));
 }
 
-/* Takes no notice of bodies. */
+/* Updates one cell of a launch over a range of cells, taking no notice of bodies. */
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
     const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
@@ -67,6 +72,7 @@ KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
         gather_site(&site);
 }
 
+/* Updates one of the listed wall cells, with interpolated bounce-back on its cut links. */
 KERNEL_INLINE void gather_wall_cell(const BoundaryArgs *args, Cell place)
 {
     if (list_index(place) >= args->listed_count)

@@ -1,11 +1,12 @@
-/* Slip and pressure faces, which give the ghost cell behind them a state made from the cell in
- * front. The step then needs no rule for them. */
+/* Slip and pressure faces, which give each ghost cell behind them a state made from the cell in
+ * front. Streaming then needs no rule for these faces. */
 #pragma once
 
 #include "kernels/boundary/site.h"
 
-/* The mirror image. Behind a driven face it is reversed too, which is what lies there when a force
- * drives creeping flow through the box and its mirror image in turn. */
+/* Turns the state of a cell on a slip face into its ghost cell's: the mirror image. Behind a driven
+ * face the image is also negated, as it is when a force drives Stokes flow through the box and its
+ * mirror image in turn. */
 KERNEL_INLINE void ghost_of_slip(const BoundaryArgs *args, real state[STATE_NUMBERS])
 {
     state_mirror(state, args->face / 2);
@@ -16,9 +17,10 @@ KERNEL_INLINE void ghost_of_slip(const BoundaryArgs *args, real state[STATE_NUMB
         state[k] = -state[k];
 }
 
-/* Fluid that enters at a fixed pressure brings its kinetic energy for nothing, and feeds jets and
- * sound. So a guarded face fixes the total pressure of its inflow: p + u^2 / 2 is that of the given
- * pressure at the speed that the velocity faces draw, which is usually none. */
+/* How much a guarded pressure face lowers its density where fluid enters at the speed `inflow`.
+ * Fluid that enters at a fixed static pressure brings its kinetic energy for nothing, and feeds
+ * jets and sound. So a guarded face fixes the total pressure of its inflow: p + u^2 / 2 is that of
+ * the given pressure at the speed that the velocity faces draw, which is usually zero. */
 KERNEL_INLINE real backflow_density_drop(const BoundaryArgs *args, real inflow)
 {
     const real entering = inflow > 0 ? inflow : 0, drawn = REAL(args->factors.suction);
@@ -27,8 +29,9 @@ KERNEL_INLINE real backflow_density_drop(const BoundaryArgs *args, real inflow)
     return REAL(1.5) * (entering * entering - drawn * drawn);
 }
 
-/* The face's density is the mean of the two cells', and their mass fluxes are equal. Inflow brings
- * no sideways momentum, of which the lattice hands on a sixth from a ghost in any case. */
+/* Turns the state of a cell on a pressure face into its ghost cell's. The face's density is the
+ * mean of the two cells', and their mass fluxes are equal. Inflow should bring no tangential
+ * momentum, so the ghost's is reduced: the lattice hands on a sixth of it in any case. */
 KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real state[STATE_NUMBERS])
 {
     const int face = args->face, normal = face / 2;
@@ -38,14 +41,16 @@ KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real s
     const real on_face =
         REAL(face_value(&args->values[face], cell, 0)) - backflow_density_drop(args, inflow);
     const real excess = 2 * on_face - moments[M_RHO];
-    const real squeeze = (1 + moments[M_RHO]) / (1 + excess);
+    const real density_ratio = (1 + moments[M_RHO]) / (1 + excess);
     moments[M_RHO] = excess;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        moments[M_X + axis] *= axis != normal && inflow > 0 ? squeeze / (1 + 6 * inflow) : squeeze;
+        moments[M_X + axis] *=
+            axis != normal && inflow > 0 ? density_ratio / (1 + 6 * inflow) : density_ratio;
     state_amend(state, moments);
 }
 
+/* Fills the ghost cell behind one cell of the slip or pressure face args->face. */
 KERNEL_INLINE void fill_ghost_cell(const BoundaryArgs *args, Cell place)
 {
     const FieldView *field = &args->step.from;

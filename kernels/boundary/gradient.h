@@ -1,13 +1,16 @@
-/* The velocity's derivatives, by differences that take walls where they are. */
+/* The velocity's derivatives, by finite differences that allow for the true positions of walls. */
 #pragma once
 
 #include "kernels/boundary/site.h"
 
-/* The nearest known velocity along an axial link, less the site's own. */
+/* The nearest known velocity along an axial link: its distance in cells, and its excess over the
+ * site's own velocity. */
 typedef struct {
     double distance, rise[3];
 } Sighting;
 
+/* Finds the nearest known velocity through one face of a site: that of a body's surface, of a face
+ * of the box, or of the next cell. */
 KERNEL_INLINE Sighting site_sighting(const Site *site, int face)
 {
     const StepArgs *step = &site->args->step;
@@ -28,9 +31,9 @@ KERNEL_INLINE Sighting site_sighting(const Site *site, int face)
     return sighting;
 }
 
-/* gradient[a][b] = d u_a / d x_b, of the parabola through the site and a sighting on each side.
- * Very near a wall that would magnify small errors, so there it is the slope between the sightings.
- */
+/* Gives gradient[a][b] = d u_a / d x_b in lattice units, from the parabola through the site and the
+ * nearest known velocity on each side. Within a quarter of a cell of a wall the parabola would
+ * magnify small errors, so the slope between the two sides is taken instead. */
 KERNEL_INLINE void site_gradient(const Site *site, double gradient[3][3])
 {
     UNROLL
@@ -44,7 +47,8 @@ KERNEL_INLINE void site_gradient(const Site *site, double gradient[3][3])
     }
 }
 
-/* Of the same parabolas. A wall counts as a quarter of a cell away at the least. */
+/* Gives the velocity's Laplacian in lattice units, from a parabola along each axis as in
+ * site_gradient. A wall counts as at least a quarter of a cell away. */
 KERNEL_INLINE void site_laplacian(const Site *site, double laplacian[3])
 {
     laplacian[0] = laplacian[1] = laplacian[2] = 0;

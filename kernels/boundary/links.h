@@ -6,7 +6,7 @@
 
 typedef struct {
     real leaving[POPULATIONS];
-    real returning[LINKS]; /* by the link that it comes back along, so it moves against that */
+    real returning[LINKS]; /* indexed by the outgoing link, against which the population moves */
 } LinkPopulations;
 
 /* Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand 2001). The wall cuts the link
@@ -26,7 +26,7 @@ KERNEL_INLINE real link_bounce_central(real fraction, real leaving, real followi
     return leaving + (1 - 2 * fraction) / (1 + 2 * fraction) * (following - opposite);
 }
 
-/* Whether fluid lies along an axial link. */
+/* Whether a fluid cell lies at the far end of an axial link. */
 KERNEL_INLINE bool site_sees_fluid(const Site *site, int link)
 {
     const StepPhysics *physics = &site->args->step.physics;
@@ -60,8 +60,8 @@ KERNEL_INLINE double link_face_velocity(const Site *site, int link, int face, in
     return face_velocity(site->args, face, site->cell, component) + rise * (span == 2 ? 0.25 : 0.5);
 }
 
-/* What the faces in `met` add to the population that they send back. At an edge each gives only its
- * normal velocity: two walls rest there, and an inlet keeps its flow. */
+/* What the moving faces in the mask `met` add to the population that they bounce back. At an edge
+ * each gives only its normal velocity: two walls rest there, and an inlet keeps its flow. */
 KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
 {
     const int first = first_face(met);
@@ -74,6 +74,7 @@ KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
     return link_wall_push(link, velocity);
 }
 
+/* Gives the post-collision populations of the cell at a link's far end; of the site for REST. */
 KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIONS])
 {
     real state[STATE_NUMBERS];
@@ -81,6 +82,7 @@ KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIO
     state_populations(state, f);
 }
 
+/* The population that comes back along a link, by streaming or by half-way bounce-back. */
 KERNEL_INLINE real link_returning(const Site *site, int link, real leaving)
 {
     if (site_is_cut(site, link))
@@ -93,8 +95,9 @@ KERNEL_INLINE real link_returning(const Site *site, int link, real leaving)
     return f[link_opposite(link)];
 }
 
-/* Where a rule needs the link behind and a body blocks that too, there is nothing to interpolate
- * from, and the wall is taken to be half-way. */
+/* Gives the populations that leave a site and that come back, with interpolated bounce-back on the
+ * cut links. Where a rule needs the link behind and a body cuts that link too, there is nothing to
+ * interpolate from, and the wall is taken to be half-way. */
 KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *links)
 {
     real *leaving = links->leaving, *returning = links->returning;

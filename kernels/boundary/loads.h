@@ -1,11 +1,12 @@
-/* What the fluid gives to bodies and faces, from the populations that cross or meet them. A link
- * hands over the momentum c (leaving + returning). Populations are offsets from rest, so the
+/* Momentum exchange: the forces on bodies and faces, from the populations that meet or cross them.
+ * A link hands over the momentum c (leaving + returning). Populations are offsets from rest, so the
  * constant pressure plays no part. */
 #pragma once
 
 #include "kernels/boundary/links.h"
 #include "kernels/primitives/tally.h"
 
+/* The density excess of the cell at a link's far end; of the site for REST. */
 KERNEL_RARE double site_density_excess(const Site *site, int link)
 {
     real moments[MOMENTS];
@@ -13,19 +14,22 @@ KERNEL_RARE double site_density_excess(const Site *site, int link)
     return moments[M_RHO];
 }
 
+/* The part of a link's leaving + returning that is due to the site's pressure. */
 KERNEL_INLINE double link_pressure(const Site *site, int link)
 {
     return 2 * link_weight(link) * site_density_excess(site, REST);
 }
 
-/* The faces behind which a surface ends. It goes on in the mirror image behind a driven face. */
+/* The faces in the mask `faces` that a link passes through and behind which a surface ends. Driven
+ * faces are left out, since a surface goes on in the mirror image behind them. */
 KERNEL_INLINE unsigned site_ends(const Site *site, int link, unsigned faces)
 {
     return site_meets(site, link, faces & ~site->args->step.physics.driven_faces);
 }
 
-/* A body's side bears a link's pressure along itself, which the next link the other way cancels.
- * Behind a slip or a pressure face there is no next link, so that part is left out. */
+/* Adds to `force` the momentum that one cut link gives a body. The link's pressure has a part along
+ * the body's side, which the next link the other way cancels. Behind a slip or a pressure face
+ * there is no next link, so that part is left out. */
 KERNEL_INLINE void body_add_force(const Site *site, int link, double momentum, double force[3])
 {
     const unsigned met = site_ends(site, link, physics_ghost_faces(&site->args->step.physics));
@@ -35,6 +39,7 @@ KERNEL_INLINE void body_add_force(const Site *site, int link, double momentum, d
         force[axis] += link_velocity(link, axis) * (met & 3U << 2 * axis ? shear : momentum);
 }
 
+/* Writes the force and the torque of one Contact to args->loads, in lattice units. */
 KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
 {
     if (list_index(place) >= args->count)
@@ -60,7 +65,7 @@ KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
     }
 }
 
-/* The part of a link's outflow that the velocity across one open face drives. */
+/* The part of a link's outflow that is due to the velocity across one open face. */
 KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
 {
     const StepArgs *step = &site->args->step;
@@ -73,8 +78,9 @@ KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
     return (face % 2 ? 6 : -6) * link_weight(link) * velocity;
 }
 
-/* The share of a link's outflow that belongs to an open face. At an edge, each has what the
- * velocity across it drives, and the pressure faces share any remainder. */
+/* The part of a link's `outflow` that belongs to the open face args->face. At an edge, each face
+ * has the part that is due to the velocity across it, and the pressure faces share any
+ * remainder. */
 KERNEL_RARE double face_outflow(const Site *site, int link, double outflow)
 {
     const BoundaryArgs *args = site->args;
@@ -94,7 +100,8 @@ KERNEL_RARE double face_outflow(const Site *site, int link, double outflow)
     return inlets & own ? driven : outflow - driven;
 }
 
-/* A link into an edge also bears the pressure on the other face, which is not this one's. */
+/* Adds to `force` the momentum that one link gives the face args->face. A link into an edge also
+ * bears the pressure on the other face, which is left out. */
 KERNEL_INLINE void face_add_force(const Site *site, int link, double momentum, double force[3])
 {
     const StepPhysics *physics = &site->args->step.physics;
@@ -109,7 +116,7 @@ KERNEL_INLINE void face_add_force(const Site *site, int link, double momentum, d
             link_velocity(link, axis) * (axis == site->args->face / 2 ? momentum : shear);
 }
 
-/* On the face itself, from the cell and its neighbour along the normal. */
+/* The density excess on args->face itself, from the site and its neighbour along the normal. */
 KERNEL_INLINE double face_density_excess(const Site *site)
 {
     const int face = site->args->face, outward = face_link(face), inward = link_opposite(outward);
@@ -121,6 +128,7 @@ KERNEL_INLINE double face_density_excess(const Site *site)
     return own + (own - site_density_excess(site, inward)) / 2;
 }
 
+/* Adds one cell of the face args->face to the sums FACE_* of a tally. */
 KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally *tally)
 {
     const Site site = site_find(args, range_cell(&args->step.part, place));

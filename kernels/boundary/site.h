@@ -1,5 +1,4 @@
-/* A cell and its surroundings: the faces of the box beside it, and the bodies that cut its links.
- */
+/* A cell and its surroundings: the patch's faces beside it, and the bodies that cut its links. */
 #pragma once
 
 #include "kernels/boundary/arguments.h"
@@ -8,22 +7,24 @@
 typedef struct {
     const BoundaryArgs *args;
     Cell cell;
-    unsigned faces;        /* of this rank's box, that the cell touches */
-    const float *fraction; /* of a WallCell; NULL if every link is whole */
+    unsigned faces;        /* mask of the patch's faces that the cell touches */
+    const float *fraction; /* of a WallCell; NULL if no link is cut */
 } Site;
 
+/* The site of a cell whose links are cut at `fraction`, which is NULL if none is cut. */
 KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell, const float *fraction)
 {
     const Site site = {args, cell, view_faces_of(&args->step.from, cell), fraction};
     return site;
 }
 
+/* The site of the wall cell with this index. */
 KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
 {
     return site_at(args, args->wall_cells[index].cell, args->wall_cells[index].fraction);
 }
 
-/* Looks the cell up among the wall cells, by bisection. */
+/* The site of any cell, which is searched for among the wall cells by bisection. */
 KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
 {
     const int64_t cell_index = view_index(&args->step.from, cell);
@@ -38,23 +39,25 @@ KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
     return site_at(args, cell, NULL);
 }
 
+/* Whether a body cuts a link of the site. */
 KERNEL_INLINE bool site_is_cut(const Site *site, int link)
 {
     return site->fraction && site->fraction[link] >= 0;
 }
 
-/* Those of the faces in a mask that the link passes through: none, one, or the two of an edge. */
+/* The faces in the mask `faces` that a link passes through: none, one, or the two of an edge. */
 KERNEL_INLINE unsigned site_meets(const Site *site, int link, unsigned faces)
 {
     return site->faces & link_faces(link) & faces;
 }
 
+/* The mask of the walls and velocity faces that a link passes through. */
 KERNEL_INLINE unsigned site_reflectors(const Site *site, int link)
 {
     return site_meets(site, link, physics_reflecting_faces(&site->args->step.physics));
 }
 
-/* The state of the cell at a link's far end, which may be a ghost. REST gives the site's own. */
+/* The stored words of the cell, or ghost cell, at a link's far end; of the site for REST. */
 KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;
@@ -66,12 +69,14 @@ KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
     return cell_at(from, cell);
 }
 
+/* Loads the state of the cell at a link's far end; of the site for REST. */
 KERNEL_INLINE void site_state(const Site *site, int link, real state[STATE_NUMBERS])
 {
     const StepArgs *step = &site->args->step;
     state_load(&step->quantiser, site_neighbour(site, link), step->from.component_stride, state);
 }
 
+/* Loads the moments of the cell at a link's far end; of the site for REST. */
 KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS])
 {
     real state[STATE_NUMBERS];
@@ -79,12 +84,13 @@ KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS
     state_moments(state, moments);
 }
 
+/* One component of an open face's value beside a cell, before any factor. */
 KERNEL_INLINE double face_value(const FaceValues *values, Cell cell, int component)
 {
     return ((const double *)values->data)[view_offset(values, cell) + component];
 }
 
-/* The velocity of a wall or a velocity face, beside a cell. */
+/* One component of the velocity of a wall or a velocity face beside a cell, in cells a step. */
 KERNEL_INLINE double face_velocity(const BoundaryArgs *args, int face, Cell cell, int axis)
 {
     if (args->step.physics.velocity_faces & 1U << face)

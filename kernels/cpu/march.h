@@ -8,7 +8,8 @@
 
 #include "kernels/cpu/tile.h"
 
-/* Only the populations that leave through all of `faces` are worked out. */
+/* Rebuilds a cell's populations into `sent`. Only those that leave through all of `faces` are
+ * worked out. */
 KERNEL_INLINE void send_cell(const Quantiser *quantiser, const Word *cell, int component_stride,
                              unsigned faces, real *sent)
 {
@@ -27,6 +28,7 @@ typedef struct {
     int x;
 } RowWalk;
 
+/* Prefetches the next STATE_WORDS cache lines of a row of `width` cells, and advances the walk. */
 KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride)
 {
     for (int count = 0; count < STATE_WORDS; count++) {
@@ -37,7 +39,8 @@ KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride
     }
 }
 
-/* The cell beside a row, at its X_MIN or X_MAX end. */
+/* Rebuilds the populations that enter a row from the cell beyond its X_MIN or X_MAX end, and
+ * prefetches the next row's such cell. */
 KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
 {
     const int stride = tile->step->from.component_stride, x = side == X_MIN ? -1 : tile->cells[0];
@@ -48,6 +51,7 @@ KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
               1U << (side ^ 1), tile_sent(tile, x, row.at[1]));
 }
 
+/* Rebuilds all populations of one cache line of cells into `sent`. */
 KERNEL_INLINE void send_line(const Quantiser *quantiser, const Word *cells, int component_stride,
                              real *sent)
 {
@@ -57,8 +61,8 @@ KERNEL_INLINE void send_line(const Quantiser *quantiser, const Word *cells, int 
 }
 
 /* Moves the columns of a cache line of cells up a plane, and leaves the new states of the cells
- * below in `next`. `sent` is the row before the cells', their own, and the one after. Counts the
- * faulty states in each lane. */
+ * below in `next`. `sent` holds the populations of the row before the cells, of their own row, and
+ * of the row after. Counts the faulty states in each lane. */
 KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *quantiser,
                                 bool with_eddies, real *const sent[3], real *columns, real *next,
                                 real faulty[LINE_REALS])
@@ -81,9 +85,9 @@ KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *qua
     }
 }
 
-/* The row after `row` sends while `row` receives, one cache line behind, and the row after that is
- * fetched: the processor does not foresee ten short streams. Returns false if a new state, or a
- * surplus one, is faulty. */
+/* Streams into one row of a tile and collides. The row after `row` sends while `row` receives, one
+ * cache line behind, and the row after both is prefetched: the processor does not foresee ten short
+ * streams. Returns false if a new state is faulty, even that of a surplus cell. */
 KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
 {
     const Collision collision = tile->step->collision;
@@ -117,7 +121,8 @@ KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
     return sound;
 }
 
-/* Reflects at the cells from `begin` to `end` of a row, which all touch the same walls. */
+/* Applies bounce-back at the cells from `begin` to `end` of a row, which all touch the walls in the
+ * mask `touched`. */
 KERNEL_INLINE void reflect_span(Tile *tile, int row, int begin, int end, unsigned touched)
 {
     const real *sent = tile_sent(tile, 0, row);
@@ -140,6 +145,7 @@ KERNEL_INLINE void reflect_span(Tile *tile, int row, int begin, int end, unsigne
     }
 }
 
+/* Applies bounce-back at every cell of a tile's row that touches a wall of the box. */
 KERNEL_INLINE void reflect_row(Tile *tile, int row, int plane)
 {
     const Step *step = tile->step;
@@ -152,7 +158,7 @@ KERNEL_INLINE void reflect_row(Tile *tile, int row, int plane)
         reflect_span(tile, row, begin, end, along | step_walls_at(step, 0, corner[0] + begin));
 }
 
-/* The words of the row's new states, a pitch apart. */
+/* Returns the stored words of the row's new states, TILE_PITCH apart, in the tile's own memory. */
 KERNEL_INLINE const Word *pack_row(Tile *tile, Cell start)
 {
 #ifdef STORE_Q16
@@ -173,6 +179,7 @@ KERNEL_INLINE const Word *pack_row(Tile *tile, Cell start)
 #endif
 }
 
+/* Writes the new states of the row that begins at `start` to step->to. */
 KERNEL_INLINE void store_row(Tile *tile, Cell start)
 {
     const FieldView *layout = &tile->step->from;
@@ -187,6 +194,7 @@ KERNEL_INLINE void store_row(Tile *tile, Cell start)
     }
 }
 
+/* Reports each faulty state among the new ones of the row that begins at `start`. */
 static void report_faulty(const Tile *tile, Cell start)
 {
     for (int x = 0; x < tile->cells[0]; x++) {
@@ -197,6 +205,7 @@ static void report_faulty(const Tile *tile, Cell start)
     }
 }
 
+/* Takes one step in all cells of a tile, plane by plane along z. */
 VECTOR_CLONES static void march_tile(Tile *tile)
 {
     const int *corner = tile->corner.at;
@@ -216,6 +225,7 @@ VECTOR_CLONES static void march_tile(Tile *tile)
         }
 }
 
+/* Takes one step in args->part, sharing its tiles among the OpenMP threads. */
 static void march(const StepArgs *args, Stream stream)
 {
     (void)stream;

@@ -7,13 +7,13 @@
 
 enum { PULL_WIDTH = 1024, PULL_HEIGHT = 16 };
 
-/* What is the same for the cells of a row, but for its ends. */
+/* What all cells of a row have in common, apart from the two at its ends. */
 typedef struct {
-    ptrdiff_t offsets[POPULATIONS]; /* to where each comes from */
-    unsigned walls, blocked;        /* those beside it, and the links through them */
+    ptrdiff_t offsets[POPULATIONS]; /* from a cell to the source of each arriving population */
+    unsigned walls, blocked;        /* the walls beside the row, and the links through them */
 } Row;
 
-/* The cells of one line, from `first` on. */
+/* The cells of one cache line, from `first` on. */
 typedef struct {
     _Alignas(CACHE_LINE) real f[POPULATIONS][LINE_REALS];
     const real *own;
@@ -33,6 +33,8 @@ KERNEL_INLINE uint32_t line_cuts(const Line *line)
     return fluid ? any & ~(uint32_t)CUT_SOLID : CUT_SOLID;
 }
 
+/* Streams the arriving populations into line->f, with half-way bounce-back on cut links if
+ * `with_cuts`. */
 KERNEL_INLINE void line_pull(Line *line, const Row *row, int stride, bool with_cuts)
 {
     FOR_LINE (x) {
@@ -47,7 +49,8 @@ KERNEL_INLINE void line_pull(Line *line, const Row *row, int stride, bool with_c
     }
 }
 
-/* Beyond a row's end is a wall, or its other end, or a ghost, which line_pull has taken. */
+/* Corrects the populations that enter a row through its X_MIN or X_MAX end, if that end is a wall
+ * or wraps. line_pull has already taken those from a ghost cell. */
 KERNEL_INLINE void line_pull_end(const Step *step, const Row *row, Line *line, int face)
 {
     const int x = face == X_MIN ? 0 : line->count - 1, stride = step->from.component_stride;
@@ -64,6 +67,7 @@ KERNEL_INLINE void line_pull_end(const Step *step, const Row *row, Line *line, i
                                                     : row->offsets[link_opposite(link)] + around)];
 }
 
+/* Adds the momentum of moving walls to the line's bounced-back populations. */
 static void line_push(const Step *step, const Row *row, Line *line)
 {
     for (int x = 0; x < line->count; x++) {
@@ -73,6 +77,7 @@ static void line_push(const Step *step, const Row *row, Line *line)
     }
 }
 
+/* Applies the faces of the box to a line's streamed populations: row ends and moving walls. */
 KERNEL_INLINE void line_meet_faces(const Step *step, const Row *row, Line *line)
 {
     const int left = line->first.at[0];
@@ -86,6 +91,7 @@ KERNEL_INLINE void line_meet_faces(const Step *step, const Row *row, Line *line)
         line_push(step, row, line);
 }
 
+/* Collides the line's cells in place, and reports any that becomes unsound. */
 KERNEL_INLINE void line_collide(const Step *step, bool with_eddies, Line *line)
 {
     const Collision collision = step->collision;
@@ -105,6 +111,7 @@ KERNEL_INLINE void line_collide(const Step *step, bool with_eddies, Line *line)
             fault_report(step->fault, step_fault_code(step, line->first) + (uint64_t)x);
 }
 
+/* Writes the line's populations to step->to. */
 KERNEL_INLINE void line_store(const Step *step, const Line *line)
 {
     real *target = step_target(step, line->own);
@@ -115,6 +122,7 @@ KERNEL_INLINE void line_store(const Step *step, const Line *line)
             memcpy(target, line->f[k], (size_t)line->count * sizeof(real));
 }
 
+/* The streaming offsets and the walls of the row that holds `cell`. */
 KERNEL_INLINE Row row_at(const Step *step, Cell cell)
 {
     const int stride = step->from.component_stride;
@@ -132,6 +140,7 @@ KERNEL_INLINE Row row_at(const Step *step, Cell cell)
     return row;
 }
 
+/* Takes one step in a cache line of cells: streams, collides and stores. */
 KERNEL_INLINE void line_update(const Step *step, const Row *row, Line *line, bool has_cuts)
 {
     const FieldView *from = &step->from;
@@ -140,7 +149,7 @@ KERNEL_INLINE void line_update(const Step *step, const Row *row, Line *line, boo
     else
         line_pull(line, row, from->component_stride, false);
     line_meet_faces(step, row, line);
-    /* The next row's, since the processor does not foresee so many short streams. */
+    /* Prefetches the next row, since the processor does not foresee so many short streams. */
     UNROLL
     for (int k = 0; k < POPULATIONS; k++)
         line_prefetch(line->own + row->offsets[k] + 1 + from->stride[1]);
@@ -151,6 +160,7 @@ KERNEL_INLINE void line_update(const Step *step, const Row *row, Line *line, boo
     line_store(step, line);
 }
 
+/* Takes one step in the cells of a row from `first` up to x = `end`, skipping solid lines. */
 VECTOR_CLONES static void pull_row(const Step *step, Cell first, int end)
 {
     static const uint32_t uncut[LINE_REALS];
@@ -166,6 +176,7 @@ VECTOR_CLONES static void pull_row(const Step *step, Cell first, int end)
     }
 }
 
+/* Takes one step in args->part, sharing its rows among the OpenMP threads. */
 static void pull(const StepArgs *args, Stream stream)
 {
     (void)stream;

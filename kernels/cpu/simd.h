@@ -13,8 +13,7 @@ enum { CACHE_LINE = 64, LINE_REALS = CACHE_LINE / sizeof(real) };
 #define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
-/* A loop over the numbers of a cache line. GCC would unroll a short one instead of vectorising it.
- */
+/* A loop over the numbers of a cache line. GCC would unroll a short one, and not vectorise it. */
 #define FOR_LINE(x)                                                                                \
     INDEPENDENT_ITERATIONS                                                                         \
     _Pragma("GCC unroll 1") for (int(x) = 0; (x) < LINE_REALS; (x)++)
@@ -25,9 +24,8 @@ KERNEL_INLINE void line_prefetch(const Word *line)
     __builtin_prefetch(line, 0, 3);
 }
 
-/* The same pointer, with its origin hidden from the compiler, which then reaches every array behind
- * it by a constant offset. Otherwise it keeps a pointer for each, and they overflow the registers.
- */
+/* `pointer`, with its origin hidden from the compiler, which then reaches every array behind it by
+ * a constant offset. Otherwise it keeps a pointer for each, and they overflow the registers. */
 #define OPAQUE(pointer)                                                                            \
     __extension__({                                                                                \
         __auto_type hidden = (pointer);                                                            \
@@ -48,8 +46,8 @@ KERNEL_INLINE void line_prefetch(const Word *line)
 #define VECTOR_CLONES
 #endif
 
-/* The front of a disturbance is full of subnormal numbers, which are very slow. Returns the
- * thread's mode for simd_end. */
+/* Makes this thread flush subnormal numbers to zero: the front of a disturbance is full of them,
+ * and they are very slow. Returns the thread's former mode, for simd_end. */
 static inline unsigned simd_begin(void)
 {
     const unsigned mode = _mm_getcsr();
@@ -57,6 +55,7 @@ static inline unsigned simd_begin(void)
     return mode;
 }
 
+/* Completes this thread's streaming stores, and restores the mode that simd_begin returned. */
 static inline void simd_end(unsigned mode)
 {
     _mm_sfence();
@@ -65,8 +64,7 @@ static inline void simd_end(unsigned mode)
 
 /* Writes an aligned cache line straight to memory, without reading it first. Narrow stores overflow
  * the processor's queue for them. A clone cannot choose an intrinsic, so the wide ones are
- * assembly.
- */
+ * assembly. */
 KERNEL_INLINE void line_stream(Word *to, const Word *from)
 {
     typedef Word Line[LINE_REALS];
@@ -100,6 +98,7 @@ static inline unsigned simd_begin(void)
     return (unsigned)mode;
 }
 
+/* Restores the floating-point mode that simd_begin returned. */
 static inline void simd_end(unsigned mode)
 {
     __asm__ volatile("msr fpcr, %0" : : "r"((unsigned long)mode) : "memory");
@@ -107,11 +106,13 @@ static inline void simd_end(unsigned mode)
 
 #else
 
+/* Does nothing: other processors keep their handling of subnormal numbers. */
 static inline unsigned simd_begin(void)
 {
     return 0;
 }
 
+/* Does nothing, since simd_begin changed no mode. */
 static inline void simd_end(unsigned mode)
 {
     (void)mode;
@@ -119,6 +120,7 @@ static inline void simd_end(unsigned mode)
 
 #endif
 
+/* Copies one cache line, with ordinary stores. */
 KERNEL_INLINE void line_stream(Word *to, const Word *from)
 {
     memcpy(to, from, CACHE_LINE);

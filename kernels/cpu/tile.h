@@ -26,14 +26,14 @@ typedef struct {
     int cells[3];
 } Tile;
 
-/* The populations that a cell sends. Cells, rows and planes count from the tile's corner; the ring
- * around it is at -1 and at `cells`. */
+/* Where the populations that a cell sends are kept. Cells, rows and planes count from the tile's
+ * corner; the ring around the tile is at -1 and at `cells`. */
 KERNEL_INLINE real *tile_sent(Tile *tile, int x, int row)
 {
     return tile->sent[(row + 3) % 3] + LINE_REALS + x;
 }
 
-/* The row that is read next. */
+/* The row that the march reads after `row`. */
 KERNEL_INLINE Cell tile_row_after(const Tile *tile, Cell row)
 {
     if (row.at[1] < tile->cells[1])
@@ -41,6 +41,7 @@ KERNEL_INLINE Cell tile_row_after(const Tile *tile, Cell row)
     return (Cell){{0, -1, int_min(row.at[2] + 1, tile->cells[2])}};
 }
 
+/* The stored words of a cell before the step, counted from the tile's corner. */
 KERNEL_INLINE const Word *tile_source(const Tile *tile, int x, int row, int plane)
 {
     const Step *step = tile->step;
@@ -49,6 +50,7 @@ KERNEL_INLINE const Word *tile_source(const Tile *tile, int x, int row, int plan
            step_source_plane(step, corner[2] + plane);
 }
 
+/* Reads a cell's Column from a row of tile->columns. */
 KERNEL_INLINE void column_load(const real *cell, Column *column)
 {
     moments_load(cell, TILE_PITCH, column->open);
@@ -57,6 +59,7 @@ KERNEL_INLINE void column_load(const real *cell, Column *column)
         column->rising[k] = cell[(MOMENTS + k) * TILE_PITCH];
 }
 
+/* Writes a cell's Column to a row of tile->columns. */
 KERNEL_INLINE void column_store(real *cell, const Column *column)
 {
     moments_store(cell, TILE_PITCH, column->open);

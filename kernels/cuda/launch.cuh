@@ -24,8 +24,8 @@ struct Launch {
     dim3 grid, block;
 };
 
-/* Fits a block to the box, so that a thin one idles few threads, and then at most `max_blocks` of
- * them. Threads stride over the rest. */
+/* The CUDA grid for a box of cells. A block is fitted to the box, so that a thin box idles few
+ * threads. There are at most `max_blocks` blocks, and threads stride over the remaining cells. */
 static Launch launch_over(const int cells[3], int max_blocks)
 {
     int block[3], grid[3], threads_left = LAUNCH_THREADS;
@@ -41,7 +41,7 @@ static Launch launch_over(const int cells[3], int max_blocks)
             dim3(block[0], block[1], block[2])};
 }
 
-/* Threads stride along z first, so that is the inner loop. */
+/* Calls `visit` for each cell of this thread. Threads stride along z first: the inner loop. */
 template <class Visit>
 static __device__ __forceinline__ void for_own_cells(int3 cells, Visit visit)
 {

@@ -21,6 +21,7 @@ struct ThreadColumn {
     int x, y, first, end;
 };
 
+/* The column of cells that a thread of this block marches through. */
 template <class T>
 static __device__ __forceinline__ ThreadColumn thread_column(const Step &step, int thread)
 {
@@ -40,7 +41,7 @@ static __device__ __forceinline__ void march_planes(const Step &step, const Thre
 {
     extern __shared__ real shared[];
     const FieldView *from = &step.from;
-    /* Threads beyond the box repeat the ring's work; nobody takes what they send. */
+    /* Threads beyond the box repeat the ring's work; no cell takes what they send. */
     const Word *source = step_source_column(&step, int_min(place.x, from->cells[0]),
                                             int_min(place.y, from->cells[1]));
     Word words[STATE_WORDS];
@@ -57,12 +58,13 @@ static __device__ __forceinline__ void march_planes(const Step &step, const Thre
             words_copy(source + (z == step.last_plane ? step.beyond_last : from->stride[2]),
                        from->component_stride, words, 1, STATE_WORDS);
         T::send(own, faces_links(SENT), f);
-        __barrier_sync(
-            0); /* unlike __syncthreads, it joins warps in different copies of this loop */
+        /* Unlike __syncthreads, this joins warps in different copies of the loop. */
+        __barrier_sync(0);
         receive(z, (Word *)((char *)source + step.to_below), own, f);
     }
 }
 
+/* Applies bounce-back at the walls in the mask `touched` to a thread's column. */
 template <class T>
 static __device__ __forceinline__ void march_reflect(const Step &step, unsigned touched,
                                                      const real *own, real f[POPULATIONS],
@@ -81,7 +83,8 @@ static __device__ __forceinline__ void march_reflect(const Step &step, unsigned 
         }
 }
 
-/* The thread's number is read anew, so that its post keeps no registers during the march. */
+/* Reports the faulty cell of this thread in the plane z. The thread's index is read anew, so that
+ * its ThreadColumn takes no registers during the march. */
 template <class T>
 static __device__ __forceinline__ void march_report(const Step &step, int z)
 {
@@ -91,7 +94,7 @@ static __device__ __forceinline__ void march_report(const Step &step, int z)
     fault_report(step.fault, step_fault_code(&step, Cell{{place.x, place.y, z}}));
 }
 
-/* The work of a thread inside the tile. */
+/* Streams, collides and stores the column of cells of a thread inside the tile. */
 template <class T, bool EDDIES>
 static __device__ __forceinline__ void march_cells(const Step &step, const ThreadColumn &place)
 {
@@ -121,6 +124,7 @@ static __device__ __forceinline__ void march_cells(const Step &step, const Threa
         march_report<T>(step, first_faulty);
 }
 
+/* One step in a block's tile: the inner warps update cells, and the ring's warps only send. */
 template <int WIDTH, int HEIGHT, int BLOCKS, bool EDDIES>
 static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     march_kernel(const Step step)
@@ -138,6 +142,7 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
         march_planes<T, 1U << X_MIN | 1U << X_MAX>(step, place, ignore);
 }
 
+/* Queues one step in args->part on `stream`, with tiles of WIDTH x HEIGHT cells. */
 template <int WIDTH, int HEIGHT, int BLOCKS>
 static void march(const StepArgs *args, Stream stream)
 {
@@ -152,8 +157,8 @@ static void march(const StepArgs *args, Stream stream)
     kernel<<<grid, T::THREADS, T::SHARED_BYTES, (cudaStream_t)stream>>>(step_from(args));
 }
 
-/* BLOCKS is how many of them should share a multiprocessor. Beyond DEPTH, neighbouring tiles drift
- * apart and stop finding each other's rows in the cache. */
+/* The StepKernel of one tile shape. BLOCKS is how many blocks should share a multiprocessor. Beyond
+ * DEPTH planes, neighbouring tiles drift apart and stop finding each other's rows in the cache. */
 template <int WIDTH, int HEIGHT, int BLOCKS, int DEPTH>
 constexpr StepKernel march_with_tile = {WIDTH,
                                         HEIGHT,

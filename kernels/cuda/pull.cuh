@@ -5,8 +5,9 @@
 
 constexpr int PULL_THREADS = 128, PULL_BLOCKS = REAL_BITS == 32 ? 8 : 4;
 
-/* Memory moves in sectors of 32 bytes, and one that is written in part must be read first. So solid
- * cells are left out only where they fill a sector. */
+/* Whether all cells in this thread's memory sector are solid; the whole warp must call it. Memory
+ * moves in sectors of 32 bytes, and a sector that is written in part must be read first. So solid
+ * cells are skipped only where they fill a sector. */
 static __device__ __forceinline__ bool sector_is_solid(unsigned cuts)
 {
     constexpr unsigned CELLS = 32 / sizeof(real);
@@ -14,6 +15,7 @@ static __device__ __forceinline__ bool sector_is_solid(unsigned cuts)
     return !(fluid >> (threadIdx.x % 32 & ~(CELLS - 1)) & ((1U << CELLS) - 1));
 }
 
+/* Takes one step in a cell whose cut links are the mask `cuts`: streams, collides and stores. */
 template <bool WALLS, bool EDDIES>
 static __device__ __forceinline__ void pull_cell(const Step &step, Cell cell, unsigned cuts)
 {
@@ -37,6 +39,7 @@ static __device__ __forceinline__ void pull_cell(const Step &step, Cell cell, un
         fault_report(step.fault, step_fault_code(&step, cell));
 }
 
+/* One step in this thread's cells, skipping sectors that are solid. */
 template <bool WALLS, bool EDDIES>
 static __global__ void __launch_bounds__(PULL_THREADS, PULL_BLOCKS)
     pull_kernel(const IN_PLACE Step step)
@@ -55,6 +58,7 @@ static __global__ void __launch_bounds__(PULL_THREADS, PULL_BLOCKS)
     }
 }
 
+/* Queues one step in args->part on `stream`, with blocks of WIDTH x HEIGHT threads. */
 template <int WIDTH, int HEIGHT>
 static void pull(const StepArgs *args, Stream stream)
 {

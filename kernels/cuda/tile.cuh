@@ -1,5 +1,5 @@
-/* How a block's threads cover a tile and the ring of cells around it, and how populations cross it
- * through shared memory. */
+/* How a block's threads cover a tile and the ring of cells around it, and how populations cross the
+ * tile through shared memory. */
 #pragma once
 
 #include "kernels/lbm/d3q19.h"
@@ -25,12 +25,13 @@ struct Tile {
         return make_int2(thread % WIDTH, row > HEIGHT ? -1 : row);
     }
 
+    /* Where in shared memory the cell at `in_tile` puts a plane's populations. */
     static __device__ __forceinline__ real *own_slots(real *shared, int2 in_tile, int plane)
     {
         return shared + (plane & 1) * BUFFER + (in_tile.y + 1) * ROW + in_tile.x + 1;
     }
 
-    /* Shares the populations in the mask `links`. */
+    /* Writes the populations in the mask `links` to the thread's slots in shared memory. */
     static __device__ __forceinline__ void send(real *own, unsigned links,
                                                 const real f[POPULATIONS])
     {
@@ -41,9 +42,9 @@ struct Tile {
     }
 
     /* Replaces the shared populations in the mask `links` by those sent from `distance` links
-     * upstream: 1 for what arrives, 0 for the thread's own again. They are volatile so that the
-     * compiler does not gather all reads behind the barrier, where every warp would wait for them.
-     */
+     * upstream: 1 for what arrives, 0 for the thread's own again. The slots are volatile so that
+     * the compiler does not gather all reads behind the barrier, where every warp would wait for
+     * them. */
     static __device__ __forceinline__ void fetch(const volatile real *own, unsigned links,
                                                  int distance, real f[POPULATIONS])
     {
@@ -56,6 +57,7 @@ struct Tile {
     }
 
   private:
+    /* The offset of a link's population from a cell's first slot. */
     static __device__ __forceinline__ int slot(int link)
     {
         return (link < ZP ? link : link - 2) * THREADS;

@@ -10,7 +10,7 @@ enum { MEAN_DENSITY, MEAN_VELOCITY, MEAN_PRODUCTS = 4, MEAN_COMPONENTS = 10 };
 typedef struct {
     FluidView fluid;
     FieldView means;
-    double samples; /* with the one being added */
+    double samples; /* counting the one being added */
 } AverageArgs;
 
 typedef enum {
@@ -25,6 +25,7 @@ typedef enum {
     QUANTITIES
 } Quantity;
 
+/* How many numbers a quantity has in each cell. */
 KERNEL_INLINE int quantity_components(Quantity quantity)
 {
     static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 3, 1, 6};
@@ -34,7 +35,7 @@ KERNEL_INLINE int quantity_components(Quantity quantity)
 typedef struct {
     AverageArgs state; /* all of this rank's cells */
     BoundaryArgs boundary;
-    int first[3], cells[3], stride[3]; /* of those sampled, along the user's axes */
+    int first[3], cells[3], stride[3]; /* of the sampled cells, along the user's axes */
     Quantity quantity;
     SampleScale scale;
     void *values; /* dense, in the lattice's precision; bytes for QUANTITY_SOLID */
@@ -42,7 +43,7 @@ typedef struct {
 
 typedef struct {
     FluidView fluid;
-    FieldView remembered; /* three components */
+    FieldView remembered; /* the velocity at the last check, along the user's axes */
 } ChangeArgs;
 
 /* Where the reduction of a change puts its sums in a Tally. */

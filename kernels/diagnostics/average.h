@@ -4,13 +4,15 @@
 #include "kernels/diagnostics/arguments.h"
 #include "kernels/lbm/macroscopic.h"
 
+/* The address of one of a cell's MEAN_COMPONENTS doubles. */
 KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int component)
 {
     return (double *)args->means.data + view_offset(&args->means, cell) +
            (ptrdiff_t)component * args->means.component_stride;
 }
 
-/* Welford's update, which never subtracts two large sums. */
+/* Adds a fluid cell's present state to its means, by Welford's update, which never subtracts two
+ * large sums. */
 KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
 {
     if (cell_is_solid(fluid_cell(&args->fluid, cell)))

@@ -4,7 +4,8 @@
 #include "kernels/diagnostics/arguments.h"
 #include "kernels/lbm/macroscopic.h"
 
-/* Compares the velocity with the remembered one, and then remembers it instead. */
+/* Adds a fluid cell's squared change of velocity, and its squared speed, to a tally. The present
+ * velocity then replaces the remembered one. */
 KERNEL_INLINE void change_cell(const ChangeArgs *args, Cell cell, Tally *tally)
 {
     if (cell_is_solid(fluid_cell(&args->fluid, cell)))

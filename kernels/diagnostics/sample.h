@@ -4,9 +4,8 @@
 #include "kernels/boundary/gradient.h"
 #include "kernels/diagnostics/average.h"
 
-/* The vorticity, and Q = -(du_a/dx_b)(du_b/dx_a) / 2, which is positive where rotation exceeds
- * strain.
- */
+/* A component of the vorticity, or Q = -(du_a/dx_b)(du_b/dx_a) / 2, in the user's units. Q is
+ * positive where rotation exceeds strain. */
 KERNEL_INLINE double sample_rotation(const SampleArgs *args, Cell cell, int component)
 {
     const Site site = site_find(&args->boundary, cell);
@@ -24,6 +23,7 @@ KERNEL_INLINE double sample_rotation(const SampleArgs *args, Cell cell, int comp
     return rate * rate * q;
 }
 
+/* One component of args->quantity in a fluid cell, in the user's units. */
 KERNEL_INLINE double sample_value(const SampleArgs *args, Cell cell, int component)
 {
     const AverageArgs *state = &args->state;
@@ -46,6 +46,7 @@ KERNEL_INLINE double sample_value(const SampleArgs *args, Cell cell, int compone
     }
 }
 
+/* Writes args->quantity for one sampled cell to args->values; zeros if the cell is solid. */
 KERNEL_INLINE void sample_cell(const SampleArgs *args, Cell place)
 {
     const int64_t cell_index =

@@ -8,13 +8,14 @@
 
 #define SOUND_SPEED 0.57735026918962576 /* 1/sqrt(3) cells a step */
 
-/* moments.h gives their meaning. */
+/* The indices of the ten moments; moments.h gives their meaning. */
 enum { M_RHO, M_X, M_Y, M_Z, M_XX, M_YY, M_ZZ, M_XY, M_XZ, M_YZ, MOMENTS };
 enum { FLUID_MOMENTS = M_XX }; /* the density and the velocity */
 
 /* What a cell stores; see state.h. */
 typedef enum { SCHEME_MOMENTS, SCHEME_POPULATIONS, SCHEMES } Scheme;
 
+/* How many numbers a cell's state has in a scheme. */
 KERNEL_INLINE int scheme_components(Scheme scheme)
 {
     return scheme == SCHEME_MOMENTS ? (int)MOMENTS : (int)POPULATIONS;
@@ -25,21 +26,22 @@ typedef struct {
     double magic; /* TRT's parameter; zero for another collision */
     double acceleration[3];
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
-    unsigned uniform_faces; /* the velocity faces that have one velocity, which a step gets as their
-                               `wall_velocity` */
-    unsigned guarded_faces; /* the pressure faces that resist backflow; see ghosts.h */
-    unsigned driven_faces;  /* the slip faces that the flow passes through; see ghosts.h */
-    unsigned filtered_faces; /* the walls whose cells damp their stress; see gather_step.h */
-    bool filtered_bodies;    /* the cells beside bodies do too */
+    /* The velocity faces with one velocity all over, which a step gets as their `wall_velocity`. */
+    unsigned uniform_faces;
+    unsigned guarded_faces;  /* the pressure faces that resist backflow; see ghosts.h */
+    unsigned driven_faces;   /* the slip faces that the flow passes through; see ghosts.h */
+    unsigned filtered_faces; /* the walls whose cells have the stress filter; see gather_step.h */
+    bool filtered_bodies;    /* the cells beside bodies have the stress filter */
     double wall_velocity[FACES][3];
 } StepPhysics;
 
-/* The faces that send populations back. */
+/* The mask of the faces with bounce-back: walls and velocity faces. */
 KERNEL_INLINE unsigned physics_reflecting_faces(const StepPhysics *physics)
 {
     return physics->wall_faces | physics->velocity_faces;
 }
 
+/* The mask of the walls that move. */
 KERNEL_INLINE unsigned physics_sliding_faces(const StepPhysics *physics)
 {
     unsigned sliding = 0;
@@ -49,12 +51,13 @@ KERNEL_INLINE unsigned physics_sliding_faces(const StepPhysics *physics)
     return sliding & physics->wall_faces;
 }
 
-/* The faces that fill the ghost cells behind them. */
+/* The mask of the faces that fill the ghost cells behind them: slip and pressure faces. */
 KERNEL_INLINE unsigned physics_ghost_faces(const StepPhysics *physics)
 {
     return physics->slip_faces | physics->pressure_faces;
 }
 
+/* The mask of the faces that fluid enters or leaves by: velocity and pressure faces. */
 KERNEL_INLINE unsigned physics_open_faces(const StepPhysics *physics)
 {
     return physics->velocity_faces | physics->pressure_faces;
@@ -65,19 +68,19 @@ typedef struct {
     int begin[3], end[3];
 } CellRange;
 
-/* The population scheme's step finds the bodies in a mask for each cell. It has a bit for each link
- * that is cut, and a solid cell has all of those and this one. */
+/* The population scheme's step finds the bodies in a cut mask for each cell. The mask has a bit for
+ * each link that is cut, and a solid cell has all of those bits and CUT_SOLID. */
 enum { CUT_SOLID = 1 << LINKS };
 
 typedef struct {
     FieldView from;
     void *to; /* laid out like `from` */
     StepPhysics physics;
-    FieldView cuts; /* those masks, as uint32_t; it has no data if there are none */
-    CellRange
-        part;  /* that a step updates; along x it begins and ends at a tile's edge, or the box's */
+    FieldView cuts; /* the cut masks, as uint32_t; without data if there are none */
+    /* The cells to update. Along x the range begins and ends at a tile's edge, or the patch's. */
+    CellRange part;
     int depth; /* planes that a tile is taken through */
-    /* A cell that becomes faulty lowers *fault to fault_base + its rank in the view. */
+    /* A cell that becomes faulty lowers *fault to fault_base + its view_index. */
     uint64_t *fault, fault_base;
     Quantiser quantiser;
     uint32_t seed; /* see dither_seed */
@@ -85,7 +88,8 @@ typedef struct {
 
 typedef struct {
     double of[FACES]; /* what multiplies each face's velocity */
-    double suction;   /* the mean speed at which that draws fluid in through the pressure faces */
+    /* The mean speed at which the velocity faces draw fluid in through the pressure faces. */
+    double suction;
 } FaceFactors;
 
 /* Cells of a lattice, with the velocity seen along the user's axes. */
@@ -112,19 +116,20 @@ typedef struct {
     Quantiser quantiser;
 } SolidArgs;
 
-/* Cells that store states and cells that store plain moments. They may be in the same place. */
+/* Cells that store states and cells that store plain moments. The two views may share memory. */
 typedef struct {
     FieldView states, moments;
     Quantiser quantiser;
 } ConvertArgs;
 
 typedef struct {
-    TransferArgs transfer;          /* of the state's numbers, unpacked */
-    int stored_number[POPULATIONS]; /* of each dense one */
+    TransferArgs transfer; /* of the state's numbers, unpacked */
+    /* For each number of the dense array, its index in the state. */
+    int stored_number[POPULATIONS];
     Quantiser quantiser;
 } StateTransferArgs;
 
-/* The user's units, for each of the lattice's. */
+/* The factors that turn lattice units into the user's. */
 typedef struct {
     double velocity;                  /* of one cell a step */
     double rate;                      /* of once a step */

@@ -10,13 +10,15 @@ typedef struct {
     real magic, odd_rate; /* see trt.h */
 } Collision;
 
-/* 1/tau-, from 1/tau and magic = (tau - 1/2) (tau- - 1/2). Without a magic the two are alike. */
+/* TRT's rate for the odd parts, 1/tau-, from 1/tau and magic = (tau - 1/2) (tau- - 1/2). With a
+ * magic of zero the two rates are equal, as in BGK. */
 KERNEL_INLINE real odd_rate_for(real even_rate, real magic)
 {
     const real slack = 2 - even_rate;
     return magic > 0 ? 2 * slack / (slack + 4 * magic * even_rate) : even_rate;
 }
 
+/* The collision's rates and acceleration in `real`, for a relaxation time of `tau` steps. */
 KERNEL_INLINE Collision collision_from(const StepPhysics *physics, double tau)
 {
     const double *a = physics->acceleration, c = physics->smagorinsky;
@@ -30,8 +32,9 @@ KERNEL_INLINE Collision collision_from(const StepPhysics *physics, double tau)
     return collision;
 }
 
-/* Smagorinsky's eddy viscosity is C^2 |S|, and the strain rate is S = -3 s / (2 tau') by the stress
- * s before collision. Together they give
+/* The share of the shear stress that survives a collision in LES, 1 - 1/tau'. Smagorinsky's eddy
+ * viscosity is C^2 |S|, and the strain rate is S = -3 s / (2 tau') by the stress s before
+ * collision. Together they give
  *
  *   tau' = (tau + sqrt(tau^2 + 18 sqrt(2) C^2 sqrt(s : s))) / 2 */
 KERNEL_INLINE real eddy_keep(const Collision *collision, const real stress[6])

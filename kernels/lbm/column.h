@@ -3,8 +3,8 @@
  * A march visits the planes of a tile in turn. In each plane, a column of cells receives the
  * populations that its neighbours in that plane send towards it. Those with cz = -1 complete the
  * cell below, those with cz = 0 belong to the cell in the plane, and those with cz = +1 wait for
- * the cell above. So each plane is read once, and a column carries fifteen numbers between planes.
- */
+ * the cell above. So each plane is read once, and a column carries fifteen numbers between
+ * planes. */
 #pragma once
 
 #include "kernels/lbm/moments.h"
@@ -13,10 +13,11 @@
 enum { CROSS_ALL, CROSS_X, CROSS_Y, CROSS_XX, CROSS_YY, CROSS_SUMS };
 
 typedef struct {
-    real open[MOMENTS];      /* the sums of the last plane's cell, short of what falls into it */
+    real open[MOMENTS];      /* the sums of the last plane's cell, lacking what comes from above */
     real rising[CROSS_SUMS]; /* what the last plane sent up */
 } Column;
 
+/* Gives the CROSS_SUMS of five populations with the same cz. */
 KERNEL_INLINE void cross_sums(real centre, real xp, real xm, real yp, real ym, real sum[CROSS_SUMS])
 {
     sum[CROSS_X] = xp - xm;
@@ -26,7 +27,7 @@ KERNEL_INLINE void cross_sums(real centre, real xp, real xm, real yp, real ym, r
     sum[CROSS_ALL] = centre + sum[CROSS_XX] + sum[CROSS_YY];
 }
 
-/* The complete sums of the cell below the plane in which the populations f arrived. */
+/* Gives the complete sums of the cell below the plane in which the populations f arrived. */
 KERNEL_INLINE void column_close(const Column *column, const real f[POPULATIONS], real sums[MOMENTS])
 {
     const real *open = column->open;

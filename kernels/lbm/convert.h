@@ -3,6 +3,7 @@
 
 #include "kernels/lbm/state.h"
 
+/* Writes the plain moments of one cell's stored state. */
 KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 {
     real moments[MOMENTS];
@@ -12,6 +13,7 @@ KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
                   args->moments.component_stride, moments);
 }
 
+/* Stores the state that has one cell's plain moments. */
 KERNEL_INLINE void from_moments_cell(const ConvertArgs *args, Cell cell)
 {
     real moments[MOMENTS];
@@ -21,7 +23,7 @@ KERNEL_INLINE void from_moments_cell(const ConvertArgs *args, Cell cell)
                      moments);
 }
 
-/* Files hold zeros for a solid cell. */
+/* Copies one cell's state to or from a file's dense array, which has zeros for a solid cell. */
 KERNEL_INLINE void transfer_state_cell(const StateTransferArgs *args, Cell cell)
 {
     const TransferArgs *transfer = &args->transfer;

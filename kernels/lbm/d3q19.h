@@ -13,6 +13,7 @@ enum {
     REST, POPULATIONS, LINKS = REST
 };
 
+/* One component of a link's lattice velocity c: -1, 0 or 1. */
 KERNEL_INLINE int link_velocity(int link, int axis)
 {
     static const int velocity[POPULATIONS][3] = {
@@ -25,11 +26,13 @@ KERNEL_INLINE int link_velocity(int link, int axis)
 }
 // clang-format on
 
+/* The link that points the other way. Not for REST. */
 KERNEL_INLINE int link_opposite(int link)
 {
     return link ^ 1;
 }
 
+/* A link's lattice weight w. */
 KERNEL_INLINE double link_weight(int link)
 {
     return link == REST ? 1.0 / 3 : link < XP_YP ? 1.0 / 18 : 1.0 / 36;
@@ -46,7 +49,7 @@ KERNEL_INLINE unsigned link_faces(int link)
     return faces;
 }
 
-/* The reverse: the links that leave through any of some faces. */
+/* The mask of the links that leave a cell through any face in the mask `faces`. */
 KERNEL_INLINE unsigned faces_links(unsigned faces)
 {
     unsigned links = 0;
@@ -74,18 +77,19 @@ KERNEL_INLINE int link_along(int link, int axis)
     return face_link(link_face(link, axis));
 }
 
-/* The coordinate planes xy, xz and yz are numbered 0, 1 and 2. These are their two axes. */
+/* The lower axis of a coordinate plane. The planes xy, xz and yz are numbered 0, 1 and 2. */
 KERNEL_INLINE int plane_first_axis(int plane)
 {
     return plane / 2;
 }
 
+/* The higher axis of the coordinate plane xy, xz or yz, numbered 0, 1 or 2. */
 KERNEL_INLINE int plane_second_axis(int plane)
 {
     return plane == 0 ? 1 : 2;
 }
 
-/* The image of a link in a plane across `axis`. */
+/* The mirror image of a link in a plane normal to `axis`. */
 KERNEL_INLINE int link_mirrored(int link, int axis)
 {
     if (!link_velocity(link, axis))

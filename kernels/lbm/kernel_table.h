@@ -21,7 +21,7 @@ typedef struct {
 /* A tuned step for tiles of width x height cells. */
 typedef struct {
     int width, height;
-    int ring;     /* cells all round a tile that it reads whole */
+    int ring;     /* layers of cells round a tile that the step reads whole */
     int resident; /* tiles that one processor works on at a time */
     int max_depth;
     size_t shared_bytes;

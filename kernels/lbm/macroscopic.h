@@ -3,12 +3,14 @@
 
 #include "kernels/lbm/state.h"
 
+/* The stored words of a cell of the view. */
 KERNEL_INLINE Word *fluid_cell(const FluidView *fluid, Cell cell)
 {
     return cell_at(&fluid->field, cell);
 }
 
-/* The velocity is rounded to `real`, so that moments set at rest read back as exactly zero. */
+/* A cell's density excess and velocity, in lattice units and along the user's axes. The half step
+ * of acceleration is rounded to `real`, so that a cell set at rest reads back as exactly zero. */
 KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
 {
     real moments[MOMENTS];
@@ -22,6 +24,7 @@ KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
     return value;
 }
 
+/* Puts one cell at the equilibrium of its density and velocity in args->values. */
 KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
 {
     const FluidView *fluid = &args->fluid;
@@ -35,6 +38,7 @@ KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
                      moments);
 }
 
+/* Makes one cell solid if args->solid marks it. */
 KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
 {
     const real solid[MOMENTS] = {NAN};
@@ -43,6 +47,7 @@ KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
                          args->field.component_stride, solid);
 }
 
+/* Adds one fluid cell to the sums and maxima TOTAL_* of a tally. */
 KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
 {
     if (cell_is_solid(fluid_cell(fluid, cell)))

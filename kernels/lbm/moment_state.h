@@ -5,26 +5,31 @@
 
 enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS };
 
+/* Gives the populations that a state sends along each link. */
 KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
 {
     moments_populations(state, f);
 }
 
+/* Gives a state's moments, which in this scheme are the state itself. */
 KERNEL_INLINE void state_moments(const real state[MOMENTS], real moments[MOMENTS])
 {
     moments_load(state, 1, moments);
 }
 
+/* Gives the state that has these moments, which in this scheme is a copy. */
 KERNEL_INLINE void state_from_moments(const real moments[MOMENTS], real state[MOMENTS])
 {
     moments_store(state, 1, moments);
 }
 
+/* Replaces a state's moments, which in this scheme are all of it. */
 KERNEL_INLINE void state_amend(real state[MOMENTS], const real moments[MOMENTS])
 {
     moments_store(state, 1, moments);
 }
 
+/* Turns a state into its mirror image in a plane across the axis `normal`. */
 KERNEL_INLINE void state_mirror(real state[MOMENTS], int normal)
 {
     UNROLL
@@ -34,6 +39,7 @@ KERNEL_INLINE void state_mirror(real state[MOMENTS], int normal)
     }
 }
 
+/* Gives the next state from the arriving populations f, by the cumulant collision. */
 KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULATIONS],
                                  real state[MOMENTS])
 {

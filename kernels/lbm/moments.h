@@ -11,6 +11,7 @@
 #include "kernels/lbm/arguments.h"
 #include "kernels/primitives/real.h"
 
+/* Reads ten moments that lie `component_stride` apart. */
 KERNEL_INLINE void moments_load(const real *cell, int component_stride, real state[MOMENTS])
 {
     UNROLL
@@ -18,6 +19,7 @@ KERNEL_INLINE void moments_load(const real *cell, int component_stride, real sta
         state[k] = cell[k * component_stride];
 }
 
+/* Writes ten moments `component_stride` apart. */
 KERNEL_INLINE void moments_store(real *cell, int component_stride, const real state[MOMENTS])
 {
     UNROLL
@@ -26,7 +28,7 @@ KERNEL_INLINE void moments_store(real *cell, int component_stride, const real st
 }
 
 /* True once the density has left (0, 2) or a velocity has reached the speed of sound. Fluid cannot
- * become NaN without that happening first. */
+ * become NaN without becoming unsound first. */
 KERNEL_INLINE bool moments_are_unsound(const real state[FLUID_MOMENTS])
 {
     int unsound = REAL_ABS(state[M_RHO]) >= 1;
@@ -47,7 +49,7 @@ KERNEL_INLINE void sums_add(real sums[MOMENTS], int link, real f)
             sums[k] += weight[k] > 0 ? f : -f;
 }
 
-/* Of all the populations that arrive in a cell. */
+/* Gives the sums of all the populations that arrive in a cell. */
 KERNEL_INLINE void sums_of(const real f[POPULATIONS], real sums[MOMENTS])
 {
     UNROLL
@@ -59,7 +61,7 @@ KERNEL_INLINE void sums_of(const real f[POPULATIONS], real sums[MOMENTS])
     sums_add(sums, REST, f[REST]);
 }
 
-/* The velocity, and the stress without its trace. */
+/* Gives the velocity and the traceless stress of a cell's sums. */
 KERNEL_INLINE void sums_motion(const real sums[MOMENTS], real u[3], real stress[6])
 {
     const real inverse_rho = real_inverse(1 + sums[M_RHO]);

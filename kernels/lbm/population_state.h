@@ -6,6 +6,7 @@
 
 enum { STATE_NUMBERS = POPULATIONS, STATE_FLUID_NUMBERS = POPULATIONS };
 
+/* Gives the populations that a state sends, which in this scheme are the state itself. */
 KERNEL_INLINE void state_populations(const real state[POPULATIONS], real f[POPULATIONS])
 {
     UNROLL
@@ -13,6 +14,7 @@ KERNEL_INLINE void state_populations(const real state[POPULATIONS], real f[POPUL
         f[link] = state[link];
 }
 
+/* Gives the ten moments of a state's populations, as moments.h defines those of a state. */
 KERNEL_INLINE void state_moments(const real state[POPULATIONS], real moments[MOMENTS])
 {
     real sums[MOMENTS], *u = moments + M_X;
@@ -25,8 +27,11 @@ KERNEL_INLINE void state_moments(const real state[POPULATIONS], real moments[MOM
             (sums[M_XX + a] - sums[M_RHO] * REAL(1.0 / 3)) / (1 + sums[M_RHO]) - u[a] * u[a];
 }
 
-/* f = w (rho - 1 + 3 rho c.u + 9/2 rho (c c - I/3) : (u u + s)), which without a stress s is the
- * equilibrium of trt.h. */
+/* Gives the populations that have these moments and no higher ones:
+ *
+ *   f = w (rho - 1 + 3 rho c.u + 9/2 rho (c c - I/3) : (u u + s))
+ *
+ * Without a stress s, this is the equilibrium of trt.h. */
 KERNEL_INLINE void state_from_moments(const real moments[MOMENTS], real state[POPULATIONS])
 {
     const real rho = 1 + moments[M_RHO], *u = moments + M_X;
@@ -51,6 +56,7 @@ KERNEL_INLINE void state_from_moments(const real moments[MOMENTS], real state[PO
     }
 }
 
+/* Changes a state's ten moments to `moments`, and keeps its higher ones. */
 KERNEL_INLINE void state_amend(real state[POPULATIONS], const real moments[MOMENTS])
 {
     real present[MOMENTS], before[POPULATIONS], after[POPULATIONS];
@@ -62,6 +68,7 @@ KERNEL_INLINE void state_amend(real state[POPULATIONS], const real moments[MOMEN
         state[link] += after[link] - before[link];
 }
 
+/* Turns a state into its mirror image in a plane across the axis `normal`. */
 KERNEL_INLINE void state_mirror(real state[POPULATIONS], int normal)
 {
     real f[POPULATIONS];
@@ -73,6 +80,7 @@ KERNEL_INLINE void state_mirror(real state[POPULATIONS], int normal)
                                     : f[link_mirrored(link, 2)];
 }
 
+/* Gives the next state from the arriving populations f, by the TRT or BGK collision. */
 KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULATIONS],
                                  real state[POPULATIONS])
 {

@@ -10,6 +10,7 @@ typedef struct {
     ptrdiff_t behind[FACES];
 } Surround;
 
+/* The offsets from a cell to its six neighbours, allowing for axes that wrap. */
 KERNEL_INLINE Surround surround_of(const FieldView *view, Cell cell)
 {
     Surround surround;
@@ -19,7 +20,7 @@ KERNEL_INLINE Surround surround_of(const FieldView *view, Cell cell)
     return surround;
 }
 
-/* The offset from a cell to the population that comes back along `link`, if that is whole. */
+/* The offset from a cell to the population that streams in against an uncut `link`. */
 KERNEL_INLINE ptrdiff_t pull_offset(const Surround *surround, int component_stride, int link)
 {
     ptrdiff_t offset = link_opposite(link) * component_stride;
@@ -30,13 +31,14 @@ KERNEL_INLINE ptrdiff_t pull_offset(const Surround *surround, int component_stri
     return offset;
 }
 
+/* The address of a cell's cut mask; see CUT_SOLID. */
 KERNEL_INLINE const uint32_t *pull_cuts(const Step *step, Cell cell)
 {
     return (const uint32_t *)step->cuts.data + view_offset(&step->cuts, cell);
 }
 
-/* Adds the push of the walls in `touched` to the populations f that they returned, which lie
- * `stride` apart. A link that is in `cuts` meets a body first. */
+/* Adds the momentum of the moving walls in `touched` to the populations f that they bounced back,
+ * which lie `stride` apart. A link in the mask `cuts` meets a body first, and gets none. */
 KERNEL_INLINE void pull_push(const Walls *walls, unsigned touched, unsigned cuts, real *f,
                              int stride)
 {

@@ -2,30 +2,31 @@
  *
  * Most changes in a step are less than a quantum, and rounding to the nearest would lose them. So
  * the density and the velocity are dithered: they round up or down at random, with the right mean.
- * Their noise does the same for the stress, which is not conserved and needs no more. */
+ * Their noise also dithers the stress, which is not conserved and needs no more. */
 #pragma once
 
 #include "kernels/lbm/moments.h"
 
 enum { STATE_WORDS = MOMENTS / 2, FLUID_WORDS = STATE_FLUID_NUMBERS / 2 };
-enum { Q16_SOLID = 0x8000 }; /* the first word, with a density that no fluid is given */
+enum { Q16_SOLID = 0x8000 }; /* a solid cell's first word: a density that no fluid is given */
 
+/* The range, RANGE_*, that a moment is quantised in. */
 KERNEL_INLINE int q16_range(int moment)
 {
     return moment == M_RHO ? RANGE_DENSITY : moment < M_XX ? RANGE_VELOCITY : RANGE_STRESS;
 }
 
-/* A float of 1.5 * 2^23 has no bits for a fraction, so its low half counts whole numbers. Going
- * through one is faster than converting. */
+/* A float of 1.5 * 2^23 has no bits for a fraction, so its low half counts whole numbers. Rounding
+ * by way of such a float is faster than a conversion to an integer. */
 #define Q16_CARRIER 0x1.8p23F
-enum { Q16_CARRIER_HIGH = 0x4b40 }; /* the high half of its bits */
+enum { Q16_CARRIER_HIGH = 0x4b40 }; /* the high half of Q16_CARRIER's bits */
 
 typedef union {
     uint32_t bits;
     real number;
 } Carrier;
 
-/* The low half is the integer nearest to the product. */
+/* Returns a word whose low half is the integer nearest to value * scale. */
 KERNEL_INLINE uint32_t q16_round(real value, real scale)
 {
     Carrier carrier;
@@ -33,17 +34,18 @@ KERNEL_INLINE uint32_t q16_round(real value, real scale)
     return carrier.bits;
 }
 
-/* One half of `low`, under the low half of `high`. */
+/* Makes a word from half number `half` of `low`, with the low half of `high` above it. */
 KERNEL_INLINE uint32_t q16_join(uint32_t low, int half, uint32_t high)
 {
 #ifdef __CUDA_ARCH__
-    return __byte_perm(low, high, half ? 0x5432 : 0x5410); /* which the compiler does not find */
+    return __byte_perm(low, high, half ? 0x5432 : 0x5410); /* the compiler does not find this */
 #else
     return (low >> 16 * half & 0xffff) | high << 16;
 #endif
 }
 
-/* The count in one half of a word, times the quantum. Turning its sign bit adds Q16_QUANTA. */
+/* The count in one half of a word, times the quantum. Flipping the count's sign bit adds
+ * Q16_QUANTA. */
 KERNEL_INLINE real q16_value(Word word, int half, real quantum)
 {
     const Carrier carrier = {q16_join(word ^ 0x80008000U, half, Q16_CARRIER_HIGH)};
@@ -64,11 +66,13 @@ KERNEL_INLINE real q16_noise(uint32_t *bits)
     return (real)(int32_t)*bits;
 }
 
+/* Whether a stored cell is solid, which a first word of Q16_SOLID marks. */
 KERNEL_INLINE bool cell_is_solid(const Word *cell)
 {
     return cell[0] == Q16_SOLID;
 }
 
+/* Turns a cell's words into its moments, with a density of NaN if the cell is solid. */
 KERNEL_INLINE void state_unpack(const Quantiser *quantiser, const Word words[STATE_WORDS],
                                 real state[MOMENTS])
 {
@@ -78,6 +82,7 @@ KERNEL_INLINE void state_unpack(const Quantiser *quantiser, const Word words[STA
     state[M_RHO] = cell_is_solid(words) ? NAN : state[M_RHO];
 }
 
+/* Quantises moments into a cell's words, dithered by `seed`; NO_DITHER rounds to the nearest. */
 KERNEL_INLINE void state_pack(const Quantiser *quantiser, uint32_t seed, const real state[MOMENTS],
                               Word words[STATE_WORDS])
 {
@@ -95,6 +100,7 @@ KERNEL_INLINE void state_pack(const Quantiser *quantiser, uint32_t seed, const r
     words[0] = isnan(state[M_RHO]) ? (Word)Q16_SOLID : words[0];
 }
 
+/* Whether any moment lies beyond its range, so that packing would lose it. */
 KERNEL_INLINE bool state_overflows(const Quantiser *quantiser, const real state[MOMENTS])
 {
     real largest[RANGES];
@@ -112,7 +118,8 @@ KERNEL_INLINE bool state_overflows(const Quantiser *quantiser, const real state[
     return beyond;
 }
 
-/* The ranges lie within what is sound. */
+/* Whether a step that reaches these moments must stop the run. The ranges hold only sound states,
+ * so the test for overflow is enough. */
 KERNEL_INLINE bool state_is_faulty(const Quantiser *quantiser, const real moments[MOMENTS])
 {
     return state_overflows(quantiser, moments);

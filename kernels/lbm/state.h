@@ -1,26 +1,26 @@
 /* A cell's state after collision, in the scheme and the storage that the including source is
  * compiled for. A scheme defines:
  *
- *   STATE_NUMBERS, STATE_FLUID_NUMBERS      how many it has, and of those the first that change
- *                                           with the density and the velocity
- *   state_populations(state, f)             what it sends along each link
- *   state_moments(state, moments)           its moments, as moments.h defines them
- *   state_from_moments(moments, state)      the state that has those, and nothing beyond them
- *   state_amend(state, moments)             gives it those, and keeps what it has beyond them
- *   state_mirror(state, axis)               its image in a plane across the axis
- *   state_collide(collision, f, state)      the next state, from the populations that arrive
+ *   STATE_NUMBERS                         how many numbers a state has
+ *   STATE_FLUID_NUMBERS                   how many, from the first, hold density and velocity
+ *   state_populations(state, f)           the populations sent along each link
+ *   state_moments(state, moments)         the ten moments, as moments.h defines them
+ *   state_from_moments(moments, state)    the state with these moments and no higher ones
+ *   state_amend(state, moments)           sets the ten moments, and keeps the higher ones
+ *   state_mirror(state, axis)             the mirror image in a plane across the axis
+ *   state_collide(collision, f, state)    the next state, from the populations that arrive
  *
  * A storage defines:
  *
- *   STATE_WORDS, FLUID_WORDS                the components of a field that hold those numbers
- *   state_unpack(coding, words, state)
- *   state_pack(coding, seed, state, words)  see dither_seed
- *   state_overflows(coding, state)          whether packing would lose it
- *   state_is_faulty(coding, moments)        whether a step that reaches those must stop the run
+ *   STATE_WORDS, FLUID_WORDS              the components of a field that hold those numbers
+ *   state_unpack(quantiser, words, state)
+ *   state_pack(quantiser, seed, state, words)
+ *   state_overflows(quantiser, state)     whether packing would lose the state
+ *   state_is_faulty(quantiser, moments)   whether a step that reaches them must stop the run
  *   cell_is_solid(cell)
  *
- * A solid cell has the state of a density of NaN, which every collision hands on. So it stays solid
- * with no test in the step. */
+ * A solid cell has a density of NaN, which every collision hands on. So the cell stays solid with
+ * no test in the step. */
 #pragma once
 
 #include "kernels/primitives/fault.h"
@@ -37,11 +37,13 @@
 #include "kernels/lbm/float_storage.h"
 #endif
 
+/* The address of a cell's first stored word. */
 KERNEL_INLINE Word *cell_at(const FieldView *field, Cell cell)
 {
     return (Word *)field->data + view_offset(field, cell);
 }
 
+/* Copies `count` words between two strided arrays. */
 KERNEL_INLINE void words_copy(const Word *from, int from_stride, Word *to, int to_stride, int count)
 {
     UNROLL
@@ -49,7 +51,7 @@ KERNEL_INLINE void words_copy(const Word *from, int from_stride, Word *to, int t
         to[k * to_stride] = from[k * from_stride];
 }
 
-/* Only what the caller uses is read. */
+/* Loads a stored cell's state. Once inlined, it reads only the numbers that the caller uses. */
 KERNEL_INLINE void state_load(const Quantiser *quantiser, const Word *cell, int component_stride,
                               real state[STATE_NUMBERS])
 {
@@ -58,7 +60,7 @@ KERNEL_INLINE void state_load(const Quantiser *quantiser, const Word *cell, int 
     state_unpack(quantiser, words, state);
 }
 
-/* For a step, which looks for faults itself. */
+/* Stores a state with the dither of `seed`. The caller, a step, checks for overflow itself. */
 KERNEL_INLINE void state_store_dithered(const Quantiser *quantiser, uint32_t seed, Word *cell,
                                         int component_stride, const real state[STATE_NUMBERS])
 {
@@ -67,7 +69,8 @@ KERNEL_INLINE void state_store_dithered(const Quantiser *quantiser, uint32_t see
     words_copy(words, 1, cell, component_stride, STATE_WORDS);
 }
 
-/* Rounds to the nearest, so a state that was loaded is stored as it was. */
+/* Stores a state, and reports an overflow of q16. It rounds to the nearest, so a state that was
+ * loaded is stored as it was. */
 KERNEL_INLINE void state_store(const Quantiser *quantiser, Word *cell, int component_stride,
                                const real state[STATE_NUMBERS])
 {
@@ -76,6 +79,7 @@ KERNEL_INLINE void state_store(const Quantiser *quantiser, Word *cell, int compo
         fault_report(quantiser->overflow, 0);
 }
 
+/* Loads the ten moments of a stored cell. */
 KERNEL_INLINE void cell_moments(const Quantiser *quantiser, const Word *cell, int component_stride,
                                 real moments[MOMENTS])
 {
@@ -84,6 +88,7 @@ KERNEL_INLINE void cell_moments(const Quantiser *quantiser, const Word *cell, in
     state_moments(state, moments);
 }
 
+/* Stores the state that has these moments and no higher ones, and reports an overflow of q16. */
 KERNEL_INLINE void cell_set_moments(const Quantiser *quantiser, Word *cell, int component_stride,
                                     const real moments[MOMENTS])
 {
@@ -92,7 +97,8 @@ KERNEL_INLINE void cell_set_moments(const Quantiser *quantiser, Word *cell, int 
     state_store(quantiser, cell, component_stride, state);
 }
 
-/* Picks without an index, which on a GPU would move the array out of the registers. */
+/* The stored velocity along an axis. It is chosen without an index, which on a GPU would move the
+ * array out of the registers. */
 KERNEL_INLINE real moments_velocity(const real moments[MOMENTS], int axis)
 {
     return axis == 0 ? moments[M_X] : axis == 1 ? moments[M_Y] : moments[M_Z];

@@ -18,10 +18,11 @@ typedef struct {
     Quantiser quantiser;
     uint32_t seed;
     int last_plane;
-    ptrdiff_t beyond_last; /* from that plane to the next, in words */
+    ptrdiff_t beyond_last; /* from last_plane to the plane after it, in words */
     ptrdiff_t to_below;    /* from a cell in `from` to the one below it in `to`, in bytes */
 } Step;
 
+/* Turns a step's arguments into the form that the tuned steps take. */
 KERNEL_INLINE Step step_from(const StepArgs *args)
 {
     Step step;
@@ -44,7 +45,7 @@ KERNEL_INLINE Step step_from(const StepArgs *args)
     return step;
 }
 
-/* Where the column (x, y) is read in the plane z = 0; either may be one beyond the box. The ghost
+/* Where the column (x, y) is read in the plane z = 0; x or y may be one beyond the patch. The ghost
  * cells behind a wall are all alike, and on x each costs a cache line, so one column serves all. */
 KERNEL_INLINE const Word *step_source_column(const Step *step, int x, int y)
 {
@@ -55,7 +56,7 @@ KERNEL_INLINE const Word *step_source_column(const Step *step, int x, int y)
            (view_layer(from, 0, x) + view_layer(from, 1, y) * from->stride[1]);
 }
 
-/* From there, how far it is to the plane z. */
+/* The offset in words from step_source_column to the plane z, which may be one beyond the patch. */
 KERNEL_INLINE ptrdiff_t step_source_plane(const Step *step, int z)
 {
     return view_layer(&step->from, 2, z) * step->from.stride[2];
@@ -67,12 +68,13 @@ KERNEL_INLINE Word *step_target(const Step *step, const Word *source)
     return (Word *)((char *)step->to + ((const char *)source - (const char *)step->from.data));
 }
 
-/* The walls that the layer `index` of an axis touches. */
+/* The mask of the bounce-back faces that the layer `index` of an axis touches. */
 KERNEL_INLINE unsigned step_walls_at(const Step *step, int axis, int index)
 {
     return step->walls.faces & view_faces_at(&step->from, axis, index);
 }
 
+/* The code that a faulty cell reports; see StepArgs.fault. */
 KERNEL_INLINE uint64_t step_fault_code(const Step *step, Cell cell)
 {
     return step->fault_base + (uint64_t)view_index(&step->from, cell);

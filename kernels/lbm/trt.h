@@ -1,17 +1,20 @@
-/* The two-relaxation-time collision (Ginzburg 2005), with Guo's force. BGK is its case of equal
- * times.
+/* The two-relaxation-time (TRT) collision (Ginzburg 2005), with Guo's force. BGK is its case of
+ * equal times.
  *
  * The populations of a link and its opposite have an even part, half their sum, and an odd part,
  * half their difference. Each part changes by rate (equilibrium - part) + (1 - rate / 2) force:
  *
- *   even:  equilibrium = w (rho - 1 + rho (9/2 (c.u)^2 - 3/2 u.u)),  force = w rho (9 c.u c.a - 3
- * u.a) odd:   equilibrium = 3 w rho c.u,                                force = 3 w rho c.a
+ *   even equilibrium = w (rho - 1 + rho (9/2 (c.u)^2 - 3/2 u.u))
+ *   even force       = w rho (9 c.u c.a - 3 u.a)
+ *   odd equilibrium  = 3 w rho c.u
+ *   odd force        = 3 w rho c.a
  *
  * with the fluid's velocity u, half-way through the step's acceleration a. */
 #pragma once
 
 #include "kernels/lbm/collision.h"
 
+/* The product c . v of a link's velocity with a vector. Not for REST. */
 KERNEL_INLINE real link_dot(int link, const real v[3])
 {
     if (link < XP_YP)
@@ -21,9 +24,10 @@ KERNEL_INLINE real link_dot(int link, const real v[3])
            (link_velocity(link, b) > 0 ? v[b] : -v[b]);
 }
 
-/* The rest population and the odd axial parts take what keeps the mass and adds the force. So the
- * rounding of the weights adds neither, which in fp32 would bias a slow flow at every step.
- * `fluid` gets the new density excess and velocity. */
+/* Collides the populations f in place, and gives the new density excess and velocity in `fluid`.
+ * The rest population and the odd axial parts take whatever conserves the mass and adds the force.
+ * So the rounding of the weights adds no mass or momentum, which in fp32 would bias a slow flow at
+ * every step. */
 KERNEL_INLINE void trt_collide(const Collision *collision, bool with_eddies, real f[POPULATIONS],
                                real fluid[FLUID_MOMENTS])
 {

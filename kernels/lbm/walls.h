@@ -14,11 +14,14 @@ KERNEL_INLINE real link_wall_push(int link, const double wall_velocity[3])
 }
 
 typedef struct {
-    unsigned faces; /* mask of the faces that reflect; see boundary_mend for velocity faces */
+    /* The mask of the faces with bounce-back. For what a velocity face needs beyond that, see
+     * src/boundary/face_bounce_back.c. */
+    unsigned faces;
     unsigned sliding;
     real push[FACES][LINKS];
 } Walls;
 
+/* Works out what each bounce-back face adds along each link. */
 KERNEL_INLINE Walls walls_from(const StepPhysics *physics)
 {
     Walls walls;
@@ -35,8 +38,9 @@ typedef struct {
     real share[LINKS], push[LINKS];
 } Reflection;
 
-/* `touched` is the mask of all the walls beside a cell. A link into the edge between two of them
- * rests, and each returns half. */
+/* How the wall on `face` bounces back a cell's populations. `touched` is the mask of all the walls
+ * beside the cell. The edge between two walls is at rest, and each returns half of a link into
+ * it. */
 KERNEL_INLINE Reflection wall_reflection(const Walls *walls, int face, unsigned touched)
 {
     Reflection reflection;

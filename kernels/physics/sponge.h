@@ -1,14 +1,16 @@
-/* An absorbing layer. It draws the density and the velocity towards their own recent means:
+/* An absorbing layer, or sponge, draws the density and the velocity towards their running means:
  *
  *   dq/dt = -strength depth^2 (q - mean),    d mean/dt = forgetting (q - mean)
  *
- * One rate for both leaves the impedance alone, so sound enters without an echo. A steady flow
- * equals its mean, and is not changed. */
+ * One rate for density and velocity leaves the impedance alone, so sound enters without an echo. A
+ * steady flow equals its mean, and is not changed. */
 #pragma once
 
 #include "kernels/lbm/state.h"
 #include "kernels/physics/arguments.h"
 
+/* Damps one cell of a sponge, and updates its running means. With a strength of zero, only the
+ * means change. */
 KERNEL_INLINE void sponge_cell(const SpongeArgs *args, Cell cell)
 {
     Word *stored = cell_at(&args->field, cell), words[STATE_WORDS];

@@ -13,15 +13,15 @@ typedef struct {
 
     /* The finest level has, dense, a mask of each cell's open faces; see operator.h. */
     const uint8_t *openings;
-    unsigned fixed_faces; /* of this rank's box */
-    FieldView weights;    /* any other level has a float for each face */
+    unsigned fixed_faces; /* mask of the patch's faces on which the solution is zero */
+    FieldView weights;    /* a float for each face of a cell, on every level but the finest */
 
     int first[3], whole[3]; /* this rank's first cell, and the cells of all ranks */
     bool periodic[3];
     double last_width[3]; /* of an axis's last cell, as a share of the others' */
 } LevelView;
 
-/* Colours for a box of cells or tiles, such that no neighbours have the same. */
+/* Colours for a box of cells or tiles, such that no two neighbours share a colour. */
 typedef struct {
     int first[3], cells[3]; /* this rank's */
     int seam[3];            /* the last layer of an odd periodic axis; otherwise negative */
@@ -34,7 +34,7 @@ typedef struct {
     float eigenvalue[CUBE_SIDE];
 } LineBasis;
 
-/* What lies beyond an end of such a line. Its basis has the index low + LINE_ENDS * high. */
+/* What lies beyond an end of a tile's line, whose basis has the index low + LINE_ENDS * high. */
 enum { END_OPEN, END_CLOSED, END_FIXED, LINE_ENDS };
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
     uint8_t basis[3];
 } TileKind;
 
-/* A launch visits the cells or tiles in pairs along x. */
+/* A launch of a smoother visits the cells or tiles in pairs along x. */
 typedef struct {
     LevelView level;
     Colouring colouring;
@@ -68,7 +68,7 @@ typedef struct {
     double factor;
 } KrylovArgs;
 
-/* Neighbours along x that belong to one sealed cavity. */
+/* A row of neighbouring cells along x that belong to one sealed cavity. */
 typedef struct {
     int64_t offset; /* in a field of doubles */
     int cells, cavity;

@@ -1,4 +1,5 @@
-/* Between a level and the next, whose cells are aggregates of up to 2 x 2 x 2.
+/* Restriction and prolongation between a multigrid level and the next, whose cells are aggregates
+ * of up to 2 x 2 x 2.
  *
  * A rank whose first layer is odd begins inside another rank's aggregates. Its part of their sums
  * goes into its ghost cells, for a gather-scatter to add. The sums are of floats, in doubles, so
@@ -9,7 +10,7 @@
 
 enum { AGGREGATE_MEMBERS = 8 };
 
-/* The aggregate at a place in a launch over all that this rank has a part in. */
+/* The coarse cell at a place in a launch over all aggregates that this rank has a part in. */
 KERNEL_INLINE Cell aggregate_at(const LevelView *fine, Cell place)
 {
     UNROLL
@@ -18,7 +19,7 @@ KERNEL_INLINE Cell aggregate_at(const LevelView *fine, Cell place)
     return place;
 }
 
-/* Returns whether the member is this rank's. */
+/* Gives the fine cell that is one member of an aggregate, and returns whether it is this rank's. */
 KERNEL_INLINE bool aggregate_member(const LevelView *fine, Cell place, int member, Cell *cell)
 {
     bool inside = true;
@@ -30,6 +31,7 @@ KERNEL_INLINE bool aggregate_member(const LevelView *fine, Cell place, int membe
     return inside;
 }
 
+/* Sets one coarse cell's source to the sum of the fine residuals of this rank's members. */
 KERNEL_INLINE void restrict_aggregate(const CoarseningArgs *args, Cell place)
 {
     double sum = 0;
@@ -42,6 +44,7 @@ KERNEL_INLINE void restrict_aggregate(const CoarseningArgs *args, Cell place)
     *double_at(&args->coarse.source, aggregate_at(&args->fine, place)) = sum;
 }
 
+/* Adds one coarse cell's correction to each of this rank's members. */
 KERNEL_INLINE void prolong_aggregate(const CoarseningArgs *args, Cell place)
 {
     const float change = *float_at(&args->coarse.correction, aggregate_at(&args->fine, place));
@@ -58,6 +61,7 @@ KERNEL_INLINE void prolong_aggregate(const CoarseningArgs *args, Cell place)
             *float_at(&args->fine.correction, cell) = before[member] + change;
 }
 
+/* The width of a layer of the whole level, in the level's cells; zero beyond the box. */
 KERNEL_INLINE double layer_width(const LevelView *level, int axis, int layer)
 {
     const int whole = level->whole[axis];
@@ -66,7 +70,7 @@ KERNEL_INLINE double layer_width(const LevelView *level, int axis, int layer)
     return layer < 0 || layer == whole - 1 ? level->last_width[axis] : 1;
 }
 
-/* From a cell's centre to the next one's, or to the box's face; in cells of its level. */
+/* The distance from a cell's centre to the next, or to the box's face, in the level's cells. */
 KERNEL_INLINE double distance_across(const LevelView *level, Cell cell, int face)
 {
     const int axis = face / 2, layer = level->first[axis] + cell.at[axis];
@@ -93,7 +97,8 @@ KERNEL_INLINE void sum_aggregate_area(const CoarseningArgs *args, Cell place)
     *double_at(&args->coarse.source, aggregate_at(fine, place)) = area;
 }
 
-/* The only layer of a periodic axis has no neighbour but itself. */
+/* Turns the open area in a coarse cell's source into the weight of args->face. The only layer of a
+ * periodic axis has no neighbour but itself, and gets zero. */
 KERNEL_INLINE void weigh_coarse_cell(const CoarseningArgs *args, Cell cell)
 {
     const LevelView *coarse = &args->coarse;

@@ -5,23 +5,26 @@
 #include "kernels/poisson/operator.h"
 #include "kernels/primitives/tally.h"
 
+/* 1 if a cell's lower (side 0) or upper (side 1) face along the field is open, and otherwise 0. */
 KERNEL_INLINE double conduction_opening(const ConductionArgs *args, Cell cell, int side)
 {
     return args->openings[view_index(&args->field, cell)] >> (2 * args->axis + side) & 1;
 }
 
+/* The source b in a cell: the net current that the unit field alone brings in. */
 KERNEL_INLINE double conduction_source(const ConductionArgs *args, Cell cell)
 {
     return conduction_opening(args, cell, 0) - conduction_opening(args, cell, 1);
 }
 
+/* Writes the source b of one cell to args->field. */
 KERNEL_INLINE void field_source_cell(const ConductionArgs *args, Cell cell)
 {
     *double_at(&args->field, cell) = conduction_source(args, cell);
 }
 
-/* The currents through all faces, each times the length that it flows along, add up to the open
- * faces less b . x. */
+/* Adds one cell's share of the total current to a tally. The currents through all faces, each times
+ * the length that it flows along, add up to the open faces less b . x. */
 KERNEL_INLINE void current_cell(const ConductionArgs *args, Cell cell, Tally *tally)
 {
     tally->sum[0] += (conduction_opening(args, cell, 0) + conduction_opening(args, cell, 1)) / 2 -

@@ -1,5 +1,5 @@
-/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch mechanism.
- */
+/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch
+ * mechanism. */
 #pragma once
 
 #include "kernels/poisson/coarsening.h"
@@ -28,6 +28,7 @@ DEFINE_MAP(shift_strips, StripArgs, shift_strip)
 DEFINE_MAP(field_source, ConductionArgs, field_source_cell)
 DEFINE_REDUCTION(current, ConductionArgs, current_cell)
 
+/* The static table of kernels that the including source compiles. */
 const PoissonKernels *KERNEL_TABLE(void)
 {
     static const PoissonKernels table = {

@@ -8,12 +8,14 @@
 
 #include "kernels/poisson/arguments.h"
 
-/* The constant of a sealed box has no eigenvalue to divide by, and is left out. */
+/* Divides a mode by its eigenvalue. The constant mode of a sealed box has an eigenvalue of zero,
+ * and is left out. */
 KERNEL_INLINE float divide_by_eigenvalue(float value, float eigenvalue)
 {
     return eigenvalue > 0 ? value / eigenvalue : 0;
 }
 
+/* Replaces the source in `cube` by a plain tile's exact solution. The whole team must call it. */
 KERNEL_INLINE void cube_solve(Cube *cube, const LineBasis *const bases[3])
 {
     UNROLL

@@ -22,13 +22,16 @@ typedef struct {
     int (*current)(const int cells[3], const ConductionArgs *args, Tally *parts);
 } PoissonKernels;
 
-/* The table of one back end. */
+/* The Poisson solver's static table of kernels for one back end. */
 const PoissonKernels *poisson_kernels(bool on_gpu);
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* The Poisson solver's static table of kernels for a CPU. */
 const PoissonKernels *poisson_kernels_cpu(void);
+
+/* The Poisson solver's static table of kernels for a GPU; only in a build with CUDA. */
 const PoissonKernels *poisson_kernels_cuda(void);
 #ifdef __cplusplus
 }

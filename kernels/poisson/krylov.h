@@ -5,12 +5,13 @@
 #include "kernels/poisson/pencil.h"
 #include "kernels/primitives/tally.h"
 
+/* Sets x = 0 in one cell. */
 KERNEL_INLINE void clear_solution_cell(const KrylovArgs *args, Cell cell)
 {
     *double_at(&args->solution, cell) = 0;
 }
 
-/* v . v and the largest |v|, of any field of doubles. */
+/* Adds one cell of any field of doubles v to the sum v . v and to the largest |v|. */
 KERNEL_INLINE void measure_cell(const FieldView *field, Cell cell, Tally *tally)
 {
     const double value = *double_at(field, cell);
@@ -18,21 +19,21 @@ KERNEL_INLINE void measure_cell(const FieldView *field, Cell cell, Tally *tally)
     tally_raise(&tally->max[0], value < 0 ? -value : value);
 }
 
-/* r . z */
+/* Adds one cell's term of r . z to a tally. */
 KERNEL_INLINE void r_dot_z_cell(const KrylovArgs *args, Cell cell, Tally *tally)
 {
     tally->sum[0] +=
         *double_at(&args->level.source, cell) * *float_at(&args->level.correction, cell);
 }
 
-/* p = z + factor p */
+/* Sets p = z + factor p in one cell. */
 KERNEL_INLINE void update_direction_cell(const KrylovArgs *args, Cell cell)
 {
     float *direction = float_at(&args->direction, cell);
     *direction = *float_at(&args->level.correction, cell) + (float)args->factor * *direction;
 }
 
-/* p . A p */
+/* Adds one pencil's terms of p . A p to a tally. */
 KERNEL_INLINE void p_dot_Ap_pencil(const KrylovArgs *args, Cell place, Tally *tally)
 {
     const Pencil p = pencil_apply(&args->level, &args->direction, false, place);
@@ -40,7 +41,7 @@ KERNEL_INLINE void p_dot_Ap_pencil(const KrylovArgs *args, Cell place, Tally *ta
         tally->sum[0] += k < pencil_count(&args->solution, place) ? p.own[k] * p.image[k] : 0;
 }
 
-/* x += factor p and r -= factor A p; then r . r */
+/* Sets x += factor p and r -= factor A p in one pencil, and adds its terms of r . r to a tally. */
 KERNEL_INLINE void update_solution_pencil(const KrylovArgs *args, Cell place, Tally *tally)
 {
     double x[PENCIL_CELLS], r[PENCIL_CELLS];
@@ -56,7 +57,7 @@ KERNEL_INLINE void update_solution_pencil(const KrylovArgs *args, Cell place, Ta
     pencil_write(&args->level.source, place, r);
 }
 
-/* r -= A x */
+/* Sets r -= A x in one pencil. */
 KERNEL_INLINE void subtract_Ax_pencil(const KrylovArgs *args, Cell place)
 {
     double r[PENCIL_CELLS];

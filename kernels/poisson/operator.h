@@ -8,21 +8,25 @@
 
 #include "kernels/poisson/arguments.h"
 
+/* The address of a cell in a field of floats. */
 KERNEL_INLINE float *float_at(const FieldView *view, Cell cell)
 {
     return (float *)view->data + view_offset(view, cell);
 }
 
+/* The address of a cell in a field of doubles. */
 KERNEL_INLINE double *double_at(const FieldView *view, Cell cell)
 {
     return (double *)view->data + view_offset(view, cell);
 }
 
+/* The mask of a cell's open faces, on the finest level. */
 KERNEL_INLINE unsigned finest_openings(const LevelView *level, Cell cell)
 {
     return level->openings[view_index(&level->source, cell)];
 }
 
+/* Gives the weights of a cell's six faces on the finest level: 0, 1 or 2. */
 KERNEL_INLINE void finest_weights(const LevelView *level, Cell cell, float weights[FACES])
 {
     const unsigned open = finest_openings(level, cell);
@@ -32,6 +36,7 @@ KERNEL_INLINE void finest_weights(const LevelView *level, Cell cell, float weigh
         weights[face] = !(open & 1U << face) ? 0.0F : fixed & 1U << face ? 2.0F : 1.0F;
 }
 
+/* Gives the weights of a cell's six faces on any level. */
 KERNEL_INLINE void level_weights(const LevelView *level, Cell cell, float weights[FACES])
 {
     if (level->openings) {
@@ -50,6 +55,7 @@ typedef struct {
     float diagonal; /* zero for a cell with no open face, whose correction is zero */
 } Row;
 
+/* The residual and the diagonal of one cell, for the level's present correction. */
 KERNEL_INLINE Row level_row(const LevelView *level, Cell cell)
 {
     const float *own = float_at(&level->correction, cell);

@@ -1,5 +1,6 @@
-/* The finest level's operator in double precision, for a few cells along z at once. They share
- * their index arithmetic and their neighbours along z, and their loads are under way together. */
+/* The finest level's operator in double precision, for a pencil: a few cells along z at once. The
+ * cells share their index arithmetic and their neighbours along z, and their loads are under way
+ * together. */
 #pragma once
 
 #include "kernels/poisson/operator.h"
@@ -8,25 +9,27 @@
     UNROLL                                                                                         \
     for (int(k) = 0; (k) < PENCIL_CELLS; (k)++)
 
-/* The number of cells at a place in a launch over pencils. */
+/* The number of cells in the pencil at a place in a launch over pencils. */
 KERNEL_INLINE int pencil_count(const FieldView *view, Cell place)
 {
     return int_min(view->cells[2] - place.at[2] * PENCIL_CELLS, PENCIL_CELLS);
 }
 
-/* Beyond the count the last cell repeats, so that it can be read. */
+/* Cell k of a pencil. Beyond pencil_count the last cell repeats, so that every k can be read. */
 KERNEL_INLINE Cell pencil_cell(const FieldView *view, Cell place, int k)
 {
     place.at[2] = int_min(place.at[2] * PENCIL_CELLS + k, view->cells[2] - 1);
     return place;
 }
 
+/* Reads one pencil of a field of doubles. */
 KERNEL_INLINE void pencil_read(const FieldView *view, Cell place, double values[PENCIL_CELLS])
 {
     FOR_PENCIL (k)
         values[k] = *double_at(view, pencil_cell(view, place, k));
 }
 
+/* Writes one pencil of a field of doubles. */
 KERNEL_INLINE void pencil_write(const FieldView *view, Cell place,
                                 const double values[PENCIL_CELLS])
 {
@@ -35,6 +38,7 @@ KERNEL_INLINE void pencil_write(const FieldView *view, Cell place,
             *double_at(view, pencil_cell(view, place, k)) = values[k];
 }
 
+/* The number at an offset in a field of doubles or of floats. */
 KERNEL_INLINE double number_at(const FieldView *view, bool of_doubles, ptrdiff_t offset)
 {
     return of_doubles ? ((const double *)view->data)[offset] : ((const float *)view->data)[offset];
@@ -44,7 +48,8 @@ typedef struct {
     double own[PENCIL_CELLS], image[PENCIL_CELLS]; /* x and A x */
 } Pencil;
 
-/* For a field x of doubles or of floats. What no other thread fetches is asked for first. */
+/* Gives x and A x in one pencil, for a field x of doubles or of floats. The loads that no other
+ * thread shares are started first. */
 KERNEL_INLINE Pencil pencil_apply(const LevelView *level, const FieldView *x, bool of_doubles,
                                   Cell place)
 {

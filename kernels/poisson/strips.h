@@ -1,10 +1,11 @@
-/* Taking the mean out of each sealed cavity. */
+/* Subtracting its mean from each sealed cavity, with sums that do not depend on their order. */
 #pragma once
 
 #include "kernels/poisson/arguments.h"
 
-/* Adding and subtracting a large number rounds a term to a multiple of that number's last digit.
- * Sums of such terms are exact, and so the same in any order. The next fold takes what is left. */
+/* Sums one strip's values in STRIP_FOLDS parts. Adding and subtracting a large number, the fold's
+ * rounder, rounds a term to a multiple of that number's last digit. Sums of such terms are exact,
+ * and so the same in any order. The next fold takes the remainders. */
 KERNEL_INLINE void sum_strip(const StripArgs *args, Cell place)
 {
     if (list_index(place) >= args->count)
@@ -24,7 +25,7 @@ KERNEL_INLINE void sum_strip(const StripArgs *args, Cell place)
         args->sums[(ptrdiff_t)list_index(place) * STRIP_FOLDS + fold] = sums[fold];
 }
 
-/* Launched over STRIP_LANES x the strips. */
+/* Subtracts the cavity's mean from a strip's cells. The launch is over STRIP_LANES x the strips. */
 KERNEL_INLINE void shift_strip(const StripArgs *args, Cell place)
 {
     const Strip strip = args->strips[place.at[1]];

@@ -3,10 +3,11 @@
 
 #include "kernels/poisson/operator.h"
 
-/* Saves one iteration in eight, against 1. */
+/* Over-relaxation by this factor saves one iteration in eight. */
 #define OVER_RELAXATION 1.18F
 
-/* By the place in the whole box, so that the cuts between ranks change nothing. */
+/* The colour of a cell or tile. It follows the place in the whole box, so that the cuts between
+ * ranks change nothing. */
 KERNEL_INLINE int colour_of(const Colouring *colouring, Cell cell)
 {
     int sum = 0;
@@ -18,7 +19,8 @@ KERNEL_INLINE int colour_of(const Colouring *colouring, Cell cell)
     return colouring->count == 2 ? sum & 1 : sum % 3;
 }
 
-/* Turns the place of a pair into that of its member with the launch's colour, if it has one. */
+/* Turns the place of a pair into that of its member with the launch's colour. Returns false if the
+ * pair has no such member. */
 KERNEL_INLINE bool pick_from_pair(const SmoothArgs *args, Cell *place)
 {
     place->at[0] *= 2;
@@ -27,6 +29,7 @@ KERNEL_INLINE bool pick_from_pair(const SmoothArgs *args, Cell *place)
            colour_of(&args->colouring, *place) == args->colour;
 }
 
+/* Takes one over-relaxed Gauss-Seidel step in the cell of a pair that has the launch's colour. */
 KERNEL_INLINE void sweep_pair(const SmoothArgs *args, Cell cell)
 {
     if (!pick_from_pair(args, &cell))
@@ -36,6 +39,7 @@ KERNEL_INLINE void sweep_pair(const SmoothArgs *args, Cell cell)
     *own = row.diagonal > 0 ? *own + OVER_RELAXATION * row.residual / row.diagonal : 0;
 }
 
+/* Sets a level's correction to zero in one cell. */
 KERNEL_INLINE void clear_correction_cell(const LevelView *level, Cell cell)
 {
     *float_at(&level->correction, cell) = 0;

@@ -6,14 +6,15 @@
 #include "kernels/poisson/diagonalisation.h"
 #include "kernels/poisson/sweep.h"
 
-enum { TILE_HALF_SWEEPS = 7 }; /* odd, so that they read the same backwards and are symmetric */
+enum { TILE_HALF_SWEEPS = 7 }; /* odd, so that the order of colours is symmetric */
 
 typedef struct {
     Cube change, residual;
     uint8_t diagonal[CUBE_PLACES], openings[CUBE_PLACES];
 } TileWork;
 
-/* A lane's line runs along z. A tile may reach beyond this rank's cells. */
+/* Gives the cell at height z on a lane's line of a tile. Returns false if the cell lies beyond this
+ * rank's patch. */
 KERNEL_INLINE bool tile_cell(const LevelView *level, Cell tile, int lane, int z, Cell *cell)
 {
     const int within[3] = {lane % CUBE_SIDE, lane / CUBE_SIDE, z};
@@ -26,6 +27,7 @@ KERNEL_INLINE bool tile_cell(const LevelView *level, Cell tile, int lane, int z,
     return inside;
 }
 
+/* Gives the exact change of the correction in a tile without walls, by fast diagonalisation. */
 KERNEL_INLINE void solve_plain_tile(const SmoothArgs *args, Cell tile, TileKind kind, Cube *change)
 {
     FOR_LANES (lane) {
@@ -41,6 +43,7 @@ KERNEL_INLINE void solve_plain_tile(const SmoothArgs *args, Cell tile, TileKind 
     cube_solve(change, bases);
 }
 
+/* Loads the residual, the diagonal and the inner open faces of a tile that is not plain. */
 KERNEL_INLINE void load_rough_tile(const LevelView *level, Cell tile, TileWork *work)
 {
     const FieldView within = {NULL, {CUBE_SIDE, CUBE_SIDE, CUBE_SIDE}, {0}, {0}, 0};
@@ -60,6 +63,7 @@ KERNEL_INLINE void load_rough_tile(const LevelView *level, Cell tile, TileWork *
     }
 }
 
+/* Takes half of a red-black Gauss-Seidel sweep, in a tile that load_rough_tile has loaded. */
 KERNEL_INLINE void sweep_rough_tile(TileWork *work, int colour)
 {
     FOR_LANES (lane) {
@@ -78,6 +82,7 @@ KERNEL_INLINE void sweep_rough_tile(TileWork *work, int colour)
     }
 }
 
+/* Smooths the correction in the tile of a pair that has the launch's colour. */
 KERNEL_INLINE void smooth_tile_pair(const SmoothArgs *args, Cell tile, TileWork *work)
 {
     if (!pick_from_pair(args, &tile))

@@ -10,6 +10,7 @@ typedef struct StreamHandle *Stream;
 enum { LIST_ROW = 64 };
 #define LIST_CELLS(count) ((const int[3]){LIST_ROW, pieces(count, LIST_ROW), 1})
 
+/* The index in a list of a place in a launch over LIST_CELLS. */
 KERNEL_INLINE int list_index(Cell place)
 {
     return place.at[1] * LIST_ROW + place.at[0];
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     int count;
     const int64_t *destination; /* of each group */
-    const int *start;           /* of each group's run in `source`, and the end of the last */
+    const int *start;           /* where each group begins in `source`, and where the last ends */
     const int64_t *source;
     const bool *adds; /* the group adds to what its destination holds */
 } Groups;
@@ -36,7 +37,7 @@ typedef struct {
     int components;
 } GroupArgs;
 
-/* Between the cells of a view and a dense array [z][y][x][component]. */
+/* A copy between the cells of a view and a dense array [z][y][x][component]. */
 typedef struct {
     FieldView field;
     void *dense;

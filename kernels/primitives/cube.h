@@ -26,6 +26,7 @@ typedef struct __attribute__((aligned(16))) {
     float at[CUBE_SIDE][CUBE_SIDE];
 } SmallMatrix;
 
+/* The distance in a Cube's array between neighbours along an axis. */
 KERNEL_INLINE int cube_stride(int axis)
 {
     return axis == 0 ? 1 : axis == 1 ? CUBE_ROW : CUBE_PLANE;
@@ -38,6 +39,7 @@ KERNEL_INLINE int cube_place(int lane, int axis, int index)
            lane / CUBE_SIDE * cube_stride(axis == 2 ? 1 : 2) + index * cube_stride(axis);
 }
 
+/* Multiplies every line of the cube along an axis by `matrix`. The whole team must call it. */
 KERNEL_INLINE void cube_multiply(Cube *cube, const SmallMatrix *matrix, int axis)
 {
     FOR_LANES (lane) {

@@ -1,5 +1,5 @@
-/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch mechanism.
- */
+/* Defines the function named by KERNEL_TABLE. A back end includes this after its launch
+ * mechanism. */
 #pragma once
 
 #include "kernels/primitives/gather_scatter.h"
@@ -9,6 +9,8 @@
 TABLE_LAUNCHERS(ARRAY_KERNELS)
 
 TABLE_FUNCTION const ArrayKernels *KERNEL_TABLE(void);
+
+/* The static table of kernels that the including source compiles. */
 const ArrayKernels *KERNEL_TABLE(void)
 {
     static const ArrayKernels table = {TABLE_ENTRIES(ARRAY_KERNELS)};

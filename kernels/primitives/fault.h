@@ -3,7 +3,7 @@
 
 #include "kernels/primitives/portable.h"
 
-/* Lowers *fault to `code`. */
+/* Lowers *fault to `code`, atomically, if it is higher. */
 KERNEL_INLINE void fault_report(uint64_t *fault, uint64_t code)
 {
 #ifdef __CUDA_ARCH__

@@ -5,6 +5,7 @@
 #include "kernels/primitives/arguments.h"
 #include "kernels/primitives/real.h"
 
+/* Sums the sources of one group into its destination, for every component. */
 KERNEL_INLINE void sum_group(const GroupArgs *args, Cell place)
 {
     const Groups *groups = &args->groups;

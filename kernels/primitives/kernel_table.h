@@ -13,5 +13,5 @@ typedef struct {
     TABLE_MEMBERS(ARRAY_KERNELS)
 } ArrayKernels;
 
-/* The table of one back end and precision. */
+/* The static table of array kernels for one back end and precision. */
 const ArrayKernels *array_kernels(bool on_gpu, Precision precision);

@@ -11,7 +11,8 @@
 #define KERNEL_INLINE static inline __attribute__((always_inline))
 #endif
 
-/* For what few cells need but many places call. Copies of it would triple a CPU's compile time. */
+/* For a function that few cells need but many places call. Inlining such functions would triple the
+ * compile time for a CPU. */
 #ifdef __CUDACC__
 #define KERNEL_RARE KERNEL_INLINE
 #else
@@ -27,6 +28,7 @@
 #define UNROLL _Pragma("GCC unroll 19")
 #endif
 
+/* The smaller of two integers. */
 KERNEL_INLINE int int_min(int a, int b)
 {
     return a < b ? a : b;

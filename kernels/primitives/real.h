@@ -26,7 +26,7 @@ typedef uint32_t Word;
 typedef real Word;
 #endif
 
-/* Only q16 on a GPU is short of arithmetic. There a b + c is fused, and an inverse or a root may be
+/* Only q16 on a GPU is bound by arithmetic. There a b + c is fused, and an inverse or a root may be
  * wrong in its last bits. The compilers fuse nothing of their own accord, since they might do so in
  * one kernel and not in another. */
 #if defined(STORE_Q16) && defined(__CUDA_ARCH__)

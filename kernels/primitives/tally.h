@@ -14,11 +14,13 @@ typedef struct {
     double max[TALLY_MAXIMA];
 } Tally;
 
+/* Raises *max to `value` if that is larger. NaN is ignored. */
 KERNEL_INLINE void tally_raise(double *max, double value)
 {
     *max = value > *max ? value : *max;
 }
 
+/* Adds the sums of `part` to `total`, and takes the larger of each maximum. */
 KERNEL_INLINE void tally_merge(Tally *total, const Tally *part)
 {
     for (int i = 0; i < TALLY_SUMS; i++)

@@ -4,6 +4,7 @@
 #include "kernels/primitives/arguments.h"
 #include "kernels/primitives/real.h"
 
+/* Copies one cell's components to or from the dense array of a file, which holds zero for NaN. */
 KERNEL_INLINE void transfer_cell(const TransferArgs *args, Cell cell)
 {
     real *stored = (real *)args->field.data + view_offset(&args->field, cell);

@@ -7,7 +7,7 @@
 enum { X_MIN, X_MAX, Y_MIN, Y_MAX, Z_MIN, Z_MAX, FACES };
 enum { ALL_FACES = (1 << FACES) - 1 };
 
-/* The way out through a face, along its axis. */
+/* The direction of a face's outward normal along its axis: -1 or 1. */
 KERNEL_INLINE int face_sign(int face)
 {
     return face % 2 ? 1 : -1;
@@ -34,6 +34,7 @@ typedef struct {
     int component_stride;
 } FieldView;
 
+/* The offset of a cell's first component from view->data, in numbers. */
 KERNEL_INLINE ptrdiff_t view_offset(const FieldView *view, Cell cell)
 {
     return cell.at[0] * view->stride[0] + cell.at[1] * view->stride[1] +
@@ -54,13 +55,14 @@ KERNEL_INLINE unsigned view_faces_at(const FieldView *view, int axis, int index)
     return ((index == 0 ? 1U : 0U) | (index == view->cells[axis] - 1 ? 2U : 0U)) << 2 * axis;
 }
 
+/* The mask of the view's faces that a cell touches. */
 KERNEL_INLINE unsigned view_faces_of(const FieldView *view, Cell cell)
 {
     return view_faces_at(view, 0, cell.at[0]) | view_faces_at(view, 1, cell.at[1]) |
            view_faces_at(view, 2, cell.at[2]);
 }
 
-/* The offset from a cell to its neighbour behind a face. */
+/* The offset in numbers from a cell to its neighbour behind a face, wrapping if the axis does. */
 KERNEL_INLINE ptrdiff_t view_step(const FieldView *view, Cell cell, int face)
 {
     const int axis = face / 2, last = view->cells[axis] - 1;
@@ -68,7 +70,7 @@ KERNEL_INLINE ptrdiff_t view_step(const FieldView *view, Cell cell, int face)
     return face_sign(face) * (turns ? -last * view->stride[axis] : view->stride[axis]);
 }
 
-/* The cell's place in a dense array of the view's shape, x fastest. */
+/* A cell's index in a dense array of the view's shape, x fastest. */
 KERNEL_INLINE int64_t view_index(const FieldView *view, Cell cell)
 {
     return ((int64_t)cell.at[2] * view->cells[1] + cell.at[1]) * view->cells[0] + cell.at[0];

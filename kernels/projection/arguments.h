@@ -1,5 +1,5 @@
-/* What host code passes to the pressure step's kernels, in the manner of kernels/lbm/arguments.h.
- */
+/* What host code passes to the pressure step's kernels, in the manner of
+ * kernels/lbm/arguments.h. */
 #pragma once
 
 #include "kernels/boundary/arguments.h"
@@ -11,5 +11,5 @@ typedef struct {
     FieldView numbers;       /* doubles: the solver's source or solution; no data means zeros */
     bool at_start;           /* the velocity may slip along walls */
     double speed_limit;      /* of the projected velocity */
-    bool of_acceleration;    /* the vector is that; the boundary's factors are then their rates */
+    bool of_acceleration;    /* project the acceleration; boundary.factors then holds their rates */
 } PressureArgs;

@@ -18,5 +18,5 @@ typedef struct {
     TABLE_MEMBERS(PROJECTION_KERNELS)
 } ProjectionKernels;
 
-/* The table of one back end, in fp32 or fp64. */
+/* The static table of projection kernels for one back end, in fp32 or fp64. */
 const ProjectionKernels *projection_kernels(bool on_gpu, Precision precision);

@@ -2,8 +2,8 @@
  *
  *   a = -(u . grad) u + nu lap u + g
  *
- * A starting field may slip along a wall, and the shear of that would last only a few steps. So at
- * the start the differences for a are taken between fluid cells alone. */
+ * A starting field may slip along a wall, and the resulting shear would last only a few steps. So
+ * at the start the differences for a are taken between fluid cells alone. */
 #pragma once
 
 #include "kernels/boundary/gradient.h"
@@ -16,18 +16,20 @@ KERNEL_INLINE unsigned volume_sees(const Volume *volume)
            (volume->site.faces & volume->physics->slip_faces);
 }
 
+/* One component of the velocity behind a face, less the cell's own. */
 KERNEL_INLINE real velocity_rise(const Volume *volume, int face, int axis)
 {
     return volume_behind(volume, face, M_X + axis) - *volume_own(volume, M_X + axis);
 }
 
+/* A cell's site with its cut links, which are searched for only if a face is not an inner one. */
 KERNEL_INLINE Site volume_site(const Volume *volume)
 {
     return volume->inner == ALL_FACES ? volume->site
                                       : site_find(&volume->args->boundary, volume->site.cell);
 }
 
-/* At the start, NaN where a neighbour is lacking. */
+/* Writes nu lap u to a cell's components M_VISCOUS; at the start, NaN if a neighbour is lacking. */
 KERNEL_INLINE void viscous_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;
@@ -43,7 +45,8 @@ KERNEL_INLINE void viscous_cell(const PressureArgs *args, Cell cell)
         *volume_own(&volume, M_VISCOUS + axis) = REAL(viscosity * laplacian[axis]);
 }
 
-/* A cell that lacks the term takes the mean of its neighbours', which is exact in a pipe. */
+/* One component of nu lap u. A cell that lacks the term takes the mean of its neighbours', which is
+ * exact in a pipe. */
 KERNEL_INLINE real viscous_term(const Volume *volume, int axis)
 {
     const real own = *volume_own(volume, M_VISCOUS + axis);
@@ -60,6 +63,7 @@ KERNEL_INLINE real viscous_term(const Volume *volume, int axis)
     return count > 0 ? sum / count : 0;
 }
 
+/* Writes the density times the acceleration a to a cell's components M_VECTOR. */
 KERNEL_INLINE void load_acceleration_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;
@@ -84,8 +88,9 @@ KERNEL_INLINE void load_acceleration_cell(const PressureArgs *args, Cell cell)
         *volume_own(&volume, M_VECTOR + axis) = density * acceleration[axis];
 }
 
-/* The stress after a collision is -2/3 (tau - 1) S, with the strain rate S free of its trace. In
- * LES, tau has 3 C^2 sqrt(2 S : S) more. */
+/* Gives the stored stress that belongs to a velocity gradient. The stress after a collision is -2/3
+ * (tau - 1) S, with the strain rate S free of its trace. In LES, tau has 3 C^2 sqrt(2 S : S)
+ * more. */
 KERNEL_INLINE void stress_of_gradient(const StepPhysics *physics, double gradient[3][3],
                                       double stress[6])
 {
@@ -105,7 +110,7 @@ KERNEL_INLINE void stress_of_gradient(const StepPhysics *physics, double gradien
         stress[k] *= (1 - tau) * (2.0 / 3);
 }
 
-/* Adds the solution to the pressure, and sets the stress. */
+/* Adds any Poisson solution to a cell's pressure, and sets its stress from the strain rate. */
 KERNEL_INLINE void store_pressure_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;

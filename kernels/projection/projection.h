@@ -1,9 +1,9 @@
-/* Taking the divergence out of a vector v:
+/* The projection, which takes the divergence out of a vector v:
  *
  *   F = v averaged to the faces,    A phi = -div F,    F <- F - grad phi
  *
- * The pressure step does so for the mass flux, and then for the acceleration. The vector waits in
- * the components of the stress, which the step sets last, so the lattice's halo carries it. */
+ * The pressure step projects the mass flux, and then the acceleration. The vector is kept in the
+ * components of the stress, which the pressure step sets last, so the lattice's halo carries it. */
 #pragma once
 
 #include "kernels/boundary/site.h"
@@ -21,7 +21,7 @@ typedef struct {
     unsigned inner; /* the open faces with a real cell behind them */
 } Volume;
 
-/* False for a solid cell. */
+/* Fills in the Volume of a cell. Returns false for a solid cell. */
 KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume)
 {
     const StepArgs *step = &args->boundary.step;
@@ -34,28 +34,33 @@ KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume
     return !cell_is_solid(volume->state);
 }
 
+/* The address of one of the cell's moments. */
 KERNEL_INLINE real *volume_own(const Volume *volume, int component)
 {
     return volume->state + component * volume->args->boundary.step.from.component_stride;
 }
 
+/* One moment of the neighbour behind a face. */
 KERNEL_INLINE real volume_behind(const Volume *volume, int face, int component)
 {
     return volume_own(
         volume, component)[view_step(&volume->args->boundary.step.from, volume->site.cell, face)];
 }
 
+/* The address of the cell's entry in args->numbers. */
 KERNEL_INLINE double *volume_number(const Volume *volume)
 {
     return (double *)volume->args->numbers.data +
            view_offset(&volume->args->numbers, volume->site.cell);
 }
 
+/* The fluid's velocity along an axis: the stored one less half a step of acceleration. */
 KERNEL_INLINE real volume_velocity(const Volume *volume, int axis)
 {
     return *volume_own(volume, M_X + axis) - REAL(volume->physics->acceleration[axis] / 2);
 }
 
+/* Writes the density times the velocity to a cell's components M_VECTOR. */
 KERNEL_INLINE void load_mass_flux_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;
@@ -67,8 +72,9 @@ KERNEL_INLINE void load_mass_flux_cell(const PressureArgs *args, Cell cell)
         *volume_own(&volume, M_VECTOR + axis) = density * volume_velocity(&volume, axis);
 }
 
-/* F, along the face's axis. The acceleration includes the push of the present pressure, so its
- * solution is the pressure's change, and is zero on a pressure face. */
+/* The flux F through one face of a cell, along the face's axis. The flux of the acceleration
+ * includes the present pressure gradient, so its solution is the pressure's change, and is zero on
+ * a pressure face. */
 KERNEL_INLINE double face_flux(const Volume *volume, int face)
 {
     const int axis = face / 2;
@@ -85,6 +91,7 @@ KERNEL_INLINE double face_flux(const Volume *volume, int face)
     return flux - face_sign(face) * rise * (1.0 / 3);
 }
 
+/* Writes the Poisson source -div F of one cell to args->numbers; zero if no face is open. */
 KERNEL_INLINE void minus_divergence_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;
@@ -97,7 +104,7 @@ KERNEL_INLINE void minus_divergence_cell(const PressureArgs *args, Cell cell)
     *volume_number(&volume) = inflow;
 }
 
-/* Of phi, along the face's axis. */
+/* The slope of phi across one face of a cell, along the face's axis; zero if the face is closed. */
 KERNEL_INLINE double face_slope(const Volume *volume, int face)
 {
     if (!(volume->open & 1U << face))
@@ -107,8 +114,9 @@ KERNEL_INLINE double face_slope(const Volume *volume, int face)
     return face_sign(face) * (volume->inner & 1U << face ? rise : 2 * rise);
 }
 
-/* Between two cells a cell loses the mean of its faces' slopes, which does not smooth the field.
- * At a boundary it takes the mean of their new fluxes. */
+/* Subtracts grad phi from a cell's mass flux, and limits its speed. Between two neighbours a cell
+ * loses the mean of its faces' slopes, which does not smooth the field. At a boundary it takes the
+ * mean of its faces' new fluxes. */
 KERNEL_INLINE void project_cell(const PressureArgs *args, Cell cell)
 {
     Volume volume;

@@ -10,9 +10,9 @@
 #include <math.h>
 #include <unistd.h>
 
-static const double MAX_ERROR = 0.02; /* the lattice's own is under 0.5% */
+static const double MAX_ERROR = 0.02; /* of the rate of decay; the lattice's own is under 0.5% */
 
-/* BGK stands for TRT too, since they share a kernel. The last takes the most memory. */
+/* BGK stands for TRT too, since they share a kernel. The last trial takes the most memory. */
 static const Trial TRIALS[] = {{.collision = "cumulant", .precision = PRECISION_Q16},
                                {.collision = "cumulant", .precision = PRECISION_FP32},
                                {.collision = "cumulant", .precision = PRECISION_FP64},
@@ -163,7 +163,7 @@ static Error *check_size(const Report *report)
                                    text_bytes(timing.bytes_per_cell * pow(report->size, 3)).text);
 }
 
-/* So that a mistyped path does not cost the measurement. */
+/* Checks the path first, so that a mistyped one does not cost the measurement. */
 static Error *check_writable(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);

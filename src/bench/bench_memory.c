@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* Far beyond any cache, so that a pass is long beside its launch. Ranks that share a device share
- * these. */
+/* The arrays are far larger than any cache, so that a pass is long beside its launch. Ranks that
+ * share a device divide its array sizes among them. */
 static const double GPU_ARRAY_BYTES = 0x1p31, CPU_ARRAY_BYTES = 0x1p29, HOST_ARRAY_BYTES = 0x1p28;
 
 enum { PASSES = 4 }; /* in one timed run */

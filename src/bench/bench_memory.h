@@ -4,7 +4,7 @@
 #include "lbm3d/parallel/world.h"
 
 typedef enum {
-    RATE_COPY, /* these two count what is read and what is written */
+    RATE_COPY, /* copy and triad count what is read and what is written */
     RATE_TRIAD,
     RATE_TO_DEVICE_PINNED, /* on a CPU the rest are NaN */
     RATE_TO_HOST_PINNED,
@@ -13,5 +13,5 @@ typedef enum {
     RATES
 } Rate;
 
-/* Collective. */
+/* Collective. Measures each Rate, in bytes a second of all ranks together. */
 Error *bench_memory(const World *world, const Device *device, double rates[RATES]);

@@ -1,5 +1,5 @@
 /* The flow is w = U sin(k x) sin(k y) along z, in a periodic box or in a duct with walls on x and
- * y. In both it keeps its shape, and its energy decays at the rate 4 nu k^2. */
+ * y. In both the flow keeps its shape, and its energy decays at the rate 4 nu k^2. */
 #include "bench_step.h"
 #include "bench_timing.h"
 
@@ -13,7 +13,7 @@
 static const double VISCOSITY = 0.05, WAVELENGTH = 32;
 static const double RUN_SECONDS = 0.2; /* that a timed run should last */
 
-/* The warm-up also lets the stress settle. The most steps leave the flow far above q16's noise. */
+/* The warm-up also lets the stress settle. MAX_RUN_STEPS leaves the flow far above q16's noise. */
 enum { WARM_UP_STEPS = 8, MIN_RUN_STEPS = 2, MAX_RUN_STEPS = 60, EXCHANGES = 10 };
 
 typedef struct {
@@ -111,7 +111,7 @@ static Error *time_exchange(Lattice *lattice, Timing *timing)
     return NULL;
 }
 
-/* Which also finds how many steps a run takes. */
+/* Takes the warm-up steps, and from their time chooses how many steps a timed run takes. */
 static Error *warm_up(Bench *bench)
 {
     TRY(simulation_advance(&bench->simulation, WARM_UP_STEPS / 2));

@@ -20,7 +20,10 @@ typedef struct {
     double halo_bytes, halo_seconds; /* of one exchange: what all ranks send */
 } Timing;
 
-/* Both are collective. The first fills in only the first three members. */
+/* Collective. Plans a trial without running it, and fills in only fits, bytes_per_cell and
+ * bytes_per_update. */
 Error *bench_plan_step(const World *world, const Device *device, const Trial *trial,
                        Timing *timing);
+
+/* Collective. Times a trial if it fits in memory, and measures its error and halo exchange. */
 Error *bench_step(const World *world, const Device *device, const Trial *trial, Timing *timing);

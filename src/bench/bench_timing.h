@@ -6,6 +6,7 @@ typedef Error *Timed(void *context);
 
 enum { BENCH_RUNS = 5 };
 
-/* Collective. The median of BENCH_RUNS runs, each timed until the last rank's device is done. */
+/* Collective. Gives the median time in seconds of BENCH_RUNS calls of `work`, each timed until the
+ * last rank's device is done. */
 Error *bench_time(const World *world, const Device *device, Timed *work, void *context,
                   double *seconds);

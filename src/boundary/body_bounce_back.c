@@ -1,7 +1,8 @@
 /* Interpolated bounce-back on the links that bodies cut; see kernels/boundary/links.h. */
 #include "lbm3d/boundary/boundary_set.h"
 
-/* With masks, the bulk update is right where every wall is half-way and no other rule applies. */
+/* Whether a wall cell needs the rule. With cut masks, the bulk update is right where every wall is
+ * half-way and no other rule applies. */
 static bool needs_rule(const Lattice *lattice, const CutCell *cut)
 {
     const StepPhysics *physics = &lattice->stored_physics;

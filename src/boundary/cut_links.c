@@ -15,7 +15,7 @@ static unsigned closed_faces_at(const LatticeOptions *options, const int cell[3]
     return faces;
 }
 
-/* What the rules below take from a cell. */
+/* Which body cuts one link, and where. */
 typedef struct {
     uint16_t body;
     float fraction;

@@ -2,6 +2,7 @@
 
 #include "lbm3d/lbm/options.h"
 
-/* This rank's CutCells as the kernels need them: with the links through the box's faces settled,
- * turned to the storage axes, counted from the rank's first cell, and in the order of storage. */
+/* This rank's CutCells as the kernels need them: with the links through the box's faces decided,
+ * turned to the storage axes, counted from the patch's first cell, and in the order of storage. The
+ * caller frees the array with g_array_unref. */
 GArray *cuts_for_lattice(const LatticeOptions *options);

@@ -6,5 +6,5 @@
 /* Declares the masks' field, if the lattice has populations and bodies. */
 void cut_masks_declare(const LatticeOptions *options, FieldSpecs *fields);
 
-/* Fills that field, if it was declared, from the result of cuts_for_lattice. */
+/* Fills the masks' field, if it was declared, from the result of cuts_for_lattice. */
 Error *cut_masks_fill(Lattice *lattice, const GArray *cuts);

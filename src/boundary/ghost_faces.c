@@ -1,8 +1,8 @@
-/* Slip and pressure faces, which fill the ghost cells behind them; see kernels/boundary/ghosts.h.
- */
+/* Slip and pressure faces, which fill the ghost cells behind them; see
+ * kernels/boundary/ghosts.h. */
 #include "lbm3d/boundary/boundary_set.h"
 
-/* Each face reaches over the ghosts that are already filled, which fills the edges. */
+/* Each face's cells extend over the ghost cells that are already filled, which fills the edges. */
 static Error *find_sets(const BoundaryRule *rule, Boundary *boundary)
 {
     unsigned filled = boundary->lattice->exchanged_faces;

@@ -18,7 +18,7 @@ static double position_on(const Scene *scene, const Body *body, int axis, int in
     return position + period * round(((body->min[axis] + body->max[axis]) / 2 - position) / period);
 }
 
-/* Takes the links of the body that cuts `link` out of `cell`. */
+/* Clears from `cell` the links of the body that cuts `link`, and returns their mask. */
 static unsigned take_links(CutCell *cell, int link)
 {
     unsigned links = 0;

@@ -22,7 +22,10 @@ struct Backend {
     void (*graph_destroy)(Graph graph);
 };
 
+/* Fills in `device` for the CPU. Ranks that share a node each take their share of its cores, unless
+ * OMP_NUM_THREADS is set. */
 void cpu_open(NodeShare share, Device *device);
 
-/* On failure the error's message says why there is no GPU to use. */
+/* Makes this rank's GPU current and fills in `device`. On failure the error's message says why
+ * there is no GPU to use. */
 Error *gpu_open(NodeShare share, Device *device);

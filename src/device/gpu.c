@@ -37,7 +37,7 @@ static void *gpu_allocate_pinned(size_t bytes)
     void *data = NULL;
     if (cudaMallocHost(&data, bytes) == cudaSuccess)
         return data;
-    cudaGetLastError(); /* so that a caller can go on without */
+    cudaGetLastError(); /* clears the error, so that a caller can go on without */
     return NULL;
 }
 
@@ -103,7 +103,7 @@ static void gpu_graph_destroy(Graph graph)
     cudaGraphExecDestroy((cudaGraphExec_t)graph);
 }
 
-/* Data moves on both edges of the clock. */
+/* The peak bandwidth of the GPU's memory in bytes a second. Data moves on both clock edges. */
 static Error *find_peak_rate(double *rate)
 {
     int index = 0, kilohertz = 0, bus_bits = 0;
@@ -114,8 +114,7 @@ static Error *find_peak_rate(double *rate)
     return NULL;
 }
 
-/* Makes the GPU current and launches a kernel on it, which is when the driver looks for its code.
- */
+/* Makes the GPU current and launches a kernel, which is when the driver looks for its code. */
 static cudaError_t try_kernel(int index)
 {
     void *data = NULL;

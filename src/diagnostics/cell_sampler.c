@@ -20,16 +20,16 @@ double cell_sampler_host_bytes(const LatticeOptions *options)
 Error *cell_sampler_create(const Lattice *lattice, const GArray *cells, CellSampler *sampler)
 {
     const LatticeOptions *options = &lattice->options;
-    const Box *own = &options->layout.patch;
+    const Box *patch = &options->layout.patch;
     const int components = lattice->now.shape.components;
-    const FieldView view = lattice_box_view(lattice, &lattice->now, own);
+    const FieldView view = lattice_box_view(lattice, &lattice->now, patch);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     for (unsigned i = 0; i < cells->len; i++) {
         Cell cell = g_array_index(cells, Cell, i);
-        if (!box_holds(own, cell.at))
+        if (!box_holds(patch, cell.at))
             continue;
         for (int axis = 0; axis < 3; axis++)
-            cell.at[axis] -= own->first[axis];
+            cell.at[axis] -= patch->first[axis];
         const GatherEntry entry = {view_offset(&view, cell), (int64_t)i * components, false};
         g_array_append_val(entries, entry);
     }
@@ -52,13 +52,14 @@ Error *cell_sampler_read(CellSampler *sampler, FluidCell *values)
     const LatticeOptions *options = &lattice->options;
     gather_scatter_run(&sampler->plan, field_items(&lattice->now),
                        (Items){sampler->gathered.data, 1});
-    g_autofree void *own = g_malloc(gathered_bytes(sampler));
-    TRY(world_agree(options->layout.world, device_copy(options->device, own, sampler->gathered.data,
-                                                       gathered_bytes(sampler))));
+    g_autofree void *stored = g_malloc(gathered_bytes(sampler));
+    TRY(world_agree(
+        options->layout.world,
+        device_copy(options->device, stored, sampler->gathered.data, gathered_bytes(sampler))));
     g_autofree void *moments =
         g_malloc_n((size_t)sampler->count, MOMENTS * precision_bytes(options->precision));
     const ConvertArgs args = {
-        {own, .stride = {0, lattice->now.shape.components}, .component_stride = 1},
+        {stored, .stride = {0, lattice->now.shape.components}, .component_stride = 1},
         {moments, .stride = {0, MOMENTS}, .component_stride = 1},
         lattice->quantiser};
     lattice_kernels(false, options->scheme, options->precision)

@@ -30,14 +30,15 @@ static Error *sample_chunk(Simulation *simulation, Quantity quantity, const Box 
                            quantity_bytes(quantity, lattice->options.precision));
 }
 
-/* With a visitor each chunk takes the place of the last in `values`, and without one it follows. */
+/* Samples this rank's part of `box` a chunk at a time. With a visitor, each chunk overwrites the
+ * last in `values`; without one, the chunks follow one another. */
 static Error *sample(Simulation *simulation, Quantity quantity, const Box *box, char *values,
                      QuantityVisitor *visitor, void *context)
 {
     const Plan *plan = simulation->plan;
-    const Box own = box_clip(box, &plan->lattice.layout.patch);
-    for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
-        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
+    const Box part = box_clip(box, &plan->lattice.layout.patch);
+    for (int64_t index = 0; index < box_chunk_count(&part, FLUID_CHUNK_CELLS); index++) {
+        const Box chunk = box_chunk(&part, FLUID_CHUNK_CELLS, index);
         TRY(sample_chunk(simulation, quantity, &chunk, values));
         if (visitor)
             TRY(visitor(context, &chunk, values));

@@ -10,7 +10,8 @@ static int compare_to_cut(const void *cell, const void *cut)
     return a[2] != b[2] ? a[2] - b[2] : a[1] != b[1] ? a[1] - b[1] : a[0] - b[0];
 }
 
-/* Of the link from a corner towards the others, along a mask of axes. */
+/* One over the fraction at which a body cuts the link from a corner along a mask of axes; zero if
+ * the link is not cut. */
 static double nearness(const CutCell *cut, int corner, int axes)
 {
     unsigned faces = 0;
@@ -91,7 +92,7 @@ bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS
         within[axis] = way_to_wall(stencil, axis) > 0 ? CLAMP(stencil->share[axis], 0, 1)
                                                       : stencil->share[axis];
     const Weights at_point = weights_at(&stencil->cuts, fluid, stencil->share);
-    const Weights at_rim = weights_at(&stencil->cuts, fluid, within);
+    const Weights at_clamped = weights_at(&stencil->cuts, fluid, within);
     for (int corner = 0; corner < CORNERS; corner++)
         if (fluid >> corner & 1)
             excess += at_point.pressure[corner] * corners[corner].density_excess;
@@ -102,7 +103,7 @@ bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS
         for (int corner = 0; corner < CORNERS; corner++)
             if (fluid >> corner & 1)
                 velocity[k] +=
-                    scale->velocity * at_rim.velocity[corner] * corners[corner].velocity[k];
+                    scale->velocity * at_clamped.velocity[corner] * corners[corner].velocity[k];
         for (int axis = 0; axis < 3; axis++) {
             const bool covered = stencil->cuts.outward[axis] > 0;
             const double wall = covered ? 0 : nearer_face(stencil, axis)->wall_velocity[k];

@@ -20,18 +20,18 @@ Error *integrate_body_loads(Simulation *simulation, Load *loads)
     return NULL;
 }
 
-Error *integrate_face(Simulation *simulation, int face, FaceIntegrals *reading)
+Error *integrate_face(Simulation *simulation, int face, FaceIntegrals *integrals)
 {
     const Plan *plan = simulation->plan;
     const SampleScale *scale = &plan->units.scale;
     Tally tally;
     TRY(simulation_fill_ghosts(simulation));
     TRY(loads_on_face(&simulation->boundary, face, &tally));
-    reading->flow_rate = tally.sum[FACE_OUTFLOW] * scale->velocity * pow(plan->domain.spacing, 2);
-    reading->mean_pressure = scale->pressure_offset + scale->pressure *
-                                                          tally.sum[FACE_DENSITY_EXCESS] /
-                                                          tally.sum[FACE_CELLS];
+    integrals->flow_rate = tally.sum[FACE_OUTFLOW] * scale->velocity * pow(plan->domain.spacing, 2);
+    integrals->mean_pressure = scale->pressure_offset + scale->pressure *
+                                                            tally.sum[FACE_DENSITY_EXCESS] /
+                                                            tally.sum[FACE_CELLS];
     for (int axis = 0; axis < 3; axis++)
-        reading->force[axis] = unit_force(plan) * tally.sum[FACE_FORCE + axis];
+        integrals->force[axis] = unit_force(plan) * tally.sum[FACE_FORCE + axis];
     return NULL;
 }

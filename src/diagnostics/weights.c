@@ -12,14 +12,14 @@ typedef struct {
     double normal[3], offset;
 } Plane;
 
-/* Negative behind the plane. */
+/* The distance of a place from a plane, in cells; negative behind the plane. */
 static double clearance(const Plane *plane, const double place[3])
 {
     const double *n = plane->normal;
     return plane->offset - n[0] * place[0] - n[1] * place[1] - n[2] * place[2];
 }
 
-/* Of the place at `share` of the link from a corner along a mask of axes. */
+/* The clearance of the place at `share` of the link from a corner along a mask of axes. */
 static double link_clearance(const Plane *plane, int corner, int axes, double share)
 {
     double place[3];
@@ -33,7 +33,7 @@ static double corner_clearance(const Plane *plane, int corner)
     return link_clearance(plane, corner, 0, 0);
 }
 
-/* One over the distance from a corner to its wall along an axis. Where that link is whole, the
+/* One over the distance from a corner to its wall along an axis. Where that link is not cut, the
  * diagonals give the wall's tilt. */
 static double slope_along(const StencilCuts *cuts, int corner, int axis)
 {
@@ -130,7 +130,8 @@ static Weights weights_at_plane(const Plane *plane, unsigned fluid, const double
     return weights;
 }
 
-/* Behind all of the cuts, the pressure is that of the nearest fluid. */
+/* The weights beside a wall that no plane fits. Behind all of the cuts, the pressure is that of the
+ * nearest fluid. */
 static Weights weights_at_edge(const StencilCuts *cuts, unsigned fluid, const double place[3])
 {
     Weights weights = {0};
@@ -150,7 +151,7 @@ Weights weights_at(const StencilCuts *cuts, unsigned fluid, const double place[3
     const Plane front = best_seen_wall(cuts, NULL), back = best_seen_wall(cuts, &front);
     if (!isfinite(front.offset) && fluid == (1U << CORNERS) - 1)
         return weights_at_edge(cuts, fluid, place);
-    /* Nothing is extrapolated beside a wall, and no corner is quite without a say. */
+    /* Nothing is extrapolated beside a wall, and no corner's weight is exactly zero. */
     double within[3];
     for (int axis = 0; axis < 3; axis++)
         within[axis] = CLAMP(place[axis], 1e-12, 1 - 1e-12);

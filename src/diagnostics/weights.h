@@ -1,4 +1,4 @@
-/* What each corner of a stencil counts for at a place within it. */
+/* The interpolation weights of a stencil's corners. */
 #pragma once
 
 #include "lbm3d/diagnostics/stencil.h"
@@ -8,5 +8,6 @@ typedef struct {
     double velocity[CORNERS]; /* they fall to zero at a wall */
 } Weights;
 
-/* `fluid` is the mask of the corners that are not solid, and has at least one. */
+/* The corners' weights at a place, in cells from the lowest corner. `fluid` is the mask of the
+ * corners that are not solid, and has at least one. */
 Weights weights_at(const StencilCuts *cuts, unsigned fluid, const double place[3]);

@@ -68,7 +68,7 @@ double halo_bytes(const Layout *layout, const FieldShape *shape)
     return cells * gather_scatter_item_bytes(shape->components, shape->precision);
 }
 
-/* The components that the cells of a rim send in a direction, or that its ghosts get from there. */
+/* The components that a halo region's cell sends in a direction, or that its ghost copy gets. */
 static unsigned chosen_at(const HaloChoice *choice, const FieldView *view, Cell direction,
                           Cell cell)
 {
@@ -81,9 +81,9 @@ static unsigned chosen_at(const HaloChoice *choice, const FieldView *view, Cell 
     return components;
 }
 
-/* Lists what travels in a direction: from the rim on that side, or with `ghosts` into those on the
- * other. So a sender's list and its receiver's keep one order. With a choice, each number is an
- * item. */
+/* Lists what travels in a direction: from the halo region on that side, or with `ghosts` into the
+ * ghost cells on the other side. So a sender's list and its receiver's keep one order. With a
+ * choice, each number is an item. */
 static void list_region(const Layout *layout, const Field *field, const HaloChoice *choice,
                         int direction, bool ghosts, GArray *items)
 {
@@ -105,7 +105,7 @@ static void list_region(const Layout *layout, const Field *field, const HaloChoi
         }
 }
 
-/* An estimate, which takes an edge for a face. */
+/* The estimate counts as many components for an edge as for a face. */
 double halo_choice_bytes(const Layout *layout, const FieldShape *shape, const HaloChoice *choice)
 {
     FieldShape number = *shape;

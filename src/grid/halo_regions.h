@@ -1,10 +1,10 @@
-/* The outer cells of a rank's field, in a direction of -1, 0 or 1 along each storage axis. */
+/* Halo regions: a field's outer cells, in a direction of -1, 0 or 1 along each storage axis. */
 #pragma once
 
 #include "lbm3d/grid/layout.h"
 #include "lbm3d/parallel/gather_scatter.h"
 
-/* The outermost cells, or with `depth` 1 the ghosts beyond them. */
+/* The outermost cells of a field in a direction, or with `depth` 1 the ghost cells beyond them. */
 Box halo_region(const int cells[3], Cell direction, int depth);
 
 /* Appends a RemoteItem for each cell of the box, unless the rank is negative. */

@@ -57,7 +57,7 @@ static Error *add_array(GridFile *file, const ArraySpec *array, const int cells[
  * HDF5 can hang when a write of metadata fails on only some ranks. */
 static Error *lay_out(GridFile *file, const char *partial, const GridContents *contents)
 {
-    unlink(partial); /* an old one may be a hard link, whose other names must keep it */
+    unlink(partial); /* an old file may be a hard link, whose other names must keep their data */
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     TRY(set_access(file, access));
     file->id = H5Fcreate(partial, H5F_ACC_EXCL, H5P_DEFAULT, access);

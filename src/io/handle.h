@@ -6,9 +6,10 @@
 
 #include <hdf5.h>
 
-/* An identifier that closes itself. */
+/* An HDF5 identifier that g_auto closes. */
 typedef hid_t Handle;
 
+/* Closes an HDF5 identifier if it is valid, ignoring any failure. */
 static inline void handle_close(const Handle *handle)
 {
     if (*handle >= 0)
@@ -16,7 +17,7 @@ static inline void handle_close(const Handle *handle)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Handle, handle_close)
 
-/* For a caller that closes the identifier itself, to learn the result. */
+/* Takes the identifier out of a handle, for a caller that closes it itself to learn the result. */
 static inline hid_t handle_steal(Handle *handle)
 {
     const hid_t id = *handle;
@@ -24,14 +25,18 @@ static inline hid_t handle_steal(Handle *handle)
     return id;
 }
 
-/* The innermost cause of the last HDF5 call's failure. */
+/* The innermost cause of the last HDF5 call's failure. The caller frees the text with g_free. */
 char *handle_failure(void);
 
-/* These two are constants, and are not closed. */
+/* The HDF5 type of an array's numbers. It is a constant, and must not be closed. */
 hid_t handle_number_type(const ArraySpec *array);
+
+/* The HDF5 type of an attribute. It is a constant, and must not be closed. */
 hid_t handle_attribute_type(AttributeType type);
 
+/* Makes the HDF5 dataspace of an array over these cells. The caller closes it. */
 hid_t handle_array_space(const ArraySpec *array, const int cells[3]);
 
-/* The dataset's space, with the cells of `box` selected. The box is not strided. */
+/* Makes a dataset's dataspace with the cells of `box` selected, which is not strided. The caller
+ * closes the dataspace. */
 hid_t handle_select(hid_t dataset, const ArraySpec *array, const Box *box);

@@ -7,7 +7,7 @@
 
 enum { SMALLEST_PICTURE = 512, SHADES = 255, GREY = SHADES, COLOURS };
 
-/* Between nine points of viridis (Smith and van der Walt, CC0). */
+/* Interpolates the palette between nine points of viridis (Smith and van der Walt, CC0). */
 static void fill_palette(png_byte palette[COLOURS][3])
 {
     static const png_byte anchors[9][3] = {{68, 1, 84},    {71, 45, 123},  {59, 82, 139},

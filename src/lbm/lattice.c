@@ -48,21 +48,21 @@ double lattice_bytes(const LatticeOptions *options)
 static StepPhysics turn_physics(const LatticeOptions *options, const Orientation *orientation)
 {
     const StepPhysics *user = &options->physics;
-    const unsigned own = options->layout.outer_faces;
+    const unsigned outer = options->layout.outer_faces;
     const bool eddies = user->smagorinsky > 0;
     StepPhysics stored = {
         .tau = user->tau,
         .smagorinsky = user->smagorinsky,
         .magic = user->magic,
-        .wall_faces = orientation_faces(orientation, own & user->wall_faces),
-        .slip_faces = orientation_faces(orientation, own & user->slip_faces),
-        .velocity_faces = orientation_faces(orientation, own & user->velocity_faces),
-        .uniform_faces = orientation_faces(orientation, own & user->uniform_faces),
-        .guarded_faces = orientation_faces(orientation, own & user->guarded_faces),
-        .pressure_faces = orientation_faces(orientation, own & user->pressure_faces),
-        .driven_faces = orientation_faces(orientation, own & user->driven_faces),
+        .wall_faces = orientation_faces(orientation, outer & user->wall_faces),
+        .slip_faces = orientation_faces(orientation, outer & user->slip_faces),
+        .velocity_faces = orientation_faces(orientation, outer & user->velocity_faces),
+        .uniform_faces = orientation_faces(orientation, outer & user->uniform_faces),
+        .guarded_faces = orientation_faces(orientation, outer & user->guarded_faces),
+        .pressure_faces = orientation_faces(orientation, outer & user->pressure_faces),
+        .driven_faces = orientation_faces(orientation, outer & user->driven_faces),
         .filtered_faces =
-            eddies ? orientation_faces(orientation, own & physics_sliding_faces(user)) : 0,
+            eddies ? orientation_faces(orientation, outer & physics_sliding_faces(user)) : 0,
         .filtered_bodies = eddies || options->scheme == SCHEME_MOMENTS,
     };
     for (int axis = 0; axis < 3; axis++) {
@@ -171,9 +171,9 @@ Error *lattice_save(Lattice *lattice)
 
 void lattice_swap(Lattice *lattice)
 {
-    const Field changed = lattice->now;
+    const Field former = lattice->now;
     lattice->now = lattice->next;
-    lattice->next = changed;
+    lattice->next = former;
 }
 
 Error *lattice_spread_solids(Lattice *lattice)

@@ -133,12 +133,12 @@ static bool same_factors(const FaceFactors *one, const FaceFactors *other)
 static bool suits_graph(const Lattice *lattice, const Steps *steps)
 {
     const LatticeOptions *options = &lattice->options;
-    bool worth = options->device->is_gpu && !lattice->exchanged_faces &&
+    bool suits = options->device->is_gpu && !lattice->exchanged_faces &&
                  options->precision != PRECISION_Q16 &&
                  box_volume(&options->layout.patch) <= MAX_GRAPH_CELLS;
     for (int index = 1; index < steps->count; index++)
-        worth &= same_factors(&steps->factors[index], steps->factors);
-    return worth;
+        suits &= same_factors(&steps->factors[index], steps->factors);
+    return suits;
 }
 
 void lattice_queue_steps(Lattice *lattice, const Steps *steps)

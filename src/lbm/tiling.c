@@ -19,7 +19,7 @@ static double plane_cost(const StepKernel *kernel, const int cells[3])
            (kernel->height + 2 * kernel->ring);
 }
 
-/* Depth pays until processors go idle. */
+/* The relative time of a step with a tiling. Deeper tiles cost less, until processors idle. */
 static double march_cost(const Device *device, const Tiling *tiling, const int cells[3])
 {
     const double tiles = tiles_in_plane(tiling->kernel, cells) * pieces(cells[2], tiling->depth);

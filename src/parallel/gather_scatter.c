@@ -1,7 +1,7 @@
 #include "lbm3d/parallel/gather_scatter.h"
 
-/* A message is a run of blocks, each [component][BLOCK_ITEMS], so that neighbouring threads touch
- * neighbouring numbers. */
+/* A message is a sequence of blocks, each [component][BLOCK_ITEMS], so that neighbouring threads
+ * touch neighbouring numbers. */
 enum { BLOCK_ITEMS = 32 };
 
 double gather_scatter_item_bytes(int components, Precision precision)
@@ -14,7 +14,7 @@ static int compare_ranks(const void *one, const void *other)
     return ((const RemoteItem *)one)->rank - ((const RemoteItem *)other)->rank;
 }
 
-/* Sorts the items into one message for each rank. Returns their links to or from the mailbox. */
+/* Sorts the items into one message for each rank. Returns their entries to or from the mailbox. */
 static GArray *lay_out(GArray *items, int components, bool outgoing, Mailbox *box)
 {
     GArray *entries = g_array_sized_new(FALSE, FALSE, sizeof(GatherEntry), items ? items->len : 0);

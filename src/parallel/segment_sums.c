@@ -7,10 +7,10 @@ double segment_sums_item_bytes(int components)
     return (double)components * sizeof(double) + sizeof(int64_t);
 }
 
-/* Links the items from `first` on into groups within their segments. The groups' sums are the next
- * items, and are appended. */
-static void link_groups(GArray *segment_of, unsigned first, const SegmentOptions *options,
-                        GArray *entries)
+/* Appends the entries that sum the items from `first` on in groups within their segments. The
+ * groups' sums are the next items, and are appended to `segment_of`. */
+static void add_group_entries(GArray *segment_of, unsigned first, const SegmentOptions *options,
+                              GArray *entries)
 {
     g_autofree int *members = g_new0(int, options->segments);
     g_autofree int64_t *open_group = g_new0(int64_t, options->segments);
@@ -26,7 +26,8 @@ static void link_groups(GArray *segment_of, unsigned first, const SegmentOptions
     }
 }
 
-static void link_totals(const GArray *segment_of, unsigned first, int components, GArray *entries)
+static void add_total_entries(const GArray *segment_of, unsigned first, int components,
+                              GArray *entries)
 {
     for (unsigned item = first; item < segment_of->len; item++) {
         const int64_t total = (int64_t)segment_of->len + g_array_index(segment_of, int, item);
@@ -44,9 +45,9 @@ Error *segment_sums_create(const SegmentOptions *options, SegmentSums *sums)
         g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
         const unsigned end = segment_of->len;
         if (level + 1 < SEGMENT_LEVELS)
-            link_groups(segment_of, first, options, entries);
+            add_group_entries(segment_of, first, options, entries);
         else
-            link_totals(segment_of, first, options->components, entries);
+            add_total_entries(segment_of, first, options->components, entries);
         first = end;
         const GatherScatterOptions plan = {options->world, options->device, PRECISION_FP64,
                                            options->components, .local = entries};

@@ -21,7 +21,7 @@ static void prepare_environment(void)
         g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
         g_setenv("OMPI_MCA_pml", "ob1", FALSE);
         g_setenv("OMPI_MCA_btl", "self", FALSE);
-        /* Such runs would all share one session folder, and remove it under one another. */
+        /* Runs without a launcher would share a session folder, and remove it under one another. */
         g_setenv("OMPI_MCA_orte_create_session_dirs", "0", FALSE);
         /* Open MPI 4 aborts in a Slurm step that offers no PMI, such as `srun --pty bash`. */
         g_unsetenv("SLURM_STEP_ID");

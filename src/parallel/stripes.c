@@ -6,7 +6,7 @@ enum { STRIPE_TAG = 1 }; /* halos have tag 0 */
 
 typedef struct {
     int rank;
-    Box block; /* of the domain */
+    Box block; /* the rank's patch */
 } Member;
 
 /* The ranks that hold the same planes of the region. Together they hold those planes whole, so
@@ -18,7 +18,7 @@ typedef struct {
     Box planes;
     GArray *members;
     char *part, *stripe;
-    Error *error; /* this rank's first; it goes on exchanging, so that no other rank waits */
+    Error *error; /* this rank's first; the rank goes on exchanging, so that no other waits */
 } Layer;
 
 /* Collective. A rank that holds none of the region gets no members. */

@@ -55,7 +55,7 @@ static void *message_data(const Transport *transport, const Mailbox *box, const 
 }
 
 /* Once the stream is idle, `out` is full and the last exchange has finished with `in`. */
-static void post(Transport *transport, Stream stream)
+static void post_messages(Transport *transport, Stream stream)
 {
     const Mailbox *in = &transport->in, *out = &transport->out;
     MPI_Request *request = transport->requests;
@@ -72,21 +72,21 @@ static void post(Transport *transport, Stream stream)
     }
 }
 
-/* For a GPU the posting is left to `end`, so that the caller can queue its other work first. */
+/* For a GPU, transport_end posts the messages, so that the caller can queue other work first. */
 void transport_begin(Transport *transport, Stream stream)
 {
     const Mailbox *out = &transport->out;
     if (out->staged.data)
         stream_copy(transport->device, stream, out->staged.data, out->on_device.data, out->bytes);
     if (!transport->device->is_gpu)
-        post(transport, stream);
+        post_messages(transport, stream);
 }
 
 void transport_end(Transport *transport, Stream stream)
 {
     const Mailbox *in = &transport->in;
     if (transport->device->is_gpu && message_count(transport) > 0)
-        post(transport, stream);
+        post_messages(transport, stream);
     MPI_Waitall(message_count(transport), transport->requests, MPI_STATUSES_IGNORE);
     if (in->staged.data)
         stream_copy(transport->device, stream, in->on_device.data, in->staged.data, in->bytes);

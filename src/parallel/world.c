@@ -76,7 +76,7 @@ void world_sum_code(const World *world, uint64_t *code)
     MPI_Allreduce(MPI_IN_PLACE, code, 1, MPI_UINT64_T, MPI_SUM, world->comm);
 }
 
-/* In the order of the ranks, which MPI's own sum does not promise. */
+/* Tallies are merged in the order of the ranks, which MPI's own sum does not promise. */
 void world_merge_tally(const World *world, Tally *tally)
 {
     g_autofree Tally *all = g_new(Tally, world->size);

@@ -10,7 +10,7 @@ int64_t convergence_next_sample(const ConvergenceEstimate *convergence)
     return 2 * llround(FIRST_SAMPLE / 2.0 * exp2((double)convergence->samples / (2 * WINDOW)));
 }
 
-/* The range, and not the change from end to end, which a wave can make zero. */
+/* The range of the values in a window. A wave could make the change from end to end zero. */
 static double window_range(const double *values)
 {
     double lowest = values[0], highest = values[0];
@@ -21,8 +21,9 @@ static double window_range(const double *values)
     return highest - lowest;
 }
 
-/* The ranges of the last two windows are continued as a geometric series. That is exact for a power
- * of the time, and too much for an exponential. Nor is less expected than the last range. */
+/* The ranges of the last two windows are continued as a geometric series. The series is exact for a
+ * power of the time, and overestimates an exponential. The estimate is never below the last
+ * range. */
 double convergence_add_sample(ConvergenceEstimate *convergence, double value, double noise)
 {
     double *history = convergence->history;

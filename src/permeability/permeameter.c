@@ -7,8 +7,8 @@
 
 #include <float.h>
 
-/* Of the sample by sound. Before that, the quick start of the flow can hide the slow spreading of
- * the pressure. */
+/* How often sound must cross the box before a flow can count as converged. Until then, the quick
+ * start of the flow can hide the slow spreading of the pressure. */
 static const double MIN_CROSSINGS = 4;
 
 static const PermeabilityOptions *options_of(const Permeameter *meter)
@@ -38,7 +38,7 @@ static Error *conduct(Permeameter *meter, int axis)
                      outcome->iterations);
 }
 
-/* The solver takes the place of the lattice's second copy. */
+/* Measures the conduction along each axis, with the solver in the memory of `next`. */
 static Error *measure_conduction(Permeameter *meter)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -99,7 +99,7 @@ Error *permeameter_start(Permeameter *meter)
     return begin_next(meter);
 }
 
-/* In another precision, a flow that had stalled moves on. */
+/* A stalled flow moves on in another precision, so its convergence estimate starts anew. */
 Error *permeameter_resume(Permeameter *meter, const Measurement *measurement,
                           Precision its_precision)
 {
@@ -129,9 +129,9 @@ static double user_acceleration(const Permeameter *meter, int axis)
     return meter->measurement.acceleration[axis] * units->scale.velocity / units->time_step;
 }
 
-/* In a steady flow the walls bear all of the force. What they do not is speeding the fluid up, or
- * is lost in rounding. `mass` is in cells. */
-static Error *weigh_imbalance(Permeameter *meter, int axis, double mass)
+/* Finds the share of the driving force that the walls do not bear. In a steady flow they bear all
+ * of it; any remainder is speeding the fluid up, or is lost in rounding. `mass` is in cells. */
+static Error *measure_imbalance(Permeameter *meter, int axis, double mass)
 {
     const Plan *plan = meter->plan;
     g_autofree Load *loads = g_new0(Load, plan->solids.scene.count);
@@ -140,10 +140,10 @@ static Error *weigh_imbalance(Permeameter *meter, int axis, double mass)
     for (int body = 0; body < plan->solids.scene.count; body++)
         borne += loads[body].of[LOAD_FORCE + axis];
     for (int face = 0; face < FACES; face++) {
-        FaceIntegrals reading = {0};
+        FaceIntegrals integrals = {0};
         if (meter->simulation->lattice.options.physics.wall_faces & 1U << face)
-            TRY(integrate_face(meter->simulation, face, &reading));
-        borne += reading.force[axis];
+            TRY(integrate_face(meter->simulation, face, &integrals));
+        borne += integrals.force[axis];
     }
     const double driving = plan->options->fluid.density * mass * pow(plan->domain.spacing, 3) *
                            user_acceleration(meter, axis);
@@ -184,10 +184,11 @@ Error *permeameter_sample(Permeameter *meter)
             (double)steps * SOUND_SPEED < MIN_CROSSINGS * meter->plan->domain.cells[axis];
         measurement->drift[axis] = too_soon ? INFINITY : fmax(drift, rounding(meter));
     }
-    return weigh_imbalance(meter, axis, totals.sum[TOTAL_CELLS] + totals.sum[TOTAL_DENSITY_EXCESS]);
+    return measure_imbalance(meter, axis,
+                             totals.sum[TOTAL_CELLS] + totals.sum[TOTAL_DENSITY_EXCESS]);
 }
 
-/* The flow has stopped changing, and more steps would not help. */
+/* Whether the flow has stopped changing, so that more steps would not help. */
 static bool is_stalled(const Permeameter *meter, int axis)
 {
     return meter->measurement.drift[axis] <= rounding(meter) ||

@@ -1,5 +1,5 @@
-/* A permeameter: a force drives creeping flow through the sample along one axis after another, each
- * until it has converged. Steps count on from axis to axis. A call that can fail is collective. */
+/* A permeameter: a body force drives Stokes flow through the sample along one axis after another,
+ * each until it has converged. Steps count on from axis to axis. */
 #pragma once
 
 #include "measurement.h"
@@ -14,31 +14,33 @@ typedef struct {
     Conduction conduction[3]; /* along the axes that are measured */
 } Permeameter;
 
-/* Finds the connected pores and their conductivity, and begins the flow along the first axis. Fails
- * with STATUS_NOT_CONVERGED if a solve does. */
+/* Collective. Finds the connected pores and their conductivity, and begins the flow along the first
+ * axis. Fails with STATUS_NOT_CONVERGED if a Poisson solve does not converge. */
 Error *permeameter_start(Permeameter *meter);
 
-/* The same for a checkpoint's measurement, whose flow is to be loaded next. */
+/* Collective. Takes up a checkpoint's measurement: finds the conductivity again, and rebuilds the
+ * lattice for the flow that the caller loads next. `its_precision` is the checkpoint's. */
 Error *permeameter_resume(Permeameter *meter, const Measurement *measurement,
                           Precision its_precision);
 
-/* The step at which the next sample is due. */
+/* The step at which the next sample is due; INT64_MAX if no flow has begun. */
 int64_t permeameter_next_step(const Permeameter *meter);
 
-/* Samples the permeability and estimates its error, if that is due. */
+/* Collective. Samples the permeability and estimates its error, if a sample is due. A flow above
+ * STOKES_MAX_REYNOLDS begins again with a weaker force. */
 Error *permeameter_sample(Permeameter *meter);
 
 /* Whether the present flow has converged or is given up, or there is none. */
 bool permeameter_flow_ended(const Permeameter *meter);
 
-/* After a flow has ended: fails with STATUS_NOT_CONVERGED, or begins the next axis if there is one.
- */
+/* Collective. Begins the next axis, if there is one, after a flow has ended. Fails with
+ * STATUS_NOT_CONVERGED if that flow was given up. */
 Error *permeameter_go_on(Permeameter *meter);
 
-/* Of all that the results depend on, but for the spacing. */
+/* A hash of the sample and of every setting that the results depend on, except the spacing. */
 uint64_t permeability_sample_checksum(const Plan *plan);
 
-/* In the user's units. What is not known is NaN. */
+/* The results along one axis, in the user's units. What is not known is NaN. */
 typedef struct {
     bool blocked; /* no pores lead along the axis */
     double connected_porosity, formation_factor, tortuosity;
@@ -47,5 +49,5 @@ typedef struct {
     double steps, last_step;
 } AxisResult;
 
-/* What is known so far along one axis. */
+/* The results so far along one axis, in the user's units. */
 AxisResult permeameter_result(const Permeameter *meter, int axis);

@@ -12,5 +12,6 @@ void permeability_summarise(const Permeameter *meter, cJSON *summary);
 /* Prints the porosity, and what is known along each axis. */
 void permeability_print(const Permeameter *meter, Log *log);
 
-/* Whether a summary is of this plan's sample, and has each of its axes within its tolerance. */
+/* Whether a summary is of this plan's sample, and has each of the plan's axes within the
+ * tolerance. */
 bool permeability_is_in_summary(const Plan *plan, const cJSON *summary);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* Sound that crosses the layer once is weakened by e to this power. */
+/* Sound that crosses the layer once is weakened by a factor of exp(ABSORPTION). */
 static const double ABSORPTION = 2.5;
 
 typedef struct {

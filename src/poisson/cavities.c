@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-/* A strip begins at a row's start, behind a wall, or where the last has its full length. */
+/* A strip begins at a row's start, behind a wall, or where the last strip has its full length. */
 double cavities_bytes(const PoissonOptions *options)
 {
     const Layout *layout = &options->layout;

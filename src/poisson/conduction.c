@@ -3,32 +3,33 @@
 
 #include "lbm3d/parallel/reduction.h"
 
-/* The conductivity's error goes with its square. */
+/* The tolerance of the solve. The conductivity's error goes with its square. */
 static const double TOLERANCE = 1e-7;
 
 typedef struct {
     const PoissonKernels *kernels;
     ConductionArgs args;
-} Drive;
+} AppliedField;
 
 static void write_source(void *context, const Field *source)
 {
-    Drive *drive = context;
-    drive->args.field = source->view;
-    drive->kernels->field_source(source->view.cells, &drive->args, NULL);
+    AppliedField *applied = context;
+    applied->args.field = source->view;
+    applied->kernels->field_source(source->view.cells, &applied->args, NULL);
 }
 
 static Error *solve(const PoissonOptions *options, int storage_axis, Conduction *conduction)
 {
     g_auto(Poisson) poisson = {0};
     TRY(poisson_create(options, &poisson));
-    Drive drive = {poisson_kernels(options->device->is_gpu),
-                   {.openings = poisson_finest(&poisson)->view.openings, .axis = storage_axis}};
-    TRY(poisson_solve(&poisson, &(PoissonSource){write_source, &drive}, TOLERANCE,
+    AppliedField applied = {
+        poisson_kernels(options->device->is_gpu),
+        {.openings = poisson_finest(&poisson)->view.openings, .axis = storage_axis}};
+    TRY(poisson_solve(&poisson, &(PoissonSource){write_source, &applied}, TOLERANCE,
                       &conduction->outcome));
-    drive.args.field = poisson.solution.view;
+    applied.args.field = poisson.solution.view;
     const int parts =
-        drive.kernels->current(drive.args.field.cells, &drive.args, poisson.parts.data);
+        applied.kernels->current(applied.args.field.cells, &applied.args, poisson.parts.data);
     Tally tally;
     TRY(reduction_finish(options->layout.world, &poisson.parts, parts, &tally));
     conduction->conductivity = tally.sum[0] / box_volume(&options->layout.whole);

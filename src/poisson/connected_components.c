@@ -55,15 +55,15 @@ static ComponentLabel label_of(const Labelling *labelling, Span *span)
     return found;
 }
 
-bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel told)
+bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel offered)
 {
     const ComponentLabel own = label_of(labelling, span);
-    if (own.label == THROUGH || told.label > own.label ||
-        (told.label == own.label && told.winding == own.winding))
+    if (own.label == THROUGH || offered.label > own.label ||
+        (offered.label == own.label && offered.winding == own.winding))
         return false;
     Span *root = span_root(labelling, span);
-    root->label = told.label == own.label ? THROUGH : told.label;
-    root->winding += told.winding - own.winding;
+    root->label = offered.label == own.label ? THROUGH : offered.label;
+    root->winding += offered.winding - own.winding;
     return true;
 }
 
@@ -96,7 +96,7 @@ static void follow_face(const Labelling *labelling, int index, int face)
     cell.at[0] = face == X_MAX ? last : cell.at[0];
     const bool at_face = view_faces_of(labelling->field, cell) & 1U << face;
     const bool leaves = at_face && !labelling->field->wraps[axis];
-    if (!leaves && face % 2 == 0) /* the neighbour looks this way */
+    if (!leaves && face % 2 == 0) /* the neighbour follows this face from its side */
         return;
     for (const int end = axis ? last : cell.at[0]; cell.at[0] <= end; cell.at[0]++) {
         if (!(masks[cell.at[0]] & 1U << face))

@@ -1,14 +1,15 @@
-/* One rank's fluid, cut into runs along x that are united where they touch.
+/* Connected components of one rank's fluid, by union-find over spans of cells along x.
  *
- * To find what leads along an axis, each run also has a level, which rises by one across the box's
- * upper face on that axis. Fluid leads through if it would need two levels at once. */
+ * To find what percolates along an axis, each span also has a winding number, which rises by one
+ * across the box's upper face on that axis. A component percolates if it would need two winding
+ * numbers at once. */
 #pragma once
 
 #include "openings.h"
 
 enum { STRIP_MAX_CELLS = 256 };
 
-/* The labels of fluid that leads through, and of other fluid that reaches a fixed face. */
+/* The labels of fluid that percolates, and of other fluid that reaches a fixed face. */
 enum { THROUGH = -2, ANCHORED = -1 };
 enum { NO_AXIS = -1 };
 
@@ -16,38 +17,45 @@ typedef struct {
     Cell first;
     int cells;
     int parent, label; /* the label counts only at a root */
-    int winding;       /* above its parent's; at a root, as all that share its label count it */
+    int winding;       /* over its parent's; at a root, relative to all that share its label */
 } Span;
 
 typedef struct {
     const PoissonOptions *options;
     const Openings *openings;
     const FieldView *field;
-    int axis;           /* along which levels rise */
-    unsigned box_faces; /* those of this rank that are the whole box's */
+    int axis;           /* along which windings rise, or NO_AXIS */
+    unsigned box_faces; /* the patch's faces that are faces of the whole box */
     GArray *spans;
     int *first_span;          /* of each row, and the end of the last */
-    GArray *crossings[FACES]; /* the run at each open face with another rank behind it */
+    GArray *crossings[FACES]; /* the span at each open face with another rank behind it */
 } Labelling;
 
 typedef struct {
     int label, winding;
 } ComponentLabel;
 
-/* The caller has filled in the options, the openings, the field and the axis. */
+/* Cuts this rank's fluid into spans, and unites those that touch. The caller has filled in the
+ * options, the openings, the field and the axis, and frees the result with labelling_clear. */
 void spans_unite(Labelling *labelling);
+
+/* Frees the arrays that spans_unite allocated. */
 void labelling_clear(Labelling *labelling);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labelling, labelling_clear)
 
+/* The span with this index, which the labelling goes on owning. */
 static inline Span *span_at(const Labelling *labelling, int index)
 {
     return &g_array_index(labelling->spans, Span, index);
 }
 
+/* The root span of a span's component. The search shortens the path to the root. */
 Span *span_root(const Labelling *labelling, Span *span);
 
-/* Of what lies behind a face of a run. It `leaves` if that is a face of this rank's box. */
+/* The label and the winding that a span implies for the fluid behind one of its faces. `leaves`
+ * says that the face is one of the patch's. */
 ComponentLabel span_label_behind(const Labelling *labelling, Span *span, int face, bool leaves);
 
-/* Tells a run what a neighbour takes it for. Returns true if that was news. */
-bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel told);
+/* Merges the label that a neighbour offers into a span's component: the lower label wins, and two
+ * windings of one label make it THROUGH. Returns whether the component's label changed. */
+bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel offered);

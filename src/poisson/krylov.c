@@ -7,7 +7,8 @@
 
 enum { MAX_ITERATIONS = 20000, KEPT_BITS = 20 };
 
-/* Beyond this fall, the residual that the iteration carries has little to do with the true one. */
+/* Once the residual has fallen by this factor, the recurrence's residual has little to do with the
+ * true one. */
 static const double TRUSTED_FALL = 1e-12;
 
 /* Rounding leaves a cavity this share of its mean at the most. To aim lower is to diverge. */
@@ -22,8 +23,9 @@ typedef struct {
     PoissonOutcome *outcome;
 } Solve;
 
-/* A sum's last digits depend on the device and the split. The iteration does not need them, and
- * without them it takes the same path on each, but for a chance of about 1e-8 in a sum. */
+/* Finishes a reduction, and rounds its sum to KEPT_BITS. A sum's last digits depend on the device
+ * and the layout. Conjugate gradients does not need them, and without them takes the same path
+ * everywhere, but for a chance of about 1e-8 in a sum. */
 static Error *finish(const Solve *solve, int parts, Tally *tally)
 {
     TRY(reduction_finish(solve->finest->layout.world, &solve->poisson->parts, parts, tally));
@@ -48,7 +50,7 @@ static Error *measure(const Solve *solve, const Field *field, Tally *tally)
                   tally);
 }
 
-/* Gives the residual's norm with the cavities' means, and then takes those out. */
+/* Subtracts the cavities' means from the residual, and gives its norm before and after. */
 static Error *centre_residual(const Solve *solve, double *before, double *after)
 {
     const Field *residual = &solve->finest->source;
@@ -79,11 +81,11 @@ static Error *recompute_residual(const Solve *solve, const PoissonSource *source
 
 static Error *iterate(Solve *solve, double norm, double goal)
 {
-    double squared = norm * norm, last_alignment = INFINITY, r_dot_z, p_dot_Ap;
+    double squared = norm * norm, last_r_dot_z = INFINITY, r_dot_z, p_dot_Ap;
     while (squared > goal * goal && solve->outcome->iterations < MAX_ITERATIONS) {
         multigrid_cycle(&solve->poisson->multigrid, 1 / norm);
         TRY(reduce(solve, solve->kernels->r_dot_z, solve->cells, &r_dot_z));
-        solve->args.factor = r_dot_z / last_alignment;
+        solve->args.factor = r_dot_z / last_r_dot_z;
         solve->kernels->update_direction(solve->cells, &solve->args, NULL);
         halo_run(&solve->finest->halo, &solve->poisson->direction);
         TRY(reduce(solve, solve->kernels->p_dot_Ap, PENCILS(solve->cells), &p_dot_Ap));
@@ -91,7 +93,7 @@ static Error *iterate(Solve *solve, double norm, double goal)
             break;
         solve->args.factor = r_dot_z / p_dot_Ap;
         TRY(reduce(solve, solve->kernels->update_solution, PENCILS(solve->cells), &squared));
-        last_alignment = r_dot_z;
+        last_r_dot_z = r_dot_z;
         solve->outcome->iterations++;
     }
     return NULL;

@@ -1,30 +1,31 @@
 /* The ranks pass the lowest label across their cuts until none changes. */
 #include "labels.h"
 
-static bool is_loose_root(const Labelling *labelling, int index)
+static bool is_unanchored_root(const Labelling *labelling, int index)
 {
     return span_at(labelling, index)->parent == index &&
            span_at(labelling, index)->label > ANCHORED;
 }
 
-/* Returns how many labels all ranks have given. */
+/* Numbers the components that reach no fixed face, and returns their count over all ranks. */
 static int number_roots(const Labelling *labelling)
 {
     const World *world = labelling->options->layout.world;
     g_autofree double *counts = g_new0(double, world->size);
     for (int i = 0; i < (int)labelling->spans->len; i++)
-        counts[world->rank] += is_loose_root(labelling, i);
+        counts[world->rank] += is_unanchored_root(labelling, i);
     world_sum(world, counts, world->size);
     int next = 0, total = 0;
     for (int rank = 0; rank < world->size; total += (int)counts[rank++])
         next = rank == world->rank ? total : next;
     for (int i = 0; i < (int)labelling->spans->len; i++)
-        if (is_loose_root(labelling, i))
+        if (is_unanchored_root(labelling, i))
             span_at(labelling, i)->label = next++;
     return total;
 }
 
-/* The crossings have places in the order of their faces, each for a label and a level. */
+/* Lists the crossings of one face as items. Crossings are stored in the order of their faces, each
+ * as a label and a winding. */
 static void list_crossings(const Labelling *labelling, int face, GArray *items)
 {
     Cell direction = {{0}};
@@ -56,28 +57,28 @@ static Error *plan_crossings(const Labelling *labelling, GatherScatter *plan)
     return gather_scatter_create(&options, plan);
 }
 
-static Span *crossing_run(const Labelling *labelling, int face, unsigned index)
+static Span *crossing_span(const Labelling *labelling, int face, unsigned index)
 {
     return span_at(labelling, g_array_index(labelling->crossings[face], int, index));
 }
 
-static void tell_crossings(const Labelling *labelling, double *numbers)
+static void pack_crossing_labels(const Labelling *labelling, double *numbers)
 {
     for (int face = 0; face < FACES; face++)
         for (unsigned i = 0; i < labelling->crossings[face]->len; i++) {
-            const ComponentLabel told =
-                span_label_behind(labelling, crossing_run(labelling, face, i), face, true);
-            *numbers++ = told.label;
-            *numbers++ = told.winding;
+            const ComponentLabel offered =
+                span_label_behind(labelling, crossing_span(labelling, face, i), face, true);
+            *numbers++ = offered.label;
+            *numbers++ = offered.winding;
         }
 }
 
-static bool hear_crossings(const Labelling *labelling, const double *numbers)
+static bool merge_crossing_labels(const Labelling *labelling, const double *numbers)
 {
     bool changed = false;
     for (int face = 0; face < FACES; face++)
         for (unsigned i = 0; i < labelling->crossings[face]->len; i++, numbers += 2)
-            changed |= span_merge_label(labelling, crossing_run(labelling, face, i),
+            changed |= span_merge_label(labelling, crossing_span(labelling, face, i),
                                         (ComponentLabel){(int)numbers[0], (int)numbers[1]});
     return changed;
 }
@@ -95,11 +96,11 @@ static Error *spread_labels(const Labelling *labelling)
     g_autofree double *numbers = g_malloc0(bytes);
     TRY(world_agree(world, buffer_create(device, bytes, &buffer)));
     do {
-        tell_crossings(labelling, numbers);
+        pack_crossing_labels(labelling, numbers);
         TRY(world_agree(world, device_copy(device, buffer.data, numbers, bytes)));
         gather_scatter_run(&plan, (Items){buffer.data, 1}, (Items){buffer.data, 1});
         TRY(world_agree(world, device_copy(device, numbers, buffer.data, bytes)));
-    } while (world_any(world, hear_crossings(labelling, numbers)));
+    } while (world_any(world, merge_crossing_labels(labelling, numbers)));
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* The fluid's connected parts. A cavity is one that touches no fixed face. */
+/* The fluid's connected components over all ranks. A cavity is one that touches no fixed face. */
 #pragma once
 
 #include "connected_components.h"
@@ -8,6 +8,6 @@
 Error *labels_find_cavities(const PoissonOptions *options, const Openings *openings,
                             const FieldView *field, GArray *strips, int *count);
 
-/* Collective. The cells of the parts that lead along a storage axis: from one fixed face to the
- * other, or all the way round if it is periodic. */
+/* Collective. Counts the cells of the components that percolate along a storage axis: from one
+ * fixed face to the other, or all the way round if the axis is periodic. */
 Error *labels_count_connected(const PoissonOptions *options, int axis, double *cells);

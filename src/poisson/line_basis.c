@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The eigenvectors are waves. One is zero in the cell beyond an open end, zero on a fixed face, and
- * level on a closed one. */
+/* The eigenvectors are sine waves. Each is zero in the cell beyond an open end, is zero on a fixed
+ * face, and has no slope on a closed face. */
 LineBasis line_basis(int low_end, int high_end)
 {
     const double before = low_end == END_OPEN ? 1 : 0.5, after = high_end == END_OPEN ? 1 : 0.5;

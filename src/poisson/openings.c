@@ -1,6 +1,7 @@
 #include "openings.h"
 
-/* Along the user's axes. The only layer of a periodic axis has no neighbour but itself. */
+/* The mask of the patch's faces that nothing flows through, along the user's axes. The only layer
+ * of a periodic axis has no neighbour but itself, so its faces count as closed. */
 static unsigned closed_faces(const PoissonOptions *options)
 {
     const Layout *layout = &options->layout;

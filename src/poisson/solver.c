@@ -1,4 +1,4 @@
-/* The solver's parts. krylov.c runs it. */
+/* Making and freeing the Poisson solver. krylov.c has the solve. */
 #include "lbm3d/poisson/solver.h"
 #include "openings.h"
 

@@ -26,7 +26,8 @@ static bool is_plain(const Openings *openings, const int first[3], unsigned clos
     return plain;
 }
 
-/* Two opposite corners show which of its sides are closed, if it is plain. */
+/* Finds the kind of the tile that begins at `first`. If the tile is plain, two opposite corners
+ * show which of its sides are closed. */
 static TileKind classify(const Openings *openings, const int first[3])
 {
     const int last[3] = {first[0] + CUBE_SIDE - 1, first[1] + CUBE_SIDE - 1,

@@ -5,7 +5,9 @@
 
 #include "lbm3d/poisson/multigrid.h"
 
+/* An upper bound on the bytes of device memory that tiles_create takes. */
 double tiles_bytes(const Layout *layout);
 
-/* After a failure the buffers must still be destroyed. */
+/* Classifies the finest level's tiles, and uploads their kinds and line bases. The caller destroys
+ * both buffers, even after a failure. */
 Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Tiles *tiles);

@@ -16,8 +16,8 @@ static PoissonOptions solver_options(const Plan *plan)
                             lattice->physics.pressure_faces, plan->options->pressure_step.smoother};
 }
 
-/* At the start alone, the solver takes the place of the lattice's second copy, and of its first too
- * if the conversion to moments has moved that. */
+/* If the pressure step is taken only at the start, the solver takes the memory of the lattice's
+ * `next`, and in q16 also that of the packed `now`. */
 double pressure_step_bytes(const Plan *plan)
 {
     const PoissonOptions options = solver_options(plan);
@@ -59,8 +59,8 @@ static void launch(const ProjectionWork *work,
     kernel(work->args.boundary.step.from.cells, &work->args, NULL);
 }
 
-/* Lets each cell see what its neighbours now hold. */
-static Error *refresh(ProjectionWork *work)
+/* Fills the ghost cells again, so that each cell sees what its neighbours now hold. */
+static Error *refill_ghosts(ProjectionWork *work)
 {
     simulation_mark_changed(work->simulation);
     TRY(simulation_fill_ghosts(work->simulation));
@@ -75,7 +75,8 @@ static void write_source(void *context, const Field *source)
     launch(work, work->kernels->minus_divergence);
 }
 
-/* Leaves the solution in the work's numbers, if there is one. */
+/* Solves the Poisson problem. work->args.numbers then views the solution, or has no data if the
+ * solve failed. */
 static Error *solve(ProjectionWork *work)
 {
     Simulation *simulation = work->simulation;
@@ -95,7 +96,7 @@ static Error *project(ProjectionWork *work)
 {
     Simulation *simulation = work->simulation;
     launch(work, work->kernels->load_mass_flux);
-    TRY(refresh(work));
+    TRY(refill_ghosts(work));
     TRY(solve(work));
     const double to_rate =
         simulation->plan->units.scale.rate / sqrt(simulation->plan->solids.fluid_cells);
@@ -104,7 +105,7 @@ static Error *project(ProjectionWork *work)
     if (work->args.numbers.data)
         launch(work, work->kernels->project);
     work->args.numbers.data = NULL;
-    return refresh(work);
+    return refill_ghosts(work);
 }
 
 /* How fast each velocity face's factor changes, for each step. Sound must cross the box for the
@@ -130,9 +131,9 @@ static FaceFactors factor_rates(const Simulation *simulation)
 static Error *find_pressure(ProjectionWork *work)
 {
     launch(work, work->kernels->viscous);
-    TRY(refresh(work));
+    TRY(refill_ghosts(work));
     launch(work, work->kernels->load_acceleration);
-    TRY(refresh(work));
+    TRY(refill_ghosts(work));
     const FaceFactors factors = work->args.boundary.factors;
     work->args.boundary.factors = factor_rates(work->simulation);
     work->args.of_acceleration = true;

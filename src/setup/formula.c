@@ -16,7 +16,7 @@ typedef struct {
 struct Formula {
     const char *text;
     int threads;
-    Parser *parsers[]; /* one for each thread, which makes it in its own memory on first use */
+    Parser *parsers[]; /* one for each thread, made by that thread on first use */
 };
 
 static void parser_close(Parser *parser)
@@ -39,7 +39,7 @@ static Error *parser_open(const char *text, const char *variables, Parser *parse
     mupDefineFun1(parser->handle, "log", log, 1); /* its base has varied between versions */
     mupSetExpr(parser->handle, clean->str);
     if (!mupError(parser->handle)) {
-        mupEval(parser->handle); /* parses it */
+        mupEval(parser->handle); /* parses the text */
         if (!mupError(parser->handle))
             return NULL;
     }

@@ -7,7 +7,8 @@ enum { LARGEST_SIDE = 2048 };
 ThicknessMap frontal_thickness(const Plan *plan, int axis)
 {
     const Voxels *voxels = &plan->solids.voxels;
-    const int *cells = plan->domain.cells, *first = voxels->box.first, *own = voxels->box.cells;
+    const int *cells = plan->domain.cells, *first = voxels->box.first,
+              *patch_cells = voxels->box.cells;
     const int across = axis == 0 ? 1 : 0, up = axis == 2 ? 1 : 2;
     const int every = pieces(MAX(cells[across], cells[up]), LARGEST_SIDE);
     ThicknessMap thickness = {pieces(cells[across], every), pieces(cells[up], every), NULL};
@@ -15,9 +16,9 @@ ThicknessMap frontal_thickness(const Plan *plan, int axis)
 
     const uint16_t *body = voxels->body;
     int cell[3];
-    for (cell[2] = first[2]; cell[2] < first[2] + own[2]; cell[2]++)
-        for (cell[1] = first[1]; cell[1] < first[1] + own[1]; cell[1]++)
-            for (cell[0] = first[0]; cell[0] < first[0] + own[0]; cell[0]++)
+    for (cell[2] = first[2]; cell[2] < first[2] + patch_cells[2]; cell[2]++)
+        for (cell[1] = first[1]; cell[1] < first[1] + patch_cells[1]; cell[1]++)
+            for (cell[0] = first[0]; cell[0] < first[0] + patch_cells[0]; cell[0]++)
                 if (*body++)
                     thickness.depth[cell[up] / every * thickness.width + cell[across] / every]++;
     for (unsigned i = 0; i < voxels->cuts->len; i++) {

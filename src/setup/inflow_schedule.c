@@ -66,13 +66,14 @@ double inflow_suction(const Face faces[FACES], const FaceFactors *factors, doubl
     return drawn > 0 && cells > 0 ? drawn / cells / spacing / spacing : 0;
 }
 
-/* Steps of the golden ratio fall in with no period. */
+/* The time of a sample, from 0 to `end`. Steps of the golden ratio fall in with no period. */
 static double sample_time(int sample, double end)
 {
     return end * fmod(sample * 0.6180339887498949, 1);
 }
 
-/* Rounded up, so that runs of different lengths find the same peak. */
+/* Finds the largest magnitude of a face's factor. The result is rounded up, so that runs of
+ * different lengths find the same peak. */
 static Error *peak_factor(const Face faces[FACES], int face, double end, double *peak)
 {
     double largest = 0;

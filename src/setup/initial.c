@@ -44,8 +44,8 @@ static void sample(Sampler *sampler, const Box *chunk)
         formula_sample(sampler->formulas[i], &sampler->plan->domain, chunk, sampler->values[i]);
 }
 
-/* A formula need not hold inside a body, so one that varies is looked at in every fluid cell.
- * Otherwise one layer stands for all along the axes that it lacks. */
+/* A formula need not hold inside a body, so one that varies is evaluated in every fluid cell.
+ * Otherwise one layer stands for all along the axes that the formulas do not use. */
 static bool needs_every_cell(const Sampler *sampler, unsigned axes)
 {
     return axes && sampler->plan->solids.voxels.body;
@@ -91,8 +91,8 @@ static Error *measure_chunk(Sampler *sampler, const Box *chunk, bool masked,
 
 static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
 {
-    const Box *own = &sampler->plan->lattice.layout.patch;
-    const Box box = sampler->plan->coarse ? box_thin_out(own, COARSE_SIDE) : *own;
+    const Box *patch = &sampler->plan->lattice.layout.patch;
+    const Box box = sampler->plan->coarse ? box_thin_out(patch, COARSE_SIDE) : *patch;
     unsigned axes = 0;
     for (int i = 0; i < FORMULAS; i++)
         axes |= formula_axes(sampler->formulas[i]);
@@ -105,8 +105,8 @@ static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
     return NULL;
 }
 
-/* Every rank sums the same coarse sample, so the mean does not depend on how the box is split. It
- * is NaN if the sample has no fluid. */
+/* Every rank sums the same coarse sample, so the mean does not depend on how the box is split. The
+ * mean is NaN if the sample has no fluid. */
 static double find_mean_pressure(Sampler *sampler)
 {
     const Layout *layout = &sampler->plan->lattice.layout;
@@ -146,7 +146,8 @@ Error *initial_measure_scales(const Plan *plan, FlowScales *scales)
     return NULL;
 }
 
-/* Uniform from -1 to 1, by a hash of the cell's place in the whole box. */
+/* Adds noise that is uniform within initial.noise of zero, by a hash of the cell's index in the
+ * whole box. */
 static void add_noise(const Plan *plan, const Box *chunk, int cell_index, double velocity[3])
 {
     const InitialOptions *options = &plan->options->initial;
@@ -163,13 +164,13 @@ static void add_noise(const Plan *plan, const Box *chunk, int cell_index, double
 Error *initial_apply(const Plan *plan, Lattice *lattice)
 {
     const InitialOptions *options = &plan->options->initial;
-    const Box *own = &lattice->options.layout.patch;
+    const Box *patch = &lattice->options.layout.patch;
     const SampleScale *scale = &plan->units.scale;
     const double offset = options->pressure ? scale->pressure_offset : 0;
     g_autoptr(Sampler) sampler = sampler_new(plan);
     g_autofree FluidCell *cells = g_new(FluidCell, FLUID_CHUNK_CELLS);
-    for (int64_t index = 0; index < box_chunk_count(own, FLUID_CHUNK_CELLS); index++) {
-        const Box chunk = box_chunk(own, FLUID_CHUNK_CELLS, index);
+    for (int64_t index = 0; index < box_chunk_count(patch, FLUID_CHUNK_CELLS); index++) {
+        const Box chunk = box_chunk(patch, FLUID_CHUNK_CELLS, index);
         sample(sampler, &chunk);
         const int count = (int)box_volume(&chunk);
 #pragma omp parallel for

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* Kozeny and Carman's law, with a slit's constant: 3 nu u L (wetted area / volume)^2. */
+/* The pressure drop over the density that the peak inflow needs, by Kozeny and Carman's law with a
+ * slit's constant: 3 nu u L (wetted area / volume)^2. */
 static double friction_estimate(const Plan *plan, const InflowPeak *peak)
 {
     const double spacing = plan->domain.spacing, length = domain_side(&plan->domain, peak->axis);
@@ -32,7 +33,7 @@ static void measure_pressure_faces(const Plan *plan, FlowScales *scales)
     scales->pressure_offset = (lowest + highest) / 2;
 }
 
-/* For a run that lasts until `end`. */
+/* Chooses the units for a run that lasts until the time `end`. */
 static Error *choose_units(Plan *plan, FlowScales scales, double end, const KeptUnits *kept)
 {
     InflowPeak peak;
@@ -42,7 +43,8 @@ static Error *choose_units(Plan *plan, FlowScales scales, double end, const Kept
     return units_choose(plan->options, &plan->domain, &scales, kept, &plan->units);
 }
 
-/* Where the steps end if they are planned for a span; zero if a factor fails within it. */
+/* The time at which `steps` steps end if the units are chosen for a run of `span`; zero if a factor
+ * fails within that span. */
 static double trial_end(Plan *plan, FlowScales scales, double span, int64_t steps,
                         const KeptUnits *kept)
 {
@@ -51,8 +53,8 @@ static double trial_end(Plan *plan, FlowScales scales, double span, int64_t step
     return plan_time(plan, steps);
 }
 
-/* The end depends on the time step, and that on the factors until the end. Bisection finds the
- * shortest span that holds all of its own steps. */
+/* The end depends on the time step, and the time step on the factors until the end. Bisection finds
+ * the shortest span that holds all of its own steps. */
 static double span_of_steps(Plan *plan, FlowScales scales, int64_t steps, const KeptUnits *kept)
 {
     double too_short = 0, enough = trial_end(plan, scales, 0, steps, kept);

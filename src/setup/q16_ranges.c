@@ -3,14 +3,15 @@
 
 #include <math.h>
 
-/* Beyond these a state is unsound in any precision. */
+/* Beyond these ranges a state is unsound in any precision. */
 static const double WIDEST[RANGES] = {1, 0.5, 1};
 
-/* So that the kernels' scales stay within fp32. */
+/* The narrowest range, so that the kernels' scales stay within fp32. */
 static const double NARROWEST = 0x1p-64;
 
-/* A start from a level pressure rings, with the speed of sound times the density that is missing.
- * And the stored velocity leads the fluid's by half a step of the force. */
+/* The speed that q16's ranges are based on, in lattice units. A start from a uniform pressure
+ * rings, with the speed of sound times the density that is missing. And the stored velocity leads
+ * the fluid's by half a step of the force. */
 static double typical_speed(const Plan *plan)
 {
     const char *given = plan->options->initial.pressure;
@@ -22,8 +23,8 @@ static double typical_speed(const Plan *plan)
 }
 
 /* A sudden change u of the speed sends out sound with a density of about 1.7 u. A cell that meets a
- * wall at that speed takes a stress of u / 3, or 2/3 (tau - 1) u if that is more, and overshoots.
- */
+ * wall at that speed takes a stress of u / 3, or 2/3 (tau - 1) u if that is more, and
+ * overshoots. */
 Error *q16_ranges_choose(Plan *plan)
 {
     const Units *units = &plan->units;

@@ -8,8 +8,9 @@
 
 static const double MAX_ROUNDING = 0.01; /* as a share of the quantity that matters */
 
-/* A cavity's velocity changes by 5 to 9 quanta a flow time, as a share of its lid's speed. */
-static const double Q16_RESTLESSNESS = 20;
+/* The noise of q16 in quanta a flow time, with a margin: a lid-driven cavity's velocity changes by
+ * 5 to 9. */
+static const double Q16_NOISE_QUANTA = 20;
 
 void warn_of_force(bool *warned, const Plan *plan, double lattice_speed, Log *log)
 {
@@ -25,7 +26,7 @@ void warn_of_force(bool *warned, const Plan *plan, double lattice_speed, Log *lo
 }
 
 /* A velocity stops changing once a step would alter it by less than half of its last digit. */
-static void warn_of_settling(const Plan *plan, const TimeOptions *time, Log *log)
+static void warn_of_stalling(const Plan *plan, const TimeOptions *time, Log *log)
 {
     const double least_change = FLT_EPSILON / 2, viscous_time = steady_viscous_time(plan);
     const double steps = fmax(time->end / plan->units.time_step, (double)time->steps);
@@ -58,7 +59,7 @@ static void warn_of_pressure(const Plan *plan, Log *log)
 static void warn_of_noise(const Plan *plan, const TimeOptions *time, Log *log)
 {
     const double quantum = plan->lattice.ranges[RANGE_VELOCITY] / Q16_QUANTA;
-    const double floor = Q16_RESTLESSNESS * quantum / plan->units.lattice_speed;
+    const double floor = Q16_NOISE_QUANTA * quantum / plan->units.lattice_speed;
     if (floor > 2 * MAX_ROUNDING)
         log_warning(log,
                     "q16 holds the velocity only to %.2g%% of the flow's speed, and its noise is "
@@ -78,7 +79,7 @@ void warn_of_rounding(bool *warned_of_force, const Plan *plan, const TimeOptions
     const Precision precision = plan->lattice.precision;
     warn_of_force(warned_of_force, plan, plan->units.lattice_speed, log);
     if (precision == PRECISION_FP32)
-        warn_of_settling(plan, time, log);
+        warn_of_stalling(plan, time, log);
     if (precision == PRECISION_Q16)
         warn_of_noise(plan, time, log);
     if (precision != PRECISION_FP64)

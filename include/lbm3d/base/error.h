@@ -30,19 +30,24 @@ typedef struct {
 #define ERROR_CONSTRUCTOR(format_index)                                                            \
     __attribute__((returns_nonnull, format(printf, format_index, (format_index) + 1)))
 
+/* Makes an error with a printf-style message. The caller frees it with error_free. */
 Error *error_new(Status status, const char *format, ...) ERROR_CONSTRUCTOR(2);
 
-/* Bad input in one setting. Code that knows where the setting was written adds that later. */
+/* Makes an error of bad input in one setting, which the caller owns. Code that knows where the
+ * setting was written adds the place with error_locate. */
 Error *error_in_setting(const char *setting, const char *format, ...) ERROR_CONSTRUCTOR(2);
 
-/* A failure of the machine, followed by the text of `errno_value`. */
+/* Makes an error of the machine, which the caller owns. The message ends with the text of
+ * `errno_value`. */
 Error *error_from_errno(int errno_value, const char *format, ...) ERROR_CONSTRUCTOR(2);
 
-/* Fills in the place and the setting where the error lacks them. Any argument may be NULL. */
+/* Copies in the place and the setting where the error lacks them, and returns the same error. Any
+ * argument may be NULL. */
 Error *error_locate(Error *error, const char *where, const char *setting);
 
-/* One line: "where: setting: message". */
+/* An error as one line, "where: setting: message". The caller frees it with g_free. */
 char *error_text(const Error *error);
 
+/* Frees an error and its strings. NULL is allowed. */
 void error_free(Error *error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Error, error_free)

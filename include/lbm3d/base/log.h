@@ -8,14 +8,21 @@
 typedef struct {
     bool silent;      /* says nothing at all: every rank but the first */
     bool quiet;       /* gives only warnings and errors */
-    bool on_terminal; /* standard output is one */
+    bool on_terminal; /* standard output is a terminal */
     bool status_shown;
 } Log;
 
+/* Makes a log, which needs no closing. A `silent` one prints nothing. */
 Log log_open(bool silent);
+
+/* Prints a line on standard output, unless the log is quiet. */
 void log_line(Log *log, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints a line on standard error, after "warning: ". */
 void log_warning(Log *log, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints an error on standard error. The caller still owns the error. */
 void log_error(Log *log, const Error *error);
 
-/* On a terminal, a line that the next output replaces; elsewhere an ordinary line. */
+/* Prints a line of progress. On a terminal, the next output replaces it. */
 void log_status(Log *log, const char *text);

@@ -5,11 +5,11 @@ typedef struct {
     char text[64];
 } ShortText;
 
-/* With as few digits as read back to the same number. */
+/* A number with as few digits as read back to the same double. */
 ShortText text_exact(double value);
 
-/* "512 bytes", "11.5 GB". */
+/* A number of bytes in decimal units, such as "512 bytes" or "11.5 GB". */
 ShortText text_bytes(double bytes);
 
-/* "4.2 s", "3 min 05 s", "2 h 10 min". */
+/* A number of seconds as "4.2 s", "3 min 05 s" or "2 h 10 min". */
 ShortText text_duration(double seconds);

@@ -10,5 +10,6 @@ typedef struct {
     const char *json; /* the file for the results, or NULL */
 } BenchRequest;
 
-/* Collective. Measures and prints everything. */
+/* Collective. Measures and prints the memory's bandwidth and each scheme's speed, and writes them
+ * to request->json if that is given. */
 Error *bench_run(const BenchRequest *request, const World *world, Log *log);

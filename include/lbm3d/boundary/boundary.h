@@ -3,7 +3,7 @@
 
 #include "lbm3d/lbm/lattice.h"
 
-/* Its lattice's passes point to it, so it must not move. */
+/* The lattice's passes point to its Boundary, which must therefore not move. */
 typedef struct {
     Lattice *lattice;
     GArray *cuts; /* of CutCell, one for each wall cell, along the storage axes */
@@ -14,10 +14,11 @@ typedef struct {
 /* Declares the field of cut links that the bulk update needs with populations and bodies. */
 void boundary_declare(const LatticeOptions *options, FieldSpecs *fields);
 
-/* The bytes of device memory that a boundary and its sets take, without that field. */
+/* The bytes of device memory that a boundary and its sets take, without the field of cut masks. */
 double boundary_bytes(const LatticeOptions *options);
 
-/* Uploads the faces' values and the wall cells. After a failure it must still be destroyed. */
+/* Uploads the faces' values and the wall cells of a lattice, which must outlive the boundary. Free
+ * it with boundary_destroy, even after a failure. */
 Error *boundary_create(Lattice *lattice, Boundary *boundary);
 
 /* Frees the boundary's memory. Its lattice must take no more steps. */

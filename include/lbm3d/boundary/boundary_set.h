@@ -15,7 +15,7 @@ typedef struct {
     int count;
 } BoundarySet;
 
-/* src/boundary/rules.c lists the rules. */
+/* A boundary condition: the cells that need it, and its kernel. See src/boundary/rules.c. */
 struct BoundaryRule {
     Phase phase;
     /* Finds the cells that need the rule, and adds a set for each group of them. */
@@ -27,7 +27,8 @@ struct BoundaryRule {
 /* Adds a set of cells at a face to the steps of the boundary's lattice, which then owns it. */
 void boundary_add_face_set(Boundary *boundary, const BoundaryRule *rule, int face, CellRange cells);
 
-/* The same for `count` wall cells, whose indices are copied. An empty list adds nothing. */
+/* Adds a set of `count` wall cells, whose indices are copied, to the steps of the boundary's
+ * lattice, which then owns the set. An empty list adds nothing. */
 Error *boundary_add_list_set(Boundary *boundary, const BoundaryRule *rule, const int *wall_cells,
                              int count);
 

@@ -1,5 +1,5 @@
-/* The forces on bodies, and the totals over the faces of the box. They are those of the step that
- * the lattice is about to take, and it must be ready for that: see lattice_fill_ghosts. */
+/* The forces on bodies by momentum exchange, and the totals over the faces of the box. They are
+ * those of the step that the lattice is about to take, so call lattice_fill_ghosts first. */
 #pragma once
 
 #include "lbm3d/boundary/boundary.h"
@@ -15,17 +15,20 @@ typedef struct {
     SegmentSums sums;
 } Loads;
 
-/* If no cell touches two bodies. */
+/* About how many bytes of device memory loads_create takes, if no cell touches two bodies. */
 double loads_bytes(const LatticeOptions *options);
 
-/* Torques are about `centre`, which is in the scene's units. After a failure it must still be
- * destroyed. */
+/* Lists the links that each body cuts. Torques are about `centre`, which is in the scene's units.
+ * Free the result with loads_destroy, even after a failure. */
 Error *loads_create(const Boundary *boundary, const Scene *scene, const double centre[3],
                     Loads *loads);
+
+/* Frees the device memory of loads_create. */
 void loads_destroy(Loads *loads);
 
-/* Collective. Gives one for each body. */
+/* Collective. Gives each body's force and torque, in lattice units and along the user's axes. */
 Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies);
 
-/* Collective. The sums FACE_* over a face that is not periodic. */
+/* Collective. Gives the sums FACE_* over a face that is not periodic, in lattice units and along
+ * the user's axes. */
 Error *loads_on_face(const Boundary *boundary, int face, Tally *totals);

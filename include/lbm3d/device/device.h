@@ -11,7 +11,7 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
 /* A rank's place on its node. */
 typedef struct {
     int rank, ranks;
-    int cores; /* its share of them */
+    int cores; /* this rank's share of the node's cores */
 } NodeShare;
 
 typedef struct Backend Backend;
@@ -20,14 +20,14 @@ typedef struct {
     const Backend *backend;
     bool is_gpu;
     char name[256];       /* a GPU's model, or how many threads */
-    char model[256];      /* of either; empty if the system does not say */
+    char model[256];      /* of the GPU or the CPU; empty if the system does not say */
     char why_no_gpu[256]; /* if DEVICE_AUTO fell back to the CPU */
     int processors;       /* threads, or a GPU's multiprocessors */
-    size_t shared_bytes;  /* the most that a block may have */
+    size_t shared_bytes;  /* the most shared memory that a CUDA block may have */
     double free_bytes;    /* this rank's share, when the device was opened */
     double peak_rate;     /* of a GPU's memory by its clock and bus, in bytes a second */
     int sharers;          /* ranks that use its memory */
-    char uuid[16];        /* of a GPU; no other has it */
+    char uuid[16];        /* identifies a GPU */
 } Device;
 
 typedef struct {
@@ -36,26 +36,29 @@ typedef struct {
     void (*release)(void *data);
 } Buffer;
 
-/* The ranks of a node take the GPUs that they see in turn. A GPU counts as this rank's alone, until
- * world_share_gpu finds the others on it. */
+/* Opens the GPU or the CPU; a device needs no closing. The ranks of a node take the GPUs that they
+ * see in turn. A GPU counts as this rank's alone, until world_share_gpu finds the others on it. */
 Error *device_open(DeviceChoice choice, NodeShare share, Device *device);
 
-/* What this process can count on in the host's memory now, if it has the node to itself. */
+/* The bytes of host memory that this process can count on now, if it has the node to itself. */
 double device_host_free_bytes(void);
 
-/* The same, if it shares the node equally with `ranks` - 1 others. */
+/* The bytes of host memory that this process can count on now, as one of `ranks` on the node. */
 double device_host_share_bytes(int ranks);
 
-/* The memory is zeroed, and aligned to DEVICE_ALIGNMENT. */
+/* The alignment of every buffer, in bytes. */
 enum { DEVICE_ALIGNMENT = 128 };
+
+/* Allocates zeroed device memory, aligned to DEVICE_ALIGNMENT. Free it with buffer_destroy. */
 Error *buffer_create(const Device *device, size_t bytes, Buffer *buffer);
 
-/* Creates a buffer that holds a copy of host memory. */
+/* Allocates device memory and copies host memory into it. Free it with buffer_destroy. */
 Error *buffer_upload(const Device *device, const void *values, size_t bytes, Buffer *buffer);
 
-/* Host memory that a GPU's streams can copy to and from. */
+/* Allocates host memory that a GPU's streams can copy to and from. Free it with buffer_destroy. */
 Error *buffer_create_pinned(const Device *device, size_t bytes, Buffer *buffer);
 
+/* Frees a buffer's memory. A zeroed or already destroyed buffer is allowed. */
 void buffer_destroy(Buffer *buffer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffer, buffer_destroy)
 
@@ -63,23 +66,34 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffer, buffer_destroy)
  * is done. Reports any failure of the device's queued work. */
 Error *device_copy(const Device *device, void *to, const void *from, size_t bytes);
 
-/* Streams run side by side, and an urgent one's work goes first. On a CPU these calls do nothing.
- */
+/* Makes a stream, whose work runs beside other streams' and goes first if `urgent`. Free it with
+ * stream_destroy. On a CPU it returns NULL. */
 Stream stream_create(const Device *device, bool urgent);
+
+/* Frees a stream. NULL is allowed. */
 void stream_destroy(const Device *device, Stream stream);
 
-/* Work queued on `stream` from now on starts after the work queued on `leader` so far. */
+/* Orders two streams of a GPU: work queued on `stream` from now on starts after the work queued on
+ * `leader` so far. */
 void stream_follow(const Device *device, Stream stream, Stream leader);
 
+/* Waits until a GPU has done the stream's work. On a CPU it returns at once. */
 void stream_wait(const Device *device, Stream stream);
 
-/* Between a GPU and pinned memory. */
+/* Queues a copy between a GPU's memory and pinned host memory. Not for a CPU. */
 void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes);
 
-/* Only a GPU has graphs. What is queued on a stream between `begin` and `end` does not run; it
- * becomes a graph, which can be queued whole any number of times. */
+/* A CUDA graph: a GPU's recorded work, which can be queued whole any number of times. */
 typedef struct GraphHandle *Graph;
+
+/* Starts a CUDA graph. Work queued on `stream` until graph_end is recorded, and not run. */
 void graph_begin(const Device *device, Stream stream);
+
+/* Ends the recording on `stream`, and returns the CUDA graph. Free it with graph_destroy. */
 Graph graph_end(const Device *device, Stream stream);
+
+/* Queues all of a CUDA graph's work on `stream`. */
 void graph_launch(const Device *device, Graph graph, Stream stream);
+
+/* Frees a CUDA graph. NULL is allowed. */
 void graph_destroy(const Device *device, Graph graph);

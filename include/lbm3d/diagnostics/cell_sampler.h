@@ -10,14 +10,19 @@ typedef struct {
     int count;
 } CellSampler;
 
-/* For each cell: the device memory that a picker keeps, and the host's that a call needs meanwhile.
- */
+/* The bytes of device memory that a sampler keeps for each cell. */
 double cell_sampler_device_bytes(const LatticeOptions *options);
+
+/* The bytes of host memory for each cell that cell_sampler_read needs while it runs. */
 double cell_sampler_host_bytes(const LatticeOptions *options);
 
-/* `cells` holds at least one Cell. After a failure it must still be destroyed. */
+/* Plans the sampling of `cells`, an array of at least one Cell of the whole domain, which stays the
+ * caller's. Free the sampler with cell_sampler_destroy, even after a failure. */
 Error *cell_sampler_create(const Lattice *lattice, const GArray *cells, CellSampler *sampler);
+
+/* Frees a sampler's device memory. */
 void cell_sampler_destroy(CellSampler *sampler);
 
-/* Collective. Every rank gets every cell. A solid one has NaN for its density. */
+/* Collective. Gives every rank the density excess and velocity of every listed cell, in lattice
+ * units. A solid cell has NaN for its density. */
 Error *cell_sampler_read(CellSampler *sampler, FluidCell *values);

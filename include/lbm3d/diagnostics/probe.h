@@ -8,13 +8,16 @@
 /* Refuses a probe that is neither a point nor a line, or that leaves the box. */
 Error *probes_check(const ProbeList *list, const Domain *domain);
 
+/* How many points a probe has. */
 static inline int probe_points(const ProbeOptions *options)
 {
     return options->has_at ? 1 : (int)options->points;
 }
 
-/* The most memory that a list's probes take on one rank: on the device, and on the host. */
+/* The most bytes of device memory that a list's probes take on one rank. */
 double probes_device_bytes(const ProbeList *list, const Plan *plan);
+
+/* The most bytes of host memory that a list's probes take on one rank. */
 double probes_host_bytes(const ProbeList *list, const Plan *plan);
 
 typedef struct {
@@ -24,11 +27,14 @@ typedef struct {
     CellSampler sampler;
 } Probe;
 
-/* Collective. */
+/* Collective. Finds the stencil of each of a probe's points. The options and the plan must outlive
+ * the probe, which probe_destroy frees. */
 void probe_plan(const ProbeOptions *options, const Plan *plan, Probe *probe);
 
-/* Takes the device's memory for a planned probe. After a failure it must still be destroyed. */
+/* Allocates the device memory of a planned probe. Call probe_destroy even after a failure. */
 Error *probe_create(const Simulation *simulation, Probe *probe);
+
+/* Frees a probe's stencils and its device memory. */
 void probe_destroy(Probe *probe);
 
 typedef struct {
@@ -36,5 +42,5 @@ typedef struct {
     bool in_body;
 } ProbeReading;
 
-/* Collective. Gives one for each point. */
+/* Collective. Gives a reading for each of the probe's points, in the user's units. */
 Error *probe_read(Probe *probe, ProbeReading *readings);

@@ -7,10 +7,10 @@
 /* The named field of MEAN_COMPONENTS doubles from which the mean quantities come. */
 #define MEANS_FIELD "means"
 
-/* Whether that field exists and has samples. */
+/* Whether the field MEANS_FIELD exists and has samples. */
 bool quantities_have_means(Simulation *simulation);
 
-/* The bytes of one cell's value. */
+/* The bytes of a quantity's value in one cell. */
 static inline size_t quantity_bytes(Quantity quantity, Precision precision)
 {
     return quantity == QUANTITY_SOLID
@@ -18,10 +18,13 @@ static inline size_t quantity_bytes(Quantity quantity, Precision precision)
                : (size_t)quantity_components(quantity) * precision_bytes(precision);
 }
 
-/* Hands a quantity in this rank's part of `box` to `visitor`, a dense chunk at a time. */
+/* Takes the dense values of one chunk of cells, which last only for the call. */
 typedef Error *QuantityVisitor(void *context, const Box *chunk, const void *values);
+
+/* Hands a quantity in this rank's part of `box` to `visitor`, in the user's units, a dense chunk at
+ * a time. */
 Error *quantity_visit(Simulation *simulation, Quantity quantity, const Box *box,
                       QuantityVisitor *visitor, void *context);
 
-/* Copies a quantity in this rank's part of `box` into one dense array. */
+/* Copies a quantity in this rank's part of `box` into one dense host array, in the user's units. */
 Error *quantity_copy(Simulation *simulation, Quantity quantity, const Box *box, void *values);

@@ -5,7 +5,8 @@
 
 enum { CORNERS = 8 }; /* bit `axis` of a corner says that it is the upper along that axis */
 
-/* Each is one over the share of a link that lies before a body, or zero if the link is whole. */
+/* Where bodies cut a stencil's links. Each number is one over the fraction of the link that lies
+ * before a body, or zero if the link is not cut. */
 typedef struct {
     double inward[CORNERS][CORNERS]; /* from a corner, along a mask of axes */
     double outward[3]; /* from the nearest corner, to a closed face beyond the point */
@@ -14,15 +15,16 @@ typedef struct {
 typedef struct {
     const Face *faces;
     Cell cells[CORNERS];
-    /* How far the point lies from the lower to the upper. Between a closed face and its cells that
-     * is below 0 or above 1, which extrapolates. */
+    /* How far the point lies from the lower to the upper cells along each axis. Between a closed
+     * face and its cells the share is below 0 or above 1, which extrapolates. */
     double share[3];
     StencilCuts cuts;
 } Stencil;
 
-/* Collective. */
+/* Collective. The stencil of a position in the user's units. It borrows the plan's faces. */
 Stencil stencil_at(const Plan *plan, const double position[3]);
 
-/* In the user's units. False if the point lies deep in a body. */
+/* Interpolates the velocity and the pressure, in the user's units, from the corners' values in
+ * lattice units. Returns false if all eight corners are solid. */
 bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS],
                          const SampleScale *scale, double velocity[3], double *pressure);

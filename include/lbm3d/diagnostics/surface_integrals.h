@@ -1,10 +1,9 @@
-/* What a flow does to its bodies and at its faces, in the user's units. Every call is collective.
- */
+/* The forces on bodies, and the flow and pressure at faces, in the user's units. */
 #pragma once
 
 #include "lbm3d/simulation/simulation.h"
 
-/* Gives one for each body. */
+/* Collective. Gives each body's force and torque by momentum exchange, in the user's units. */
 Error *integrate_body_loads(Simulation *simulation, Load *loads);
 
 typedef struct {
@@ -13,5 +12,6 @@ typedef struct {
     double force[3]; /* on a wall */
 } FaceIntegrals;
 
-/* For a face that is not periodic. */
-Error *integrate_face(Simulation *simulation, int face, FaceIntegrals *reading);
+/* Collective. Gives the flow rate, mean pressure and force of a face that is not periodic, in the
+ * user's units. */
+Error *integrate_face(Simulation *simulation, int face, FaceIntegrals *integrals);

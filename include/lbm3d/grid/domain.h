@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* So that offsets within a row of a lattice fit an int. */
+/* The most cells along an axis, so that offsets within a row of a lattice fit an int. */
 #define DOMAIN_MAX_SIDE 1e8
 
 /* Any two of size, cells and spacing. What is not given is zero. */
@@ -25,17 +25,22 @@ typedef struct {
     double origin[3];
 } Domain;
 
+/* Works out the cells and their spacing from any two of size, cells and spacing. Refuses cells that
+ * are not cubes or are too many, and a fluid_at outside the box. */
 Error *domain_resolve(const DomainOptions *options, Domain *domain);
 
+/* The box's length along an axis, in the user's units. */
 static inline double domain_side(const Domain *domain, int axis)
 {
     return domain->cells[axis] * domain->spacing;
 }
 
+/* The coordinate of the cell centres in layer `index` of an axis, in the user's units. */
 static inline double domain_centre(const Domain *domain, int axis, int index)
 {
     return domain->origin[axis] + (index + 0.5) * domain->spacing;
 }
 
-/* "cell (3, 0, 7), at (0.35, 0.05, 0.75)" */
+/* Names a cell for a message, as "cell (3, 0, 7), at (0.35, 0.05, 0.75)". The caller frees the text
+ * with g_free. */
 char *domain_describe_cell(const Domain *domain, const int cell[3]);

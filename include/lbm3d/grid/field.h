@@ -20,14 +20,17 @@ typedef struct {
     FieldView view;
 } Field;
 
-/* A double, so that it can be asked of a shape too large for any machine. */
+/* The bytes of device memory that a field takes, as a double, which no shape overflows. */
 double field_bytes(const FieldShape *shape);
 
-/* The field starts as zeros. */
+/* Allocates a field of zeros on the device. Free it with field_destroy. */
 Error *field_create(const Device *device, const FieldShape *shape, Field *field);
+
+/* Frees a field's memory. A zeroed or already destroyed field is allowed. */
 void field_destroy(Field *field);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_destroy)
 
+/* A field's numbers as the source or destination of a gather-scatter. */
 static inline Items field_items(const Field *field)
 {
     return (Items){field->view.data, field->view.component_stride};

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     FieldSpec spec;
     Field field; /* this rank's part, without ghosts; it has no data if that part is empty */
-    /* How many states of the flow have gone into it, as its owner counts them. A checkpoint stores
-     * and restores a field only while this is positive. */
+    /* How many states of the flow have gone into the field, as its owner counts them. A checkpoint
+     * stores and restores a field only while this is positive. */
     int64_t samples;
 } NamedField;
 
@@ -40,7 +40,8 @@ void field_declare(FieldSpecs *declared, const FieldSpec *spec);
 /* The bytes of device memory that the declared fields take on this rank. */
 double field_set_bytes(const FieldSpecs *declared, const Layout *layout);
 
-/* Allocates the declared fields, as zeros. After a failure the set must still be destroyed. */
+/* Allocates this rank's part of the declared fields, as zeros. Free them with field_set_destroy,
+ * even after a failure. */
 Error *field_set_create(const FieldSpecs *declared, const Layout *layout, const Device *device,
                         FieldSet *set);
 

@@ -1,4 +1,5 @@
-/* The plan that fills a field's ghost faces and edges from the ranks that hold those cells. */
+/* The halo exchange, which fills a field's ghost cells across faces and edges from the ranks that
+ * hold those cells. */
 #pragma once
 
 #include "lbm3d/grid/field.h"
@@ -6,21 +7,24 @@
 #include "lbm3d/grid/orientation.h"
 #include "lbm3d/parallel/gather_scatter.h"
 
-/* Of a field over this rank's cells, turned to the storage axes. */
+/* The shape of a field over this rank's patch, along the storage axes. */
 FieldShape halo_field_shape(const Layout *layout, int components, Precision precision);
 
-/* Of all ranks. */
+/* The number of cells of the whole domain along a storage axis. */
 int halo_whole_cells(const Layout *layout, int storage_axis);
 
-/* As layout_neighbour, along the storage axes; negative too across an axis that wraps. */
+/* The neighbouring rank in a direction of -1, 0 or 1 along each storage axis. Negative if
+ * layout_neighbour finds none, or across an axis that wraps. */
 int halo_neighbour(const Layout *layout, Cell direction);
 
-/* The faces of this rank's fields that have another's cells behind them, along the storage axes. */
+/* The mask of the patch's faces that take part in the halo exchange, along the storage axes. */
 unsigned halo_faces(const Layout *layout);
 
+/* The bytes of device memory that halo_create takes for a field of this shape. */
 double halo_bytes(const Layout *layout, const FieldShape *shape);
 
-/* The plan serves every field of the same shape as `field`, as both source and destination. */
+/* Plans the halo exchange of every field of the same shape as `field`, without communicating. Free
+ * the plan with gather_scatter_destroy, even after a failure. */
 Error *halo_create(const Layout *layout, const Field *field, GatherScatter *plan);
 
 /* Part of a halo. A cell sends through a face the components in that face's mask, and through an
@@ -30,11 +34,15 @@ typedef struct {
     unsigned whole_faces;
 } HaloChoice;
 
+/* An estimate of the bytes of device memory that halo_create_chosen takes. */
 double halo_choice_bytes(const Layout *layout, const FieldShape *shape, const HaloChoice *choice);
+
+/* Plans a halo exchange of the chosen components alone, or of all if `choice` is NULL. Free the
+ * plan with gather_scatter_destroy, even after a failure. */
 Error *halo_create_chosen(const Layout *layout, const Field *field, const HaloChoice *choice,
                           GatherScatter *plan);
 
-/* Runs a halo, or any other plan whose sources and destinations lie in one field. */
+/* Collective. Runs a halo, or any other plan whose sources and destinations lie in one field. */
 static inline void halo_run(GatherScatter *plan, const Field *field)
 {
     gather_scatter_run(plan, field_items(field), field_items(field));

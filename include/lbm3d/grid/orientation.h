@@ -8,11 +8,13 @@ typedef struct {
     int storage_axis[3]; /* of each of the user's axes */
 } Orientation;
 
-/* The user's axis that lies along the rows. */
+/* The user's axis that lies along the rows, for a whole box of these cells. */
 int orientation_row_axis(const int cells[3]);
 
+/* The storage axes for a whole box of these cells. */
 Orientation orientation_choose(const int cells[3]);
 
+/* The user's axis that lies along a storage axis. */
 static inline int orientation_user_axis(const Orientation *orientation, int storage_axis)
 {
     return orientation->storage_axis[0] == storage_axis   ? 0
@@ -20,13 +22,14 @@ static inline int orientation_user_axis(const Orientation *orientation, int stor
                                                           : 2;
 }
 
+/* Turns a face along the user's axes into the same face along the storage axes. */
 static inline int orientation_face(const Orientation *orientation, int user_face)
 {
     return 2 * orientation->storage_axis[user_face / 2] + user_face % 2;
 }
 
-/* The same for a mask of faces. */
+/* Turns a mask of faces along the user's axes into one along the storage axes. */
 unsigned orientation_faces(const Orientation *orientation, unsigned user_faces);
 
-/* And for a link of the lattice. */
+/* Turns a lattice link along the user's axes into the same link along the storage axes. */
 int orientation_link(const Orientation *orientation, int user_link);

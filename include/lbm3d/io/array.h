@@ -12,6 +12,7 @@ typedef struct {
     int cells[3]; /* if it has a grid of its own; otherwise zeros */
 } ArraySpec;
 
+/* The bytes that an array has for each cell. */
 static inline size_t array_cell_bytes(const ArraySpec *array)
 {
     return array->is_mask ? 1 : (size_t)array->components * precision_bytes(array->precision);

@@ -22,11 +22,12 @@ typedef struct {
     atomic_bool done;
 } Background;
 
-/* Where an array begins in the values; with the number of arrays, where they end. */
+/* The offset in bytes of an array in the delivery's values; their total size for array_count. */
 size_t delivery_offset(const Delivery *delivery, int array);
 
-/* Neither the background nor what the delivery points at may move until the finish. */
+/* Starts a thread that writes the delivery. Neither `background` nor what the delivery points at
+ * may move or be freed until background_finish. */
 void background_start(Background *background, const Delivery *delivery);
 
-/* Waits for the thread, if there is one, and returns its error. */
+/* Waits for the writing thread, if there is one, and returns its error. */
 Error *background_finish(Background *background);

@@ -22,12 +22,13 @@ typedef struct {
     const World *world;
     char *path;
     hid_t id;
-    bool unfinished; /* so that clearing removes it */
+    bool unfinished; /* grid_file_clear removes such a file */
     bool reserved;   /* the file system has set its space aside */
 } GridFile;
 
 /* Collective. Lays the file out under its partial name, and reserves its space on the disk if the
- * file system can. Any older file of that name is unlinked. */
+ * file system can. Any older file of that name is unlinked. Call grid_file_clear even after a
+ * failure. */
 Error *grid_file_create(const World *world, const char *path, const GridContents *contents,
                         GridFile *file);
 
@@ -38,18 +39,19 @@ Error *grid_file_write(GridFile *file, const ArraySpec *array, const Box *box, c
  * whatever the split. A failure on any rank is returned on all. */
 Error *grid_file_write_split(GridFile *file, const ArraySpec *array, const SplitArray *values);
 
-/* Collective. Gives a numeric attribute of the layout its present value. */
+/* Collective. Rewrites a numeric attribute that the file was created with. */
 Error *grid_file_update(GridFile *file, const Attribute *attribute);
 
-/* Collective. With `durable`, it waits for every rank's data to reach the disk. */
+/* Collective. Closes the file. With `durable`, it waits for every rank's data to reach the disk. */
 Error *grid_file_close(GridFile *file, bool durable);
 
-/* Marks the closed file as whole. It still has its partial name, for manifest_publish. */
+/* Marks the closed file as whole, so that grid_file_clear leaves it. The file still has its partial
+ * name, for manifest_publish. */
 void grid_file_keep(GridFile *file);
 
-/* Removes the file if it was not finished. */
+/* Frees a GridFile. The root also removes the partial file, unless grid_file_keep was called. */
 void grid_file_clear(GridFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GridFile, grid_file_clear)
 
-/* True after a failure that left a file open. */
+/* Whether any HDF5 file is open in this process, as it is after a failure to write one. */
 bool grid_files_left_open(void);

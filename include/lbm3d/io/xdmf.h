@@ -23,11 +23,13 @@ typedef struct {
 /* Adds one time to an index, which starts as zeros. */
 void xdmf_add(XdmfIndex *index, const XdmfEntry *entry);
 
-/* Replaces the file in one move, so that it is valid at every moment. An empty index removes it. */
+/* Replaces the file at `path` by the index in one rename, so that the file is valid at every
+ * moment. An empty index removes the file. */
 Error *xdmf_write(XdmfIndex *index, Manifest *manifest, const char *path);
 
 /* Whether the file at `path` begins and ends as xdmf_write would have it. */
 bool xdmf_is_index(const char *path);
 
+/* Frees an index's memory and its scratch file, and leaves it empty. */
 void xdmf_clear(XdmfIndex *index);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(XdmfIndex, xdmf_clear)

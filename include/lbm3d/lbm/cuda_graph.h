@@ -1,5 +1,5 @@
-/* Batches of steps that a GPU has recorded as graphs. A small box takes less time to step than its
- * kernels take to launch one by one. */
+/* Batches of steps that a GPU has recorded as CUDA graphs. A small box takes less time to step than
+ * its kernels take to launch one by one. */
 #pragma once
 
 #include "lbm3d/device/device.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     const Device *device;
-    GHashTable *graphs; /* by their Batch; NULL for one that has come only once */
+    GHashTable *graphs; /* by their Batch; NULL for a batch that has come only once */
 } GraphCache;
 
 /* All that the launches of a batch depend on. It has no padding. */
@@ -20,9 +20,10 @@ typedef struct {
 
 typedef void BatchQueuer(void *context);
 
-/* Queues the batch on `stream`, by calling `queue` or from what that did before. Recording is slow,
- * so it is left until a batch comes again. */
+/* Queues a batch on `stream`, by calling `queue` or by launching the CUDA graph of an earlier call.
+ * Recording is slow, so a batch is recorded only when it comes a second time. */
 void graph_cache_queue(GraphCache *cache, const Batch *batch, Stream stream, BatchQueuer *queue,
                        void *context);
 
+/* Frees every CUDA graph of the cache, which can then be used again. */
 void graph_cache_clear(GraphCache *cache);

@@ -1,4 +1,4 @@
-/* What went wrong in a lattice's steps. Both calls are collective, and wait for the device. */
+/* What went wrong in a lattice's steps. */
 #pragma once
 
 #include "lbm3d/lbm/lattice.h"
@@ -9,8 +9,10 @@ typedef struct {
     int cell[3];
 } Fault;
 
-/* Finds the first fault of the steps that were queued last, on any rank. */
+/* Collective. Waits for the device, and finds the first fault of the steps that were queued last,
+ * on any rank. */
 Error *lattice_find_fault(const Lattice *lattice, Fault *fault);
 
-/* Finds whether anything but a collision has left the ranges of q16, on any rank. */
+/* Collective. Finds whether anything but a collision has left the ranges of q16, on any rank. In
+ * q16 it waits for the device. */
 Error *lattice_find_overflow(const Lattice *lattice, bool *found);

@@ -9,7 +9,7 @@ FluidView fluid_view(const Lattice *lattice);
 /* Puts up to FLUID_CHUNK_CELLS of this rank's cells at the equilibrium of the dense `values`. */
 Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values);
 
-/* Once every cell is set or loaded: makes the bodies' cells solid, and starts the passes. */
+/* Makes the bodies' cells solid and starts the passes. Call it once every cell is set or loaded. */
 Error *fluid_finish_start(Lattice *lattice);
 
 /* Collective. Gives the sums and maxima TOTAL_* over all the fluid. */

@@ -9,7 +9,7 @@
 #include "lbm3d/lbm/pass.h"
 #include "lbm3d/lbm/tiling.h"
 
-/* Its passes point into it, so it must not move. */
+/* A lattice's passes point into it, so it must not move. */
 struct Lattice {
     LatticeOptions options;
     const LatticeKernels *kernels; /* for what `now` stores at present */
@@ -20,15 +20,15 @@ struct Lattice {
     FieldSet fields;
     GArray *passes; /* of Pass */
 
-    /* These are along the storage axes, and have only this rank's faces. */
+    /* The physics and the faces' data are along the storage axes, and of this rank's faces. */
     StepPhysics stored_physics;
     FaceFactors factors;               /* of the step that was queued or prepared last */
     double uniform_velocity[FACES][3]; /* of each uniform velocity face, for a factor of one */
-    unsigned exchanged_faces;          /* those with another rank's cells behind them */
+    unsigned exchanged_faces;          /* the faces with another rank's cells behind them */
     FieldView cut_masks;               /* StepArgs.cuts, which a boundary provides */
 
     GatherScatter halo;     /* of whole cells */
-    GatherScatter crossing; /* of the populations that a step needs, if cells store those */
+    GatherScatter crossing; /* of the populations that a step needs, in the population scheme */
     Field unpacked;         /* with its halo, for moment_conversion.h in q16 */
     GatherScatter unpacked_halo;
     Stream interior_stream, halo_stream;
@@ -45,17 +45,18 @@ enum { FLUID_CHUNK_CELLS = 1 << 18 };
 /* The bytes of device memory that lattice_create takes, with the named fields. */
 double lattice_bytes(const LatticeOptions *options);
 
-/* The shape of `now` and `next`. */
+/* The shape of a lattice's fields `now` and `next`. */
 FieldShape lattice_field_shape(const LatticeOptions *options);
 
-/* Allocates a lattice of zeros, without passes. After a failure it must still be destroyed. */
+/* Allocates a lattice of zeros, without passes and without communicating. Free it with
+ * lattice_destroy, even after a failure. */
 Error *lattice_create(const LatticeOptions *options, Lattice *lattice);
 
 /* Frees the lattice with its fields and its passes. */
 void lattice_destroy(Lattice *lattice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_destroy)
 
-/* Appends a pass to every step from now on. The lattice then owns its `self`. */
+/* Appends a copy of a pass to every step from now on. The lattice then owns the pass's `self`. */
 void lattice_add_pass(Lattice *lattice, const Pass *pass);
 
 /* Tells every pass that `now` holds a new starting state. */
@@ -79,7 +80,7 @@ Error *lattice_spread_solids(Lattice *lattice);
 /* A view of some of a field's cells, indexed along the user's axes. */
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box);
 
-/* The exchange that a step needs, which with populations is less than the whole halo. */
+/* The halo exchange that a step needs, which with populations is less than the whole halo. */
 static inline GatherScatter *lattice_step_halo(Lattice *lattice)
 {
     return lattice->options.scheme == SCHEME_POPULATIONS ? &lattice->crossing : &lattice->halo;

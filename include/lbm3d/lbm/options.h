@@ -18,7 +18,7 @@ typedef struct {
     /* For each open face that this rank touches, a dense array over its lattice_face_box: three
      * numbers of velocity a cell, or the density excess. */
     const double *face_values[FACES];
-    double sponge[FACES]; /* thickness */
+    double sponge[FACES]; /* the thickness of each face's sponge, in cells */
     FieldSpecs fields;    /* to allocate beside the cells' states */
 } LatticeOptions;
 
@@ -28,9 +28,10 @@ static inline const LatticeKernels *lattice_own_kernels(const LatticeOptions *op
     return lattice_kernels(options->device->is_gpu, options->scheme, options->precision);
 }
 
-/* This rank's cells along one of its faces, and one more all round. */
+/* This rank's cells along one of its faces, and one more cell beyond each edge of that face. */
 Box lattice_face_box(const Layout *layout, int face);
 
+/* How many numbers an open face has for each cell: three of velocity, or one density excess. */
 static inline int lattice_face_components(const StepPhysics *physics, int face)
 {
     return physics->velocity_faces & 1U << face ? 3 : 1;

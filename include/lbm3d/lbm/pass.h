@@ -5,8 +5,8 @@
 
 typedef struct Lattice Lattice;
 
-/* A step exchanges the halo, and then goes through these in order. The bulk update, which streams
- * and collides every cell, comes between the first two. */
+/* A step exchanges the halo, and then goes through these phases in order. The bulk update, which
+ * streams and collides every cell, comes between the first two. */
 typedef enum {
     PHASE_GHOSTS,   /* fills ghost cells of `now`; on a GPU, while the interior is updated */
     PHASE_BOUNDARY, /* works out again the cells of `next` that the bulk update cannot get right */
@@ -19,9 +19,9 @@ typedef struct {
     StepArgs args;
 } StepContext;
 
-/* Passes of one phase run in the order in which they were added. A GPU may record a step and replay
- * it, so `queue` only launches kernels, and only with q16 may their arguments depend on the step.
- */
+/* Passes of one phase run in the order in which they were added. A GPU may record a step as a CUDA
+ * graph, so `queue` only launches kernels, and only with q16 may their arguments depend on the
+ * step. */
 typedef struct {
     Phase phase;
     void *self;
@@ -32,8 +32,8 @@ typedef struct {
 
 /* A feature that adds passes to a lattice. src/simulation/simulation.c lists them. */
 typedef struct {
-    /* Declares the fields that its passes keep, if the options turn it on. */
+    /* Declares the fields that the feature's passes keep, if the options turn the feature on. */
     void (*declare)(const LatticeOptions *options, FieldSpecs *fields);
-    /* Calls lattice_add_pass for each of its passes. The declared fields exist by then. */
+    /* Calls lattice_add_pass for each of the feature's passes. Its fields exist by then. */
     Error *(*attach)(Lattice *lattice);
 } PassType;

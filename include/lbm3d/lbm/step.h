@@ -6,16 +6,16 @@
 typedef struct {
     int64_t first;              /* the number of steps before these, on which the dither depends */
     int count;                  /* at least one */
-    const FaceFactors *factors; /* one for each, along the user's axes */
+    const FaceFactors *factors; /* one for each step, along the user's axes */
 } Steps;
 
-/* Queues the steps behind the default stream's work, and that stream's later work behind them.
- * Every rank must queue the same steps, since they exchange halos. fault.h tells how the steps
- * went. */
+/* Collective. Queues the steps behind the default stream's work, and that stream's later work
+ * behind the steps. Every rank must queue the same steps, since they exchange halos.
+ * lattice_find_fault tells how they went. */
 void lattice_queue_steps(Lattice *lattice, const Steps *steps);
 
-/* Collective. Fills the ghost cells as the next step will, for whatever reads a cell's neighbours.
- */
+/* Collective. Fills the ghost cells as the next step will, for whatever reads a cell's
+ * neighbours. */
 void lattice_fill_ghosts(Lattice *lattice, const FaceFactors *factors);
 
 /* The arguments of a step from `now` to `next` over the whole patch, without its dither's seed. */

@@ -1,4 +1,4 @@
-/* How a tuned step cuts up a box. The result of a step does not depend on it. */
+/* How a tuned step cuts up a box. The result of a step does not depend on the tiling. */
 #pragma once
 
 #include "lbm3d/device/device.h"
@@ -10,14 +10,13 @@ typedef struct {
     int depth;
 } Tiling;
 
-/* `cells` is along the storage axes. */
+/* The tile shape and depth that should step a patch fastest. `cells` is along the storage axes. */
 Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const int cells[3]);
 
-/* A box in parts that do not overlap, of which only the slabs read ghost cells. Any may be empty.
- */
+/* A box in disjoint parts, of which only the slabs read ghost cells. Any part may be empty. */
 typedef struct {
     CellRange interior, slabs[FACES];
 } BulkRegions;
 
-/* Gives a slab to each face in the mask `exchanged`. */
+/* Cuts a patch into an interior, and a slab at each face in the mask `exchanged`. */
 BulkRegions tiling_regions(const Tiling *tiling, const int cells[3], unsigned exchanged);

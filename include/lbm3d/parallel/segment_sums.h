@@ -15,16 +15,20 @@ typedef struct {
 
 typedef struct {
     SegmentOptions options;
-    Buffer items; /* dense doubles, which the caller fills; the tree's own follow them */
+    Buffer items; /* dense doubles that the caller fills, followed by the partial sums */
     int64_t first_total;
     GatherScatter levels[SEGMENT_LEVELS];
 } SegmentSums;
 
+/* About how many bytes of device memory each item takes. */
 double segment_sums_item_bytes(int components);
 
-/* After a failure it must still be destroyed. */
+/* Plans the sums and allocates `items`, without communicating. Free them with segment_sums_destroy,
+ * even after a failure. */
 Error *segment_sums_create(const SegmentOptions *options, SegmentSums *sums);
+
+/* Frees the device memory of segment sums. */
 void segment_sums_destroy(SegmentSums *sums);
 
-/* Collective. Fills a dense host array with each segment's total. */
+/* Collective. Fills the host array totals[segment][component] with the sums over all ranks. */
 Error *segment_sums_take(SegmentSums *sums, double *totals);

@@ -16,7 +16,7 @@ typedef Error *StripeWriter(void *context, const Box *place, const void *values)
 /* An array with an element for each cell of `region`, of which each rank can read its own. */
 typedef struct {
     Box region;    /* of the domain; it may be strided */
-    Box own;       /* this rank's block of the domain, from a grid of blocks */
+    Box own;       /* this rank's patch, from a Cartesian grid of patches */
     int max_cells; /* of a stripe, and so of a part */
     PartReader *read;
     void *context; /* for `read` */

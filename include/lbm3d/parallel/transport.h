@@ -4,7 +4,7 @@
 #include "lbm3d/device/device.h"
 #include "lbm3d/parallel/world.h"
 
-/* A run of blocks in a buffer. */
+/* Consecutive blocks of a buffer that go to, or come from, one rank. */
 typedef struct {
     int rank, first_block, blocks;
 } Message;
@@ -25,15 +25,19 @@ typedef struct {
     MPI_Request *requests;
 } Transport;
 
-/* Whether messages go through host memory. */
+/* Whether messages go through host memory, because MPI cannot take the GPU's. */
 bool transport_is_staged(const World *world, const Device *device);
 
-/* The caller has filled in the world, the device, block_bytes and both lists of messages. After a
- * failure the transport must still be closed. */
+/* Allocates the mailboxes. The caller has filled in the world, the device, block_bytes and both
+ * lists of messages, which the transport then owns. Call transport_close even after a failure. */
 Error *transport_open(Transport *transport);
+
+/* Frees a transport's mailboxes and lists. One that was never opened is allowed. */
 void transport_close(Transport *transport);
 
-/* `out` will be full when the stream's work so far is done; `in` is full for its work after `end`.
- */
+/* Starts sending the mailbox `out`, which the work queued on `stream` so far must fill. The ranks
+ * at the other ends must call it too. */
 void transport_begin(Transport *transport, Stream stream);
+
+/* Waits for all messages. Work queued on `stream` afterwards finds the mailbox `in` full. */
 void transport_end(Transport *transport, Stream stream);

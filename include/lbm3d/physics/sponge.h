@@ -3,9 +3,9 @@
 
 #include "lbm3d/lbm/pass.h"
 
-/* Adds a pass for each face that has a sponge, with its running means in the field sponge_<face>.
- */
+/* Adds a pass for each face that has a sponge, with its running means in the field
+ * sponge_<face>. */
 extern const PassType SPONGE_PASSES;
 
-/* The layer's cells in the whole domain. There are none if the face has no sponge. */
+/* The cells of a face's sponge in the whole domain; none if the face has no sponge. */
 Box sponge_box(const LatticeOptions *options, int face);

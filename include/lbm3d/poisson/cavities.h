@@ -1,5 +1,5 @@
-/* The parts of the fluid that touch no fixed face. In each, a source must add up to zero, and the
- * solution has a free constant. */
+/* Sealed cavities: the parts of the fluid that touch no fixed face. In each, a source must add up
+ * to zero, and the solution has a free constant. */
 #pragma once
 
 #include "lbm3d/grid/field.h"
@@ -8,8 +8,8 @@
 
 typedef struct {
     const PoissonOptions *options;
-    int count;     /* of all ranks, with some that have no cells; zero if none has any */
-    double *cells; /* of each */
+    int count;     /* cavities on all ranks, some of them empty; zero if all are */
+    double *cells; /* of each cavity */
     int strip_count;
     Buffer strips, means;
     SegmentSums sums;
@@ -17,14 +17,17 @@ typedef struct {
 
 struct Openings;
 
-/* An estimate. */
+/* An estimate of the bytes of device memory that cavities_create takes on this rank. */
 double cavities_bytes(const PoissonOptions *options);
 
-/* Collective. They serve every field of the same shape as `field`, which holds doubles. After a
- * failure they must still be destroyed. */
+/* Collective. Finds the cavities, for every field of doubles of the same shape as `field`. The
+ * options must outlive them. Free them with cavities_destroy, even after a failure. */
 Error *cavities_create(const PoissonOptions *options, const struct Openings *openings,
                        const Field *field, Cavities *cavities);
+
+/* Frees the cavities' host and device memory. */
 void cavities_destroy(Cavities *cavities);
 
-/* Collective. Subtracts its mean from each cavity. No value's magnitude is above `largest`. */
+/* Collective. Subtracts from the field its mean over each cavity. No value's magnitude may be above
+ * `largest`. */
 Error *cavities_centre(Cavities *cavities, const Field *field, double largest);

@@ -10,5 +10,6 @@ typedef struct {
     PoissonOutcome outcome;
 } Conduction;
 
-/* Collective. Takes poisson_bytes meanwhile, and fails only if the machine does. */
+/* Collective. Measures the conduction along one of the user's axes. It takes poisson_bytes of
+ * device memory meanwhile, and fails only if the machine does. */
 Error *conduction_measure(const PoissonOptions *options, int axis, Conduction *conduction);

@@ -1,4 +1,4 @@
-/* One rank's part of a level of the multigrid, and its ties to the next finer one. */
+/* One rank's part of a level of the multigrid, and its exchanges with the next finer level. */
 #pragma once
 
 #include "lbm3d/grid/halo.h"
@@ -13,24 +13,28 @@ typedef struct {
     LevelView view;
 } MultigridLevel;
 
+/* The bytes of device memory that level_create takes on this rank. */
 double level_bytes(const Layout *layout);
 
-/* `finer` is NULL for the finest level, whose view still needs its openings. After a failure the
- * level must still be destroyed. */
+/* Allocates a multigrid level. `finer` is NULL for the finest, whose view still needs its openings.
+ * Free the level with level_destroy, even after a failure. */
 Error *level_create(const Device *device, const Layout *layout, const MultigridLevel *finer,
                     MultigridLevel *level);
+
+/* Frees a multigrid level's fields and plans. */
 void level_destroy(MultigridLevel *level);
 
-/* For blocks of side x side x side cells, aligned in the whole box. */
+/* The colouring of a level's blocks of side x side x side cells, aligned in the whole box. */
 Colouring level_colouring(const MultigridLevel *level, int side);
 
-/* The rest are collective. Works out a coarse level's operator. */
+/* Collective. Works out a coarse level's operator from the fine level's. */
 void level_weigh(const MultigridLevel *fine, MultigridLevel *coarse);
 
-/* The coarse source becomes the sums of the fine residual. */
+/* Collective. Sets the coarse level's source to the sums of the fine residual. */
 void level_restrict(MultigridLevel *fine, MultigridLevel *coarse);
 
-/* Adds the coarse correction to the fine one. */
+/* Collective. Adds the coarse level's correction to the fine level's. */
 void level_prolong(const MultigridLevel *fine, MultigridLevel *coarse);
 
+/* Collective. Exchanges the halo of a level's correction. */
 void level_fill_ghosts(MultigridLevel *level);

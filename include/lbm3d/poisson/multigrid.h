@@ -18,13 +18,17 @@ typedef struct {
 
 struct Openings;
 
+/* The bytes of device memory that multigrid_create takes on this rank. */
 double multigrid_bytes(const PoissonOptions *options);
 
-/* Collective. After a failure it must still be destroyed. */
+/* Collective. Allocates every level and works out its operator. Free them with multigrid_destroy,
+ * even after a failure. */
 Error *multigrid_create(const PoissonOptions *options, const struct Openings *openings,
                         Multigrid *multigrid);
+
+/* Frees all levels of a multigrid, and zeroes it. */
 void multigrid_destroy(Multigrid *multigrid);
 
-/* Collective. Makes the finest level's correction an estimate of the solution for `scale` times its
- * source. */
+/* Collective. Takes one V-cycle, which makes the finest level's correction an estimate of the
+ * solution for `scale` times its source. */
 void multigrid_cycle(Multigrid *multigrid, double scale);

@@ -7,7 +7,7 @@
 #include "lbm3d/poisson/cavities.h"
 #include "lbm3d/poisson/multigrid.h"
 
-/* Its parts point at one another, so it must not move. */
+/* A Poisson solver. Its parts point at one another, so it must not move. */
 typedef struct {
     PoissonOptions options;
     Multigrid multigrid;
@@ -18,8 +18,9 @@ typedef struct {
     Buffer parts;
 } Poisson;
 
-/* b is not stored, and `write` is asked for it again to check the solution. It queues the writing
- * of every cell of a field of doubles, with zero in those that have no open face. */
+/* The source b, which is not stored: the solver calls `write` again to check the solution. `write`
+ * queues the writing of every cell of a field of doubles, with zero in cells that have no open
+ * face. */
 typedef struct {
     void (*write)(void *context, const Field *b);
     void *context;
@@ -38,31 +39,37 @@ typedef struct {
     int iterations;
     double source_norm; /* |b| */
     double defect_norm; /* |b - A x|, recomputed */
-    double residual;    /* that without the cavities' means, over |b| */
+    double residual;    /* |b - A x| without the cavities' means, over |b| */
 } PoissonOutcome;
 
+/* Whether a solve that ended for this reason has a solution. */
 static inline bool poisson_succeeded(PoissonReason reason)
 {
     return reason == POISSON_CONVERGED || reason == POISSON_NO_SOURCE;
 }
 
-/* "converged", "no_source", and so on. */
+/* A reason's name as a static string: "converged", "no_source", and so on. */
 const char *poisson_reason_name(PoissonReason reason);
 
-/* The device memory that poisson_create takes. */
+/* The bytes of device memory that poisson_create takes on this rank. */
 double poisson_bytes(const PoissonOptions *options);
 
-/* Collective. After a failure it must still be destroyed. */
+/* Collective. Makes a solver, with its multigrid and cavities. Free it with poisson_destroy, even
+ * after a failure. */
 Error *poisson_create(const PoissonOptions *options, Poisson *poisson);
+
+/* Frees a solver's memory, and zeroes it. A zeroed solver is allowed. */
 void poisson_destroy(Poisson *poisson);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Poisson, poisson_destroy)
 
+/* The finest multigrid level, which the solver goes on owning. */
 static inline MultigridLevel *poisson_finest(const Poisson *poisson)
 {
     return poisson->multigrid.levels;
 }
 
-/* Collective. Starts from zero, so no earlier solve plays a part. Fails only if the machine does.
- */
+/* Collective. Solves into poisson->solution, to a residual of `tolerance` times |b|. It starts from
+ * zero, so no earlier solve plays a part. It fails only if the machine does; `outcome` tells
+ * whether it converged. */
 Error *poisson_solve(Poisson *poisson, const PoissonSource *source, double tolerance,
                      PoissonOutcome *outcome);

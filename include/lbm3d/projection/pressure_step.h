@@ -1,11 +1,11 @@
-/* The pressure step, a projection: it makes the velocity free of divergence, and gives it the
- * pressure and the stress that belong to it. A call that can fail is collective. */
+/* The pressure step, a projection: it makes the velocity free of divergence, and sets the pressure
+ * and the stress that belong to that velocity. */
 #pragma once
 
 #include "lbm3d/poisson/solver.h"
 #include "lbm3d/simulation/simulation.h"
 
-/* All but `solves` is of the last pressure step, and of the worse of its two systems. */
+/* All but `solves` describe the last pressure step, and the worse of its two Poisson solves. */
 typedef struct {
     int64_t solves; /* pressure steps taken by this run */
     PoissonReason reason;
@@ -23,15 +23,16 @@ typedef struct {
 /* The most bytes of device memory that the pressure step adds to the simulation's. */
 double pressure_step_bytes(const Plan *plan);
 
-/* Makes the solver that a repeated step keeps. After a failure it must still be destroyed. */
+/* Collective. Prepares the pressure step, and makes the Poisson solver if the step is repeated.
+ * Call pressure_step_destroy even after a failure. */
 Error *pressure_step_create(Simulation *simulation, PressureStep *step);
 
-/* Frees that solver. */
+/* Frees the pressure step's Poisson solver, if it has one. */
 void pressure_step_destroy(PressureStep *step);
 
-/* Projects the starting state, if the case asks for that. Fails with STATUS_NOT_CONVERGED if a
- * solve does. */
+/* Collective. Projects the starting state, if the case asks for a projection. Fails with
+ * STATUS_NOT_CONVERGED if a solve does not converge. */
 Error *pressure_step_start(PressureStep *step);
 
-/* Projects the running flow. A solve that fails leaves the flow as it was. */
+/* Collective. Projects the running flow. A solve that fails leaves the flow as it was. */
 Error *pressure_step_repeat(PressureStep *step);

@@ -13,44 +13,51 @@ typedef struct {
     /* What faces_sample finds, over the whole face and for a factor of one. */
     double fluid_cells, fastest;
     double inflow;     /* the net volume per time */
-    double gross_flow; /* the same if the fastest speed held everywhere */
+    double gross_flow; /* the volume per time if the fastest speed held everywhere */
     double lowest_pressure, highest_pressure;
     bool guarded;   /* against backflow; see inflow_guard_outlets */
     double *values; /* this rank's, as LatticeOptions takes them */
 } Face;
 
-/* "x_min" and so on. */
+/* A face's name in case files, as a static string: "x_min" and so on. */
 const char *face_name(int face);
 
-/* The error for one of a face's settings; `member` may be NULL. */
+/* Makes the error for one of a face's settings, which the caller owns. `member` may be NULL. */
 Error *face_error(int face, const char *member, const char *format, ...) ERROR_CONSTRUCTOR(3);
 
-/* Refuses a periodic face opposite a closed one, a wall that moves out of its plane, and a sponge
- * that does not fit. After a failure the faces must still be cleared. */
+/* Sets up the six faces from their options, which must outlive them. Refuses a periodic face
+ * opposite a closed one, a wall that moves out of its plane, and a sponge that does not fit. Call
+ * faces_clear even after a failure. */
 Error *faces_read(const FaceOptions options[FACES], const Domain *domain, Face faces[FACES]);
+
+/* Frees the faces' formulas and values. */
 void faces_clear(Face faces[FACES]);
 
+/* Whether the box is periodic along an axis. */
 static inline bool faces_periodic(const FaceOptions faces[FACES], int axis)
 {
     return faces[X_MIN + 2 * axis].type == FACE_PERIODIC;
 }
 
+/* Whether a face is a velocity or a pressure face. */
 static inline bool face_is_open(const FaceOptions *face)
 {
     return face->type == FACE_VELOCITY || face->type == FACE_PRESSURE;
 }
 
-/* A mask. */
+/* The mask of the faces of one type. */
 unsigned faces_of_type(const FaceOptions faces[FACES], FaceType type);
 
 /* The mask of the velocity faces whose formulas are constants. */
 unsigned faces_uniform(const FaceOptions faces[FACES]);
 
+/* The speed of the fastest sliding wall, in the user's units. */
 double faces_fastest_wall(const Face faces[FACES]);
 
-/* Collective. Evaluates the formulas: in every cell, or with `coarse` in a bounded sample, which
- * serves only the plan. */
+/* Collective. Evaluates the open faces' formulas, in the user's units: in every cell, or with
+ * `coarse` in a bounded sample, which serves only the plan. Refuses a value that is not finite, and
+ * an open face that bodies cover. */
 Error *faces_sample(Face faces[FACES], const Solids *solids, const Layout *layout, bool coarse);
 
-/* Turns the values into lattice units. */
+/* Turns the values that faces_sample found into lattice units, in place. */
 void faces_convert(Face faces[FACES], const Layout *layout, const SampleScale *scale);

@@ -6,27 +6,31 @@
 
 #define FORMULA_HINT "look for a division by zero, or a root or logarithm of a negative number"
 
+/* Refuses a text that is not a formula in x, y and z, or with `in_time` in t. */
 Error *formula_check(const char *text, bool in_time);
 
 /* A formula ready to be sampled. Parsing costs as much as thousands of values, so keep it. */
 typedef struct Formula Formula;
 
-/* The text has been checked, and outlives the formula. */
+/* Parses a text that formula_check has accepted, and that outlives the formula. Free the result
+ * with formula_free. */
 Formula *formula_new(const char *text);
+
+/* Frees a formula, which must not be NULL. */
 void formula_free(Formula *formula);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formula, formula_free)
 
-/* The axes that it depends on, as a mask. Time counts as the first. */
+/* The mask of the axes that a formula depends on. Time counts as the first axis. */
 unsigned formula_axes(const Formula *formula);
 
 /* Keeps only the first layer of a box along each axis that is not in the mask. */
 Box formula_collapse(const Box *box, unsigned axes);
 
-/* The time stands in the place of x. */
+/* A formula's value at a position in the user's units. The time t is position[0]. */
 double formula_at(Formula *formula, const double position[3]);
 
-/* Fills a dense array with the values at the centres of the cells. */
+/* Fills a dense array with a formula's values at the centres of the box's cells. */
 void formula_sample(Formula *formula, const Domain *domain, const Box *box, double *values);
 
-/* The error for a value that is not finite. */
+/* Makes the error for a formula that is not finite in a cell. The caller owns the error. */
 Error *formula_refuse(const Formula *formula, const Domain *domain, const int cell[3]);

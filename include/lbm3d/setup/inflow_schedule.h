@@ -3,15 +3,17 @@
 
 #include "lbm3d/setup/faces.h"
 
-/* Each face's ramp times its factor. */
+/* Gives what multiplies each face's velocity at a time in the user's units: its ramp times its
+ * factor. Refuses a factor that is not finite. */
 Error *inflow_factors(const Face faces[FACES], double time, FaceFactors *factors);
 
-/* Marks the pressure faces that resist backflow, and returns their mask. Unless the case says, they
- * are those of the lowest pressure, if a higher one or a velocity face drives the flow. */
+/* Marks the pressure faces that resist backflow, and returns their mask. Unless the case says
+ * otherwise, they are the faces of the lowest pressure, if a higher one or a velocity face drives
+ * the flow. */
 unsigned inflow_guard_outlets(Face faces[FACES]);
 
-/* The mean speed at which the velocity faces draw fluid in through the pressure faces, if all of
- * those are guarded; or zero. */
+/* The mean speed, in the user's units, at which the velocity faces draw fluid in through the
+ * pressure faces. Zero unless all pressure faces are guarded. */
 double inflow_suction(const Face faces[FACES], const FaceFactors *factors, double spacing);
 
 typedef struct {
@@ -20,9 +22,10 @@ typedef struct {
     int axis;       /* along which the most flows in */
 } InflowPeak;
 
-/* Over a run that lasts until `end`, as if there were no ramps. Where a factor is zero throughout,
- * or there is no run, it counts as one. */
+/* Finds the velocity faces' peak speed and inflow, in the user's units, over a run that lasts until
+ * `end`, as if there were no ramps. A factor that is zero throughout counts as one, as does every
+ * factor if `end` is zero. */
 Error *inflow_peak(const Face faces[FACES], double end, InflowPeak *peak);
 
-/* Refuses a net flow into or out of a box that has no pressure face. */
+/* Refuses a net inflow or outflow, at any sampled time up to `end`, without a pressure face. */
 Error *inflow_check_balance(const Face faces[FACES], double end);

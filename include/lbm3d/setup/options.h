@@ -20,6 +20,8 @@ typedef struct {
 
 typedef enum { COLLISION_CUMULANT, COLLISION_TRT, COLLISION_BGK } CollisionModel;
 
+/* What a cell stores for a collision model: moments for the cumulant one, and otherwise
+ * populations. */
 static inline Scheme collision_scheme(CollisionModel collision)
 {
     return collision == COLLISION_CUMULANT ? SCHEME_MOMENTS : SCHEME_POPULATIONS;
@@ -35,8 +37,9 @@ typedef struct {
 } SolverOptions;
 
 typedef struct {
-    const char *velocity[3], *pressure; /* formulas; without the last, that of the pressure faces */
-    bool potential;                     /* the velocity is rest, to be projected */
+    /* Formulas. Without `pressure`, the start has the pressure of the pressure faces. */
+    const char *velocity[3], *pressure;
+    bool potential; /* the velocity is rest, to be projected */
     double noise;
     int64_t seed;
 } InitialOptions;

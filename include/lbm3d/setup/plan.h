@@ -6,7 +6,7 @@
 #include "lbm3d/setup/schedule.h"
 #include "lbm3d/setup/units.h"
 
-/* Its parts point at one another, so it must not move. */
+/* A plan's parts point at one another, so it must not move. */
 typedef struct {
     const FlowOptions *options;
     Domain domain;
@@ -23,45 +23,51 @@ typedef struct {
  * be cleared even after a failure of any stage. */
 Error *plan_domain(const FlowOptions *options, Plan *plan);
 
-/* The second stage: the faces, and the grid of ranks. A small box may have no room for all `ranks`.
- */
+/* The second stage of a plan: the faces, and the grid of ranks. A small box may have no room for
+ * all `ranks`. */
 Error *plan_split(Plan *plan, int ranks);
 
-/* Frees what the stages have allocated. */
+/* Frees what the stages of a plan have allocated. */
 void plan_clear(Plan *plan);
 
-/* Then this rank's part, which gives nearly all the memory needed. The world has as many ranks as
- * that grid. */
+/* The third stage of a plan: this rank's patch, which decides nearly all the memory needed. The
+ * world has as many ranks as plan_split's grid, and it and the device must outlive the plan. */
 void plan_place(Plan *plan, const World *world, const Device *device);
 
-/* Collective. Then the bodies and the faces. A `coarse` plan is of a case too large to run: it
- * reads its bodies but gives them no cells, and evaluates formulas in a bounded sample. */
+/* Collective. The fourth stage of a plan: the bodies, and the faces' values. A `coarse` plan is of
+ * a case too large to run: it reads its bodies but gives them no cells, and evaluates formulas in a
+ * bounded sample. */
 Error *plan_boundaries(Plan *plan, bool coarse);
 
+/* The ranks of a plan, after plan_place. */
 static inline const World *plan_world(const Plan *plan)
 {
     return plan->lattice.layout.world;
 }
 
+/* The number of cells in the whole box, solid ones included. */
 static inline double plan_cell_count(const Plan *plan)
 {
     return box_volume(&plan->lattice.layout.whole);
 }
 
+/* The share of the box's cells that are fluid. */
 static inline double plan_porosity(const Plan *plan)
 {
     return plan->solids.fluid_cells / plan_cell_count(plan);
 }
 
+/* The time after `step` steps, in the user's units. */
 static inline double plan_time(const Plan *plan, int64_t step)
 {
     return (double)step * plan->units.time_step;
 }
 
-/* By reference.velocity if given, else the typical speed. NaN without a speed and a length. */
+/* The Reynolds number, by reference.length and by reference.velocity if given, else the typical
+ * speed. NaN without a speed and a length. */
 double plan_reynolds(const Plan *plan);
 
-/* Of the bodies and the walls: an estimate, in faces of a cell. */
+/* An estimate of the area of bodies and walls that the fluid touches, in faces of a cell. */
 double plan_wetted_area(const Plan *plan);
 
 /* The factor that turns a force into its coefficient; NaN without reference.area. */

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Every count of steps is exact in a double. */
+/* The most steps of a run, so that every count of steps is exact in a double. */
 #define SCHEDULE_MAX_STEPS 1e15
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     double wall_minutes; /* zero: no limit */
 } TimeOptions;
 
-/* As a time or as a number of steps; both are zero for never. */
+/* An interval, as a time or as a number of steps; both are zero for never. */
 typedef struct {
     double every;
     int64_t every_steps;
@@ -26,14 +26,18 @@ typedef struct {
     double period; /* in steps: one or more, or infinite */
 } Recurrence;
 
+/* Gives the last step of a run: time.steps, or the step nearest to time.end. Refuses more than
+ * SCHEDULE_MAX_STEPS. */
 Error *schedule_last_step(const TimeOptions *options, double time_step, int64_t *last_step);
 
+/* The recurrence of an interval, at most once a step. `time_step` is in the user's units. */
 Recurrence recurrence_from(const IntervalOptions *options, double time_step);
 
-/* An event every so many steps, or never if that is zero. */
+/* The recurrence of an event every `every_steps` steps, or never if that number is zero. */
 Recurrence recurrence_of_steps(int64_t every_steps);
 
-/* The first step after `step` at which it is due, or a step beyond every run's end. */
+/* The first step after `step` at which an event is due, or a step beyond every run's end. */
 int64_t recurrence_next(Recurrence recurrence, int64_t step);
 
+/* Whether an event is due at a step. Every event is due at step 0. */
 bool recurrence_due(Recurrence recurrence, int64_t step);

@@ -3,13 +3,14 @@
 
 #include "lbm3d/setup/plan.h"
 
-/* One flow time, which is the longest side over the typical speed. */
+/* One flow time in steps: the longest side over the typical speed. */
 double steady_flow_time(const Plan *plan);
 
-/* The time in which viscosity reaches across the longest side. */
+/* The time in steps in which viscosity reaches across the longest side. */
 double steady_viscous_time(const Plan *plan);
 
-/* The interval between the steady stop's checks, which follows the shorter of those two times. */
+/* The steps between the steady stop's checks, which follow the shorter of the flow time and the
+ * viscous time. */
 int64_t steady_interval(const Plan *plan);
 
 /* The step of the averages' first sample; beyond every run's end without averages. */

@@ -4,6 +4,6 @@
 #include "lbm3d/simulation/simulation.h"
 
 /* Warns if the running flow has become faster or more compressed than its plan foresaw, unless
- * `given` shows that the run has warned of that already. */
+ * `given` shows that the run has given that warning already. */
 void warnings_on_totals(Warnings *given, const Plan *plan, int64_t step, const FlowTotals *totals,
                         Log *log);
