@@ -6,6 +6,9 @@
 /* A queue of work on a device; NULL is the default one. A CPU works at once, and ignores it. */
 typedef struct StreamHandle *Stream;
 
+/* A CUDA graph: a GPU's recorded work, which can be queued whole any number of times. */
+typedef struct GraphHandle *Graph;
+
 /* A list is launched as a box of {LIST_ROW, pieces(count, LIST_ROW), 1} cells. */
 enum { LIST_ROW = 64 };
 #define LIST_CELLS(count) ((const int[3]){LIST_ROW, pieces(count, LIST_ROW), 1})

@@ -1,7 +1,9 @@
 /* What a kind of device provides. */
 #pragma once
 
-#include "lbm3d/device/device.h"
+#include "lbm3d/base/error.h"
+
+#include "kernels/primitives/arguments.h"
 
 struct Backend {
     void *(*allocate)(size_t bytes); /* zeroed; NULL on failure */
@@ -21,11 +23,3 @@ struct Backend {
     void (*graph_launch)(Graph graph, Stream stream);
     void (*graph_destroy)(Graph graph);
 };
-
-/* Fills in `device` for the CPU. Ranks that share a node each take their share of its cores, unless
- * OMP_NUM_THREADS is set. */
-void cpu_open(NodeShare share, Device *device);
-
-/* Makes this rank's GPU current and fills in `device`. On failure the error's message says why
- * there is no GPU to use. */
-Error *gpu_open(NodeShare share, Device *device);

@@ -1,5 +1,5 @@
-#include "backend.h"
 #include "host_memory.h"
+#include "processors.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "backend.h"
+#include "processors.h"
 
 #include "kernels/primitives/bandwidth.h"
 
@@ -15,8 +15,10 @@ static Error *check(cudaError_t code)
 static void *gpu_allocate(size_t bytes)
 {
     void *data = NULL;
-    if (cudaMalloc(&data, bytes))
+    if (cudaMalloc(&data, bytes)) {
+        cudaGetLastError(); /* or the next copy would report this failure */
         return NULL;
+    }
     cudaMemset(data, 0, bytes); /* a failure is reported by the next copy */
     return data;
 }

@@ -1,5 +1,5 @@
 /* Stands in for gpu.c in a build without CUDA. */
-#include "backend.h"
+#include "processors.h"
 
 Error *gpu_open(NodeShare share, Device *device)
 {

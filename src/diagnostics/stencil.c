@@ -1,5 +1,4 @@
 #include "lbm3d/diagnostics/stencil.h"
-#include "weights.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,11 @@
 /* Trilinear weights, changed for walls. A flat wall is fitted by a plane, which is exact for a
  * velocity that rises evenly from it. At an edge or in a gap, each weight ends where a wall cuts
  * its corner's links. */
-#include "weights.h"
-
+#include "lbm3d/diagnostics/weights.h"
 #include "lbm3d/base/vector.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 static const double FLATNESS = 0.1; /* in cells */
 

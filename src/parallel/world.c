@@ -1,4 +1,5 @@
 #include "lbm3d/parallel/world.h"
+#include "lbm3d/device/open.h"
 
 #include <string.h>
 

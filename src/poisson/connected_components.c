@@ -12,18 +12,18 @@ static void cut_into_spans(Labelling *labelling)
             const int first = x, last = MIN(x + STRIP_MAX_CELLS, cells[0]) - 1;
             while (x < last && masks[x] & 1U << X_MAX)
                 x++;
-            const Span span = {{{first, row % cells[1], row / cells[1]}},
-                               x - first + 1,
-                               (int)spans->len,
-                               (int)spans->len,
-                               0};
+            const RowSpan span = {{{first, row % cells[1], row / cells[1]}},
+                                  x - first + 1,
+                                  (int)spans->len,
+                                  (int)spans->len,
+                                  0};
             g_array_append_val(spans, span);
         }
         labelling->first_span[row + 1] = (int)spans->len;
     }
 }
 
-static Span *span_holding(const Labelling *labelling, Cell cell)
+static RowSpan *span_holding(const Labelling *labelling, Cell cell)
 {
     const int row = cell.at[2] * labelling->field->cells[1] + cell.at[1];
     int low = labelling->first_span[row];
@@ -34,9 +34,9 @@ static Span *span_holding(const Labelling *labelling, Cell cell)
     return span_at(labelling, low);
 }
 
-Span *span_root(const Labelling *labelling, Span *span)
+RowSpan *span_root(const Labelling *labelling, RowSpan *span)
 {
-    for (Span *parent = span_at(labelling, span->parent); parent != span;
+    for (RowSpan *parent = span_at(labelling, span->parent); parent != span;
          parent = span_at(labelling, span->parent)) {
         if (span_at(labelling, parent->parent) != parent)
             span->winding += parent->winding;
@@ -46,28 +46,28 @@ Span *span_root(const Labelling *labelling, Span *span)
     return span;
 }
 
-static ComponentLabel label_of(const Labelling *labelling, Span *span)
+static ComponentLabel label_of(const Labelling *labelling, RowSpan *span)
 {
-    const Span *root = span_root(labelling, span);
+    const RowSpan *root = span_root(labelling, span);
     ComponentLabel found = {root->label, root->winding};
     for (; span != root; span = span_at(labelling, span->parent))
         found.winding += span->winding;
     return found;
 }
 
-bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel offered)
+bool span_merge_label(const Labelling *labelling, RowSpan *span, ComponentLabel offered)
 {
     const ComponentLabel own = label_of(labelling, span);
     if (own.label == THROUGH || offered.label > own.label ||
         (offered.label == own.label && offered.winding == own.winding))
         return false;
-    Span *root = span_root(labelling, span);
+    RowSpan *root = span_root(labelling, span);
     root->label = offered.label == own.label ? THROUGH : offered.label;
     root->winding += offered.winding - own.winding;
     return true;
 }
 
-ComponentLabel span_label_behind(const Labelling *labelling, Span *span, int face, bool leaves)
+ComponentLabel span_label_behind(const Labelling *labelling, RowSpan *span, int face, bool leaves)
 {
     ComponentLabel found = label_of(labelling, span);
     if (leaves && face / 2 == labelling->axis && labelling->box_faces & 1U << face)
@@ -75,21 +75,21 @@ ComponentLabel span_label_behind(const Labelling *labelling, Span *span, int fac
     return found;
 }
 
-static void unite(const Labelling *labelling, Span *one, Span *other, int face, bool wraps)
+static void unite(const Labelling *labelling, RowSpan *one, RowSpan *other, int face, bool wraps)
 {
     span_merge_label(labelling, other, span_label_behind(labelling, one, face, wraps));
     span_merge_label(labelling, one, span_label_behind(labelling, other, face ^ 1, wraps));
-    Span *a = span_root(labelling, one), *b = span_root(labelling, other);
+    RowSpan *a = span_root(labelling, one), *b = span_root(labelling, other);
     if (a == b)
         return;
-    Span *root = MIN(a, b), *child = MAX(a, b);
+    RowSpan *root = MIN(a, b), *child = MAX(a, b);
     child->parent = root->parent;
     child->winding -= root->winding;
 }
 
 static void follow_face(const Labelling *labelling, int index, int face)
 {
-    Span *span = span_at(labelling, index);
+    RowSpan *span = span_at(labelling, index);
     const int axis = face / 2, last = span->first.at[0] + span->cells - 1;
     const uint8_t *masks = openings_row(labelling->openings, span->first.at[1], span->first.at[2]);
     Cell cell = span->first;
@@ -109,7 +109,7 @@ static void follow_face(const Labelling *labelling, int index, int face)
         } else {
             Cell next = cell;
             next.at[axis] = view_layer(labelling->field, axis, cell.at[axis] + 1);
-            Span *other = span_holding(labelling, next);
+            RowSpan *other = span_holding(labelling, next);
             unite(labelling, span, other, face, at_face);
             cell.at[0] = MAX(cell.at[0], other->first.at[0] + other->cells - 1);
         }
@@ -122,7 +122,7 @@ void spans_unite(Labelling *labelling)
     const Orientation orientation = layout->orientation;
     const int *cells = labelling->field->cells;
     labelling->box_faces = orientation_faces(&orientation, layout->outer_faces);
-    labelling->spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    labelling->spans = g_array_new(FALSE, FALSE, sizeof(RowSpan));
     labelling->first_span = g_new0(int, (size_t)cells[1] * cells[2] + 1);
     for (int face = 0; face < FACES; face++)
         labelling->crossings[face] = g_array_new(FALSE, FALSE, sizeof(int));

@@ -18,7 +18,7 @@ typedef struct {
     int cells;
     int parent, label; /* the label counts only at a root */
     int winding;       /* over its parent's; at a root, relative to all that share its label */
-} Span;
+} RowSpan;
 
 typedef struct {
     const PoissonOptions *options;
@@ -44,18 +44,18 @@ void labelling_clear(Labelling *labelling);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Labelling, labelling_clear)
 
 /* The span with this index, which the labelling goes on owning. */
-static inline Span *span_at(const Labelling *labelling, int index)
+static inline RowSpan *span_at(const Labelling *labelling, int index)
 {
-    return &g_array_index(labelling->spans, Span, index);
+    return &g_array_index(labelling->spans, RowSpan, index);
 }
 
 /* The root span of a span's component. The search shortens the path to the root. */
-Span *span_root(const Labelling *labelling, Span *span);
+RowSpan *span_root(const Labelling *labelling, RowSpan *span);
 
 /* The label and the winding that a span implies for the fluid behind one of its faces. `leaves`
  * says that the face is one of the patch's. */
-ComponentLabel span_label_behind(const Labelling *labelling, Span *span, int face, bool leaves);
+ComponentLabel span_label_behind(const Labelling *labelling, RowSpan *span, int face, bool leaves);
 
 /* Merges the label that a neighbour offers into a span's component: the lower label wins, and two
  * windings of one label make it THROUGH. Returns whether the component's label changed. */
-bool span_merge_label(const Labelling *labelling, Span *span, ComponentLabel offered);
+bool span_merge_label(const Labelling *labelling, RowSpan *span, ComponentLabel offered);

@@ -57,7 +57,7 @@ static Error *plan_crossings(const Labelling *labelling, GatherScatter *plan)
     return gather_scatter_create(&options, plan);
 }
 
-static Span *crossing_span(const Labelling *labelling, int face, unsigned index)
+static RowSpan *crossing_span(const Labelling *labelling, int face, unsigned index)
 {
     return span_at(labelling, g_array_index(labelling->crossings[face], int, index));
 }
@@ -117,7 +117,7 @@ Error *labels_find_cavities(const PoissonOptions *options, const Openings *openi
     g_auto(Labelling) labelling = {options, openings, field, .axis = NO_AXIS};
     TRY(label(&labelling, count));
     for (int i = 0; i < (int)labelling.spans->len; i++) {
-        Span *span = span_at(&labelling, i);
+        RowSpan *span = span_at(&labelling, i);
         const Strip strip = {view_offset(field, span->first), span->cells,
                              span_root(&labelling, span)->label};
         if (strip.cavity > ANCHORED)

@@ -1,3 +1,4 @@
+#include "lbm3d/poisson/multigrid.h"
 #include "tiles.h"
 
 enum { SWEEPS = 2 }; /* before the coarser level, and again after it */

@@ -50,7 +50,7 @@ static TileKind classify(const Openings *openings, const int first[3])
     return kind;
 }
 
-Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Tiles *tiles)
+Error *tiles_create(const MultigridLevel *finest, const Openings *openings, SmootherTiles *tiles)
 {
     const Device *device = finest->source.buffer.device;
     const Box grid = box_whole(level_colouring(finest, CUBE_SIDE).cells);

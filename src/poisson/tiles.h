@@ -3,11 +3,11 @@
 
 #include "openings.h"
 
-#include "lbm3d/poisson/multigrid.h"
+#include "lbm3d/poisson/level.h"
 
 /* An upper bound on the bytes of device memory that tiles_create takes. */
 double tiles_bytes(const Layout *layout);
 
 /* Classifies the finest level's tiles, and uploads their kinds and line bases. The caller destroys
  * both buffers, even after a failure. */
-Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Tiles *tiles);
+Error *tiles_create(const MultigridLevel *finest, const Openings *openings, SmootherTiles *tiles);

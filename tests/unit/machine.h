@@ -3,6 +3,7 @@
 
 #include "testing.h"
 
+#include "lbm3d/device/open.h"
 #include "lbm3d/parallel/world.h"
 
 #include <stdio.h>

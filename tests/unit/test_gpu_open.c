@@ -2,7 +2,9 @@
  */
 #include "testing.h"
 
-#include "backend.h"
+#include "processors.h"
+
+#include "kernels/primitives/bandwidth.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,6 +1,7 @@
 /* How a box is laid out in memory, and cut into tiles. */
 #include "testing.h"
 
+#include "lbm3d/device/open.h"
 #include "lbm3d/lbm/lattice.h"
 
 static double bytes_per_cell(const int cells[3], bool periodic)

@@ -36,10 +36,6 @@ typedef struct {
     void (*release)(void *data);
 } Buffer;
 
-/* Opens the GPU or the CPU; a device needs no closing. The ranks of a node take the GPUs that they
- * see in turn. A GPU counts as this rank's alone, until world_share_gpu finds the others on it. */
-Error *device_open(DeviceChoice choice, NodeShare share, Device *device);
-
 /* The bytes of host memory that this process can count on now, if it has the node to itself. */
 double device_host_free_bytes(void);
 
@@ -82,9 +78,6 @@ void stream_wait(const Device *device, Stream stream);
 
 /* Queues a copy between a GPU's memory and pinned host memory. Not for a CPU. */
 void stream_copy(const Device *device, Stream stream, void *to, const void *from, size_t bytes);
-
-/* A CUDA graph: a GPU's recorded work, which can be queued whole any number of times. */
-typedef struct GraphHandle *Graph;
 
 /* Starts a CUDA graph. Work queued on `stream` until graph_end is recorded, and not run. */
 void graph_begin(const Device *device, Stream stream);

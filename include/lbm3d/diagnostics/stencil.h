@@ -1,16 +1,8 @@
 /* Interpolation from the eight cells round a point, which respects the walls between them. */
 #pragma once
 
+#include "lbm3d/diagnostics/weights.h"
 #include "lbm3d/setup/plan.h"
-
-enum { CORNERS = 8 }; /* bit `axis` of a corner says that it is the upper along that axis */
-
-/* Where bodies cut a stencil's links. Each number is one over the fraction of the link that lies
- * before a body, or zero if the link is not cut. */
-typedef struct {
-    double inward[CORNERS][CORNERS]; /* from a corner, along a mask of axes */
-    double outward[3]; /* from the nearest corner, to a closed face beyond the point */
-} StencilCuts;
 
 typedef struct {
     const Face *faces;

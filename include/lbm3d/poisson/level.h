@@ -38,3 +38,8 @@ void level_prolong(const MultigridLevel *fine, MultigridLevel *coarse);
 
 /* Collective. Exchanges the halo of a level's correction. */
 void level_fill_ghosts(MultigridLevel *level);
+
+/* What the tile smoother knows of the finest level's tiles. */
+typedef struct {
+    Buffer kinds, bases; /* see SmoothArgs; empty with plain sweeps */
+} SmootherTiles;

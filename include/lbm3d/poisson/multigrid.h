@@ -5,15 +5,11 @@
 #include "lbm3d/poisson/options.h"
 
 typedef struct {
-    Buffer kinds, bases; /* see SmoothArgs; empty with plain sweeps */
-} Tiles;
-
-typedef struct {
     const PoissonKernels *kernels;
     MultigridLevel *levels; /* the finest first */
     int count;
     Buffer openings;
-    Tiles tiles;
+    SmootherTiles tiles;
 } Multigrid;
 
 struct Openings;

@@ -1,7 +1,14 @@
 /* The interpolation weights of a stencil's corners. */
 #pragma once
 
-#include "lbm3d/diagnostics/stencil.h"
+enum { CORNERS = 8 }; /* bit `axis` of a corner says that it is the upper along that axis */
+
+/* Where bodies cut a stencil's links. Each number is one over the fraction of the link that lies
+ * before a body, or zero if the link is not cut. */
+typedef struct {
+    double inward[CORNERS][CORNERS]; /* from a corner, along a mask of axes */
+    double outward[3]; /* from the nearest corner, to a closed face beyond the point */
+} StencilCuts;
 
 typedef struct {
     double pressure[CORNERS]; /* they add up to one */
