@@ -101,3 +101,9 @@ char *key_of_element(const char *list_key, unsigned index)
 {
     return g_strdup_printf("%s.[%u]", list_key, index);
 }
+
+char *path_beside(const char *source, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(source && !g_path_is_absolute(path) ? source : "");
+    return g_str_equal(folder, ".") ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}

@@ -48,3 +48,7 @@ char *key_join(const char *group_key, const char *name);
 
 /* "geometry" and 2 give "geometry.[2]". */
 char *key_of_element(const char *list_key, unsigned index);
+
+/* Returns where `path` leads when it is written in the file `source`, which is NULL outside a
+ * file. The caller frees the result. */
+char *path_beside(const char *source, const char *path);

@@ -1,15 +1,15 @@
-/* From text to a tree of nodes, through libconfig. */
+/* Parses the text of a case into a tree of nodes, through libconfig. The caller frees each tree. */
 #pragma once
 
 #include "node.h"
 
-/* Adds the path of every file read to `files`. */
+/* Parses a case file and the files that it includes, and adds a copy of each path to `files`. */
 Error *parse_file(const char *path, GPtrArray *files, Node **root);
 
-/* The settings of a text of case_text, which includes no other file. */
-Error *parse_text(const char *typed, Node **root);
+/* Parses a recorded case, as case_text returns it. */
+Error *parse_text(const char *text, Node **root);
 
-/* The value of the setting `key`, from the command line or from the table of defaults. */
+/* Parses the value of the setting `key`, from the command line or from the table of defaults. */
 Error *parse_value(Provenance provenance, const char *key, const char *value, Node **node);
 
 /* How messages name the command line as a place. */

@@ -1,15 +1,16 @@
-/* Cuts case-file text into tokens, dropping space and comments. */
+/* Cuts the text of a case into signs, strings and words, and hands each to a rewriter. Space and
+ * comments are dropped, and the escapes and unclosed comments that libconfig misreads refused. */
 #pragma once
 
-#include "lbm3d/base/error.h"
+#include "rewrite.h"
 
-typedef enum { TOKEN_END, TOKEN_SIGN, TOKEN_WORD, TOKEN_STRING } TokenKind;
+enum {
+    CASE_MAX_BYTES = 1 << 20,           /* of a file and all that it includes */
+    CASE_MAX_RECORDED_BYTES = 32 << 20, /* the same, of a case.cfg that lbm3d wrote */
+};
 
-typedef struct {
-    const char *at;
-    int line; /* of the last token, or of the fault in it */
-} Scanner;
+/* Scans a case file and the files that it includes, and adds a copy of each path to `files`. */
+Error *scan_file(const char *path, GPtrArray *files, Rewriter *rewriter);
 
-/* Puts the next token in `text`, as typed. A sign is one of = : ; , { } [ ] ( ) and a word is any
- * run of other characters. An error is not located. */
-Error *scanner_next(Scanner *scanner, TokenKind *kind, GString *text);
+/* Scans text that is in no file, and so has no line numbers and no includes. */
+Error *scan_text(const char *text, Rewriter *rewriter);

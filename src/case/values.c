@@ -119,11 +119,7 @@ static char *path_as_recorded(const Node *item)
 
 char *value_resolve_path(const Node *item)
 {
-    g_autofree char *folder = item->source ? g_path_get_dirname(item->source) : NULL;
-    g_autofree char *beside =
-        !folder || g_path_is_absolute(item->string) || g_str_equal(folder, ".")
-            ? g_strdup(item->string)
-            : g_build_filename(folder, item->string, NULL);
+    g_autofree char *beside = path_beside(item->source, item->string);
     char *recorded = g_file_test(beside, G_FILE_TEST_EXISTS) ? NULL : path_as_recorded(item);
     return recorded ? recorded : g_steal_pointer(&beside);
 }

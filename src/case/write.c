@@ -1,7 +1,7 @@
 /* A case as the text of a file. */
 #include "write.h"
 #include "node.h"
-#include "rewrite.h"
+#include "scanner.h"
 #include "settings.h"
 
 #include <stdio.h>
