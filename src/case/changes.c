@@ -8,20 +8,20 @@
 /* A recorded case as a flat list of settings. */
 typedef struct {
     GPtrArray *keys;    /* in the order of the text */
-    GHashTable *values; /* each key's, as a case file would have it */
+    GHashTable *values; /* from each key to its value, as text */
     GHashTable *given;  /* the set of the keys that are not marked as defaults */
-} Settings;
+} FlatCase;
 
-static void settings_clear(Settings *settings)
+static void flat_case_clear(FlatCase *flat)
 {
-    g_ptr_array_unref(settings->keys);
-    g_hash_table_unref(settings->values);
-    g_hash_table_unref(settings->given);
+    g_ptr_array_unref(flat->keys);
+    g_hash_table_unref(flat->values);
+    g_hash_table_unref(flat->given);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FlatCase, flat_case_clear)
 
-/* A formula that is only a number compares as that number. */
-static void write_plainly(const Node *node, GString *text)
+/* Appends a value as text for comparison. A formula that is only a number becomes that number. */
+static void write_comparable(const Node *node, GString *text)
 {
     char *end = NULL;
     const double number = node->kind == NODE_STRING ? g_ascii_strtod(node->string, &end) : 0;
@@ -30,7 +30,7 @@ static void write_plainly(const Node *node, GString *text)
     } else if (node->kind == NODE_LIST) {
         for (unsigned i = 0; i < node->children->len; i++) {
             g_string_append(text, i ? ", " : "");
-            write_plainly(node_at(node, i), text);
+            write_comparable(node_at(node, i), text);
         }
         g_string_append_c(g_string_prepend_c(text, '['), ']');
     } else {
@@ -38,14 +38,15 @@ static void write_plainly(const Node *node, GString *text)
     }
 }
 
-/* The groups of a list go by their names, so that removing one does not change the rest. */
+/* Adds each value below `node` under its key. Bodies and probes are keyed by name instead of index,
+ * so that removing one does not change the rest. */
 static void flatten(const Node *node, const char *key, GPtrArray *keys, GHashTable *values)
 {
     const bool has_groups =
         node->kind == NODE_LIST && node->children->len > 0 && node_at(node, 0)->kind == NODE_GROUP;
     if (node->kind != NODE_GROUP && !has_groups) {
         GString *value = g_string_new(NULL);
-        write_plainly(node, value);
+        write_comparable(node, value);
         g_hash_table_insert(values, g_strdup(key), g_string_free(value, FALSE));
         if (keys)
             g_ptr_array_add(keys, g_strdup(key));
@@ -78,17 +79,16 @@ static char *without_defaults(const char *text)
     return g_strjoinv("\n", lines);
 }
 
-static bool settings_read(const char *text, Settings *settings)
+static bool flat_case_read(const char *text, FlatCase *flat)
 {
-    *settings = (Settings){g_ptr_array_new_with_free_func(g_free),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *flat = (FlatCase){g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autofree char *given = without_defaults(text);
-    return flatten_text(text, settings->keys, settings->values) &&
-           flatten_text(given, NULL, settings->given);
+    return flatten_text(text, flat->keys, flat->values) && flatten_text(given, NULL, flat->given);
 }
 
-/* The first prefix that fits decides. */
+/* Returns what a change of the setting `key` affects. The first prefix that matches decides. */
 static SettingEffect effect_of(const char *key)
 {
     static const struct {
@@ -111,7 +111,7 @@ static SettingEffect effect_of(const char *key)
     return EFFECT_ON_OUTPUT;
 }
 
-static void compare(const Settings *earlier, const Settings *later, const char *key,
+static void compare(const FlatCase *earlier, const FlatCase *later, const char *key,
                     GArray *changes)
 {
     const char *before = g_hash_table_lookup(earlier->values, key);
@@ -135,9 +135,9 @@ GArray *case_changes(const char *earlier_text, const char *later_text)
 {
     if (!earlier_text)
         return NULL;
-    g_auto(Settings) earlier, later;
-    const bool readable = settings_read(earlier_text, &earlier);
-    if (!settings_read(later_text, &later) || !readable)
+    g_auto(FlatCase) earlier, later;
+    const bool readable = flat_case_read(earlier_text, &earlier);
+    if (!flat_case_read(later_text, &later) || !readable)
         return NULL;
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(SettingChange));
     g_array_set_clear_func(changes, clear_change);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Text needs no quotes where nothing else could be meant. */
+/* Makes a node of an override's value. A setting that takes only text needs no quotes. */
 static Error *read_value(const Setting *setting, bool element, const char *key, const char *value,
                          Node **node)
 {
@@ -23,7 +23,7 @@ static Error *no_such_element(const char *key, const char *index)
     return error_in_setting(key, "has no element %s in the case; set the whole list", index);
 }
 
-/* `index` reads "[2]". */
+/* Replaces the element of a list that `index` names, as in "[2]". */
 static Error *set_element(Node *list, const Setting *setting, const char *key, const char *index,
                           const char *value)
 {
@@ -40,7 +40,8 @@ static Error *set_element(Node *list, const Setting *setting, const char *key, c
     return NULL;
 }
 
-/* Of rivals that were both set on the command line, the later one stays. */
+/* Removes the rivals of the setting `name` until no more than the allowed number are given: first
+ * those from the file, then those from earlier overrides. */
 static void displace_rivals(Node *group, const Rivals *rivals, const char *name)
 {
     if (!rivals || !g_strv_contains(rivals->names, name))
@@ -56,6 +57,7 @@ static void displace_rivals(Node *group, const Rivals *rivals, const char *name)
         }
 }
 
+/* Follows `path`, the parts of a key, down from `group`, and sets the setting at its end. */
 static Error *set_member(Node *group, const Setting *table, const char *group_key, char **path,
                          const char *value)
 {

@@ -11,17 +11,18 @@ static Error *syntax_error(const config_t *config, const GArray *tokens)
 {
     const unsigned line = (unsigned)config_error_line(config);
     const Token *token = &g_array_index(tokens, Token, MIN(line, tokens->len - 1));
+    Error *error = NULL;
     if (strstr(config_error_text(config), "duplicate"))
-        return token_locate(token,
-                            error_new(STATUS_INPUT, "is given twice; remove one, or merge them"));
-    if (line >= tokens->len)
-        return token_locate(
-            token, error_new(STATUS_INPUT, "ends too soon; a setting reads name = value;"));
-    return token_locate(
-        token, error_in_setting(token[-1].key, /* the unexpected token may be the next name */
-                                "unexpected %.60s; a setting reads name = value; with groups in "
-                                "{ }, lists in [ ] with commas, and formulas in double quotes",
-                                token->text));
+        error = error_in_setting(token->key, "is given twice; remove one, or merge them");
+    else if (line >= tokens->len)
+        error = error_in_setting(token->key, "ends too soon; a setting reads name = value;");
+    else /* the setting at fault is that of the token before */
+        error = error_in_setting(token[-1].key,
+                                 "unexpected %.60s; a setting reads name = value; with groups in "
+                                 "{ }, lists in [ ] with commas, and formulas in double quotes",
+                                 token->text);
+    error->where = token_where(token);
+    return error;
 }
 
 /* Copies a libconfig setting. A list's element that is no group is placed at the list's `line`. */

@@ -1,14 +1,14 @@
-/* Holds the tree of a case against the settings table. */
-#include "bodies.h"
-#include "measuring.h"
+/* Checks the tree of a case against the table of settings, and fills in the case's options. */
+#include "body_defaults.h"
+#include "initial_defaults.h"
 #include "override.h"
 #include "parse.h"
-#include "start.h"
+#include "permeability_rules.h"
 #include "values.h"
 
 #include <string.h>
 
-/* First of all, because a misspelt name also looks like a missing one. */
+/* Refuses unknown names. This check comes first, since a misspelt setting also looks missing. */
 static Error *check_names(const Node *group, const Setting *table, const char *group_key)
 {
     for (unsigned i = 0; group->kind == NODE_GROUP && i < group->children->len; i++) {
@@ -49,7 +49,8 @@ static Error *check_rivals(const Node *group, const Rivals *rivals, const char *
     return NULL;
 }
 
-/* For a setting that the group's type does not take. A type from the command line displaces it. */
+/* Refuses a setting that its group's type does not take. If the setting comes from the file and
+ * the type from the command line, removes the setting instead. */
 static Error *drop_inapplicable(Node *group, const Node *type, const Setting *setting,
                                 const char *key)
 {
@@ -65,7 +66,8 @@ static Error *drop_inapplicable(Node *group, const Node *type, const Setting *se
 
 static Error *read_group(Node *group, const Setting *table, const char *group_key, char *target);
 
-/* Names become file names, and some disks do not tell letter cases apart. */
+/* Refuses two bodies or probes of one name in any letter case: the names become file names, and
+ * some file systems ignore case. */
 static Error *check_unique_names(const Node *list, const char *list_key)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -96,6 +98,7 @@ static Error *read_list(Node *node, const Setting *setting, const char *key, voi
     return check_unique_names(node, key);
 }
 
+/* Stores one setting of a group at `target`, first adding its default to the tree if needed. */
 static Error *read_member(Node *group, const Node *type_node, const Setting *setting,
                           const char *key, void *target)
 {
@@ -122,7 +125,7 @@ static Error *read_member(Node *group, const Node *type_node, const Setting *set
                                     : value_refuse(setting, node);
 }
 
-/* A default gives way to a rival that was written. */
+/* Whether the setting `name` goes without its default because one of its rivals is given. */
 static bool is_displaced(const Node *group, const Rivals *rivals, const char *name)
 {
     if (!rivals || !g_strv_contains(rivals->names, name) || node_member(group, name))
@@ -158,16 +161,15 @@ Error *case_read(const char *path, const char *const *overrides, Case *the_case)
     for (; overrides && *overrides; overrides++)
         TRY(case_locate(the_case, override_apply(the_case->tree, *overrides)));
     TRY(check_names(the_case->tree, settings_root(), ""));
-    TRY(measuring_prepare(the_case->tree));
-    TRY(case_locate(the_case, bodies_infer_types(the_case->tree)));
+    TRY(permeability_rules_prepare(the_case->tree));
+    TRY(case_locate(the_case, body_defaults_prepare(the_case->tree)));
     TRY(case_locate(the_case,
                     read_group(the_case->tree, settings_root(), "", (char *)&the_case->options)));
-    bodies_complete(the_case->tree, &the_case->options.flow.geometry);
-    measuring_complete(the_case->tree, &the_case->options.flow);
-    return start_complete(the_case->tree, &the_case->options.flow);
+    body_defaults_complete(the_case->tree, &the_case->options.flow.geometry);
+    permeability_rules_complete(the_case->tree, &the_case->options.flow);
+    return initial_defaults_complete(the_case->tree, &the_case->options.flow);
 }
 
-/* A setting that was not written is placed at the nearest group that was. */
 Error *case_locate(const Case *the_case, Error *error)
 {
     if (!error || !error->setting || !the_case->tree)

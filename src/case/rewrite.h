@@ -56,5 +56,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rewriter, rewriter_clear)
 /* Returns a token's place for messages, such as "cavity.cfg:7". The caller frees it. */
 char *token_where(const Token *token);
 
-/* Gives an error the place and the setting of `token`, where it lacks them. It may be NULL. */
+/* Returns `error`, which may be NULL, with the token's place and setting where it had none. */
 Error *token_locate(const Token *token, Error *error);

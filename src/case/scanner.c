@@ -104,19 +104,20 @@ static Error *scan_path(Scanner *scanner, char *path, int depth)
 static Error *include(Scanner *scanner, const char **at, int depth)
 {
     Token *token = &scanner->rewriter->token;
+    const char *source = token->source;
+    int line = token->line; /* counted apart, so that an error stays at the @include */
     g_autoptr(GString) quoted = g_string_new(NULL);
     token->key = scanner->rewriter->open[scanner->rewriter->depth].opening.key;
-    TRY(next_token(at, &token->line, quoted));
+    TRY(next_token(at, &line, quoted));
     if (*quoted->str != '"')
         return error_new(STATUS_INPUT, "@include takes a path in double quotes");
     if (depth == CASE_MAX_NESTING)
         return error_new(STATUS_INPUT,
                          "@include nests more than %d deep; does a file include itself?", depth);
-    const Token directive = *token;
     g_autofree char *name = g_strcompress(g_string_truncate(quoted, quoted->len - 1)->str + 1);
-    TRY(scan_path(scanner, path_beside(directive.source, name), depth + 1));
-    token->source = directive.source;
-    token->line = directive.line;
+    TRY(scan_path(scanner, path_beside(source, name), depth + 1));
+    token->source = source;
+    token->line = line;
     return NULL;
 }
 

@@ -4,7 +4,7 @@
 
 #include "lbm3d/case/case.h"
 
-/* With the type of the member that receives the value. */
+/* The kinds of value, each with the C type of the member that receives it. */
 typedef enum {
     SETTING_GROUP,        /* a struct */
     SETTING_LIST,         /* a List of structs */
@@ -39,7 +39,7 @@ typedef struct {
     const char *names[4]; /* an override displaces the first of them that the file gave */
     int most;
     bool required;         /* one of them must be given */
-    bool excess_may_agree; /* more are let through, for their module to compare */
+    bool excess_may_agree; /* more may be given, and their module checks that they agree */
 } Rivals;
 
 typedef struct Setting {
@@ -52,25 +52,26 @@ typedef struct Setting {
     const char *fallback; /* the default, as a file would have it */
     const Range *range;   /* NULL for any finite number */
     const char *const *choices;
-    const char *word;              /* that may stand for the value, which then stays zeros */
-    const char *const *for_types;  /* it applies only if the group's type is one of these */
-    const char *required_for;      /* a type for which the default does not hold */
+    const char *word;              /* may be given instead of a value, which then stays zero */
+    const char *const *for_types;  /* the group's types that take the setting; NULL for all */
+    const char *required_for;      /* a type of group that must give the setting */
     size_t flag;                   /* one past the offset of a bool that tells if it was given */
     bool unrecorded;               /* left out of case.cfg */
     const struct Setting *members; /* of a group, or of a list's groups; ends with a nameless one */
     size_t element_bytes;          /* of a list */
     const Rivals *rivals;
-    const char *type_member; /* that gives a group its type, if it is not `type` */
+    const char *type_member; /* the member that holds a group's type, if not `type` */
 } Setting;
 
-/* The group that describes a CaseOptions. */
+/* Returns the root of the static table: the group that describes a CaseOptions. */
 const Setting *settings_root(void);
 
-/* NULL if there is none. */
+/* Returns the table's row for the member `name` of a group, or NULL if there is none. */
 const Setting *settings_member(const Setting *group, const char *name);
 
-/* "a number above 0", "three whole numbers from 1 to 100000000", and so on. */
+/* Returns what a setting takes in words, such as "a number above 0". The caller frees the text. */
 char *setting_describe_value(const Setting *setting);
 
-/* The error for a name that a group does not have, with the likeliest key meant. */
+/* Returns the error for a name that a group does not have. The message suggests the nearest key,
+ * or else lists the group's members. */
 Error *settings_unknown(const Setting *group, const char *group_key, const char *name);

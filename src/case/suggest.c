@@ -6,7 +6,8 @@
 
 enum { LONGEST_NAME = 40 };
 
-/* The insertions, deletions, changes and swaps of letters that turn one name into the other. */
+/* The Damerau-Levenshtein distance: how many insertions, deletions, changes and swaps of letters
+ * turn one name into the other. */
 static int edit_distance(const char *a, const char *b)
 {
     const int rows = (int)strnlen(a, LONGEST_NAME), columns = (int)strnlen(b, LONGEST_NAME);
@@ -29,19 +30,20 @@ typedef struct {
     char *best_key;
 } Search;
 
-/* Leaving off a name's last words counts as one. */
-static double slips(const char *typed, const char *name)
+/* The edit distance, except that leaving off a name's last words counts as one error. */
+static double typing_errors(const char *typed, const char *name)
 {
     return g_str_has_prefix(name, typed) && name[strlen(typed)] == '_' ? 1
                                                                        : edit_distance(typed, name);
 }
 
-/* The name may also be in the wrong group, which counts for a little more than one slip. */
+/* Looks for the nearest name in a group and those below it. A name from another group than the one
+ * written counts a little more than one further error. */
 static void search_group(Search *search, const Setting *group, const char *group_key)
 {
     for (const Setting *member = group->members; member && member->name; member++) {
         g_autofree char *key = key_join(group_key, member->name);
-        const double distance = slips(search->name, member->name) +
+        const double distance = typing_errors(search->name, member->name) +
                                 (g_str_equal(group_key, search->group_key) ? 0 : 1.1);
         if (distance < search->best_distance) {
             search->best_distance = distance;

@@ -33,7 +33,7 @@ static bool number_fits(const Setting *setting, const Node *node)
                       (range->excludes_low ? number > range->low : number >= range->low));
 }
 
-/* In any letter case; negative if it is none of them. */
+/* Returns the index of the choice that a node names, in any letter case, or -1. */
 static int find_choice(const Setting *setting, const Node *node)
 {
     for (int i = 0; node->kind == NODE_STRING && setting->choices[i]; i++)
@@ -52,7 +52,7 @@ static bool is_plain_text(const Node *node)
     return *node->string != '\0';
 }
 
-/* Zero if the text has any other letter. */
+/* Returns a bit for each of x, y and z in the text, or zero if the text has any other character. */
 static unsigned named_axes(const char *text)
 {
     unsigned axes = 0;
@@ -92,6 +92,7 @@ static bool item_fits(const Setting *setting, const Node *item)
     }
 }
 
+/* Replaces a node's string by `spelling`, which the node then owns. */
 static const char *respell(Node *item, char *spelling)
 {
     g_free(item->string);
@@ -130,7 +131,7 @@ static GBytes *content_of(const char *path)
     return file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
 }
 
-/* A recorded case that was copied elsewhere may lead to another file of the same name. */
+/* Refuses a path in a copied case.cfg that now leads to a different file of the same name. */
 static Error *check_unambiguous(const Node *item)
 {
     g_autofree char *recorded = path_as_recorded(item), *path = value_resolve_path(item);
@@ -146,7 +147,7 @@ static Error *check_unambiguous(const Node *item)
                            real ? real : path, recorded);
 }
 
-/* A path that case.cfg records is made absolute. */
+/* Resolves a node's path in place, and makes the path absolute if case.cfg records it. */
 static const char *take_path(const Setting *setting, Node *item)
 {
     item->typed_relative = !g_path_is_absolute(item->string);

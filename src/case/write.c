@@ -1,4 +1,4 @@
-/* A case as the text of a file. */
+/* Writes a case as the text of a file, such as the case.cfg of an output folder. */
 #include "write.h"
 #include "node.h"
 #include "scanner.h"
@@ -16,7 +16,7 @@ typedef struct {
     bool has_relative_path;
 } Writer;
 
-/* Both paths are absolute, and have no symbolic links or dots. */
+/* Returns `path` relative to `folder`. Both are absolute, without symbolic links or dots. */
 static char *relative_path(const char *folder, const char *path)
 {
     g_auto(GStrv) from = g_strsplit(folder, "/", -1), to = g_strsplit(path, "/", -1);

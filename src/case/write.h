@@ -1,8 +1,9 @@
+/* The comments in a recorded case that lbm3d reads back. */
 #pragma once
 
 /* Ends each line of a recorded case whose setting the user did not give. */
 #define DEFAULT_MARK " # default"
 
-/* The folder that the heading of a recorded case file names; NULL for another file, or if it names
- * none. The caller frees it. */
+/* Returns the folder that the relative paths of the recorded case at `path` were written for, or
+ * NULL if the file's heading names none. The caller frees the result. */
 char *recorded_case_folder(const char *path);

@@ -4,6 +4,7 @@
 #include "lbm3d/setup/options.h"
 #include "lbm3d/setup/schedule.h"
 
+/* The part of the domain that snapshots hold, in the case's units. */
 typedef struct {
     bool given;
     double min[3], max[3];
@@ -25,6 +26,7 @@ typedef struct {
     int64_t keep;
 } CheckpointOptions;
 
+/* The value of every setting, by the module that uses it. */
 typedef struct {
     FlowOptions flow;
     TimeOptions time;
@@ -40,25 +42,29 @@ typedef struct {
     struct Node *tree; /* owns the strings and the lists in `options` */
 } Case;
 
-/* `overrides` is a NULL-terminated list of KEY=VALUE, or NULL. Without a path they are the whole
- * case. After a failure the case must still be cleared. */
+/* Reads the case file at `path`, applies the overrides, fills in defaults and checks each value.
+ * `overrides` is a NULL-terminated list of KEY=VALUE, or NULL; with a NULL path they are the whole
+ * case. The caller clears the case, even after a failure. */
 Error *case_read(const char *path, const char *const *overrides, Case *the_case);
+
+/* Frees all that a case owns, including the strings and lists in its options. */
 void case_clear(Case *the_case);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 
-/* If the error names a setting, adds where that was written. The error may be NULL. */
+/* Returns `error`, which may be NULL, with the file and line of the setting that it names. A
+ * setting that was not written is placed at the nearest group that was. */
 Error *case_locate(const Case *the_case, Error *error);
 
 /* How the case.cfg of an output folder begins. Such a file may be larger than a typed one. */
 #define CASE_HEADING "# The case as lbm3d "
 
-/* The case as the text of a file, with its defaults filled in and marked. A path that was typed as
+/* Returns the case as the text of a file, with its defaults filled in and marked. A path typed as
  * a relative one is made relative to `folder`, which exists, or absolute if that is NULL. The
  * caller frees the text. */
 char *case_text(const Case *the_case, const char *folder);
 
-/* Refuses a case whose text would be too large to read again. */
+/* Refuses a text from case_text that would be too large to read again as a case file. */
 Error *case_check_recordable(const char *text);
 
-/* The Markdown table of all settings. */
+/* Returns the Markdown table of all settings, as --settings prints it. The caller frees it. */
 char *case_reference(void);

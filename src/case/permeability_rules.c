@@ -1,4 +1,4 @@
-#include "measuring.h"
+#include "permeability_rules.h"
 #include "parse.h"
 
 typedef struct {
@@ -23,7 +23,8 @@ static Node *find(Node *tree, Key key)
     return parent ? node_member(parent, key.name ? key.name : key.group) : NULL;
 }
 
-/* A measurement from the command line displaces the file's setting. */
+/* Refuses the setting `key` if it is given. If the setting comes from the file and the measurement
+ * from the command line, removes the setting instead. */
 static Error *exclude(Node *tree, Key key, const char *remedy)
 {
     Node *node = find(tree, key);
@@ -38,7 +39,7 @@ static Error *exclude(Node *tree, Key key, const char *remedy)
     return NULL;
 }
 
-/* A group that is no group is left for the reader to refuse. */
+/* Sets `key` to `text` unless it is given. read.c refuses a parent that is no group. */
 static Error *give_default(Node *tree, Key key, const char *text)
 {
     Node *value = NULL;
@@ -51,7 +52,7 @@ static Error *give_default(Node *tree, Key key, const char *text)
     return NULL;
 }
 
-Error *measuring_prepare(Node *tree)
+Error *permeability_rules_prepare(Node *tree)
 {
     if (!node_member(tree, "permeability"))
         return NULL;
@@ -71,7 +72,7 @@ Error *measuring_prepare(Node *tree)
     return give_default(tree, (Key){"time", "steps"}, "0");
 }
 
-void measuring_complete(Node *tree, FlowOptions *options)
+void permeability_rules_complete(Node *tree, FlowOptions *options)
 {
     if (!options->permeability.given)
         return;

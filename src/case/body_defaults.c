@@ -1,4 +1,4 @@
-#include "bodies.h"
+#include "body_defaults.h"
 #include "parse.h"
 #include "values.h"
 
@@ -8,7 +8,7 @@ static bool is_folder(const Node *file)
     return g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
-/* The type as a case file would have it; NULL if nothing tells. */
+/* Returns the type that a body's file implies, in quotes, or NULL if it implies none. */
 static const char *type_of_file(const Node *body, const Node *file)
 {
     if (g_regex_match_simple("\\.(stl[ab]?|obj)(\\.gz)?$", file->string,
@@ -19,8 +19,8 @@ static const char *type_of_file(const Node *body, const Node *file)
     return is_image || node_member(body, "cells") || is_folder(file) ? "\"voxels\"" : NULL;
 }
 
-/* What is no list of groups, or no path, is left for the reader to refuse. */
-Error *bodies_infer_types(Node *tree)
+/* A `geometry` or a `file` of the wrong kind is passed over here, for read.c to refuse. */
+Error *body_defaults_prepare(Node *tree)
 {
     const Node *list = node_member(tree, "geometry");
     for (unsigned i = 0; list && list->kind == NODE_LIST && i < list->children->len; i++) {
@@ -42,7 +42,7 @@ Error *bodies_infer_types(Node *tree)
     return NULL;
 }
 
-void bodies_complete(const Node *tree, GeometryOptions *options)
+void body_defaults_complete(const Node *tree, GeometryOptions *options)
 {
     for (int i = 0; i < options->count; i++) {
         const Node *fluid = node_member(node_at(node_member(tree, "geometry"), i), "fluid");

@@ -1,4 +1,4 @@
-#include "start.h"
+#include "initial_defaults.h"
 #include "parse.h"
 
 #include "lbm3d/setup/faces.h"
@@ -21,7 +21,7 @@ static Error *default_pressure_step(Node *tree, PressureStepOptions *options)
     return NULL;
 }
 
-Error *start_complete(Node *tree, FlowOptions *options)
+Error *initial_defaults_complete(Node *tree, FlowOptions *options)
 {
     Node *initial = node_member(tree, "initial");
     TRY(default_pressure_step(tree, &options->pressure_step));
