@@ -108,6 +108,16 @@ static double stated_unit(TIFF *file, const char *name, double fallback)
     return fallback;
 }
 
+/* The depth of a voxel in ImageJ's unit; zero if it is unknown. ImageJ leaves the depth of a
+ * calibrated stack out when it is exactly 1, and never states that of a single slice. */
+static double imagej_depth(TIFF *file)
+{
+    const char *spacing = stated_text(file, "spacing");
+    if (*spacing)
+        return fabs(g_ascii_strtod(spacing, NULL));
+    return *stated_text(file, "unit") && tiff_stated_pages(file) > 1 ? 1 : 0;
+}
+
 void tiff_voxel_size(TIFF *file, double sides[3])
 {
     static const char *const ome_names[3][2] = {{"PhysicalSizeX", "PhysicalSizeXUnit"},
@@ -119,8 +129,7 @@ void tiff_voxel_size(TIFF *file, double sides[3])
     const double unit = stated_unit(file, "unit", 1);
     sides[0] = 1 / (double)across;
     sides[1] = 1 / (double)down * stated_unit(file, "yunit", unit) / unit;
-    sides[2] = fabs(g_ascii_strtod(stated_text(file, "spacing"), NULL)) *
-               stated_unit(file, "zunit", unit) / unit;
+    sides[2] = imagej_depth(file) * stated_unit(file, "zunit", unit) / unit;
     for (int axis = 0; axis < 3; axis++) {
         if (is_ome(file))
             sides[axis] = g_ascii_strtod(stated_text(file, ome_names[axis][0]), NULL) *

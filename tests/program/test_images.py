@@ -71,6 +71,8 @@ TIFFS = {
     "ome_unlabelled": lambda path: save_plain(path, BYTES, ome=True),
     "one_channel": lambda path: save_plain(path, BYTES[:, None]),
     "calibrated": lambda path: save_imagej(path, 2.5, 2.5),
+    "calibrated_to_one": lambda path: save_imagej(path, 1, 1),
+    "calibrated_slices": lambda path: save_imagej_slices(path),
     "thumbnail": save_with_thumbnail,
     "folder": save_slices,
 }
@@ -199,8 +201,17 @@ def save_ome(path, **sizes):
 
 
 def save_imagej(path, pixel, depth):
-    metadata = {"axes": "ZYX", "unit": "um", "spacing": depth}
+    """Like ImageJ, it leaves out a depth of 1."""
+    metadata = {"axes": "ZYX", "unit": "um"} | ({} if depth == 1 else {"spacing": depth})
     tifffile.imwrite(path, BYTES, imagej=True, resolution=(1 / pixel,) * 2, metadata=metadata)
+
+
+def save_imagej_slices(path):
+    """Each states the size of its pixels, and none a depth."""
+    path.mkdir()
+    for z, layer in enumerate(BYTES):
+        options = {"imagej": True, "resolution": (4, 4), "metadata": {"unit": "um"}}
+        tifffile.imwrite(path / f"slice{z}.tif", layer, **options)
 
 
 def save_damaged(path):
@@ -232,6 +243,7 @@ def save_damaged(path):
         (saver("QQYX"), "has several channels or frames"),
         (save_two_images, "holds several images"),
         (lambda path: save_imagej(path, 1, 4), "voxels of 1 x 1 x 4"),
+        (lambda path: save_imagej(path, 0.25, 1), "voxels of 0.25 x 0.25 x 1,"),
         (lambda path: save_ome(path, X=2, Y=2, Z=2, ZUnit="mm"), "voxels of 2 x 2 x 2000"),
         (lambda path: save_plain(path, BYTES, resolution=(2, 1)), "voxels of 0.5 x 1,"),
         (save_slices_with_a_gap, "slice9.TIF and slice11.TIF are not numbered evenly"),
