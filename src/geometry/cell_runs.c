@@ -7,16 +7,19 @@
 /* A run, its place in the disjoint sets, and its share of the tables of regions. */
 static const double BYTES_PER_RUN = 2 * sizeof(CellRun);
 
-static CellRun run_of_cut(const CutCell *cut, int64_t start)
+static CellRun run_of_cut(const Scene *scene, const CutCell *cut, int64_t start)
 {
     CellRun run = {.start = start, .cells = 1, .sheet_links = cut->sheet_links};
-    for (int link = 0; link < LINKS; link++)
+    for (int link = 0; link < LINKS; link++) {
         run.cut_links |= cut->body[link] ? 1U << link : 0;
+        if (cut->sheet_links >> link & 1 && scene->bodies[cut->body[link] - 1].options->wrap)
+            run.sheet_wraps = true;
+    }
     return run;
 }
 
 /* Returns the number of runs, and writes them unless `runs` is NULL. */
-static int64_t scan(const Voxels *voxels, const Box *whole, CellRun *runs)
+static int64_t scan(const Scene *scene, const Voxels *voxels, const Box *whole, CellRun *runs)
 {
     const Box *box = &voxels->box;
     const int width = box->cells[0];
@@ -39,7 +42,7 @@ static int64_t scan(const Voxels *voxels, const Box *whole, CellRun *runs)
             for (; x < stop && !body[x]; x++)
                 run.cells++;
             if (run.cells == 0 && in_row) {
-                run = run_of_cut(cut, start + x++);
+                run = run_of_cut(scene, cut, start + x++);
                 next_cut++;
             }
             run.region = (int)count;
@@ -51,13 +54,13 @@ static int64_t scan(const Voxels *voxels, const Box *whole, CellRun *runs)
     return count;
 }
 
-Error *cell_runs_list(const Voxels *voxels, const Box *whole, CellRuns *runs)
+Error *cell_runs_list(const Scene *scene, const Voxels *voxels, const Box *whole, CellRuns *runs)
 {
-    const int64_t count = scan(voxels, whole, NULL);
+    const int64_t count = scan(scene, voxels, whole, NULL);
     TRY(memory_check((double)count * BYTES_PER_RUN, "use fewer cells or more machines",
                      "finding the connected fluid"));
     *runs = (CellRuns){g_new(CellRun, count + 1), count};
-    scan(voxels, whole, runs->all);
+    scan(scene, voxels, whole, runs->all);
     return NULL;
 }
 
@@ -149,6 +152,12 @@ int64_t cell_runs_seek(CellRuns runs, int64_t place, int64_t hint)
     return low;
 }
 
+int cell_runs_region_at(CellRuns runs, int64_t place)
+{
+    const int64_t i = cell_runs_seek(runs, place, 0);
+    return i < runs.count && runs.all[i].start <= place ? runs.all[i].region : -1;
+}
+
 /* The place of the row that a link leads to from a cell; -1 beyond a face that is not periodic. */
 static int64_t row_behind(const Layout *layout, const int cell[3], int link)
 {
@@ -164,13 +173,20 @@ static int64_t row_behind(const Layout *layout, const int cell[3], int link)
     return row;
 }
 
+static uint32_t links_of_kind(const CellRun *run, LinkKind kind)
+{
+    if (kind == OPEN_LINKS)
+        return ~run->cut_links;
+    return kind == CLIPPED_SHEET_LINKS && run->sheet_wraps ? 0 : run->sheet_links;
+}
+
 void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Layout *layout,
                       void (*visit)(void *context, int one, int other), void *context)
 {
     const int width = layout->whole.cells[0];
     int64_t hints[LINKS] = {0};
     for (const CellRun *run = sources.all; run < sources.all + sources.count; run++) {
-        const uint32_t links = kind == OPEN_LINKS ? ~run->cut_links : run->sheet_links;
+        const uint32_t links = links_of_kind(run, kind);
         int first[3];
         box_cell(&layout->whole, run->start, first);
         for (int link = 0; link < LINKS; link += 2) { /* none of these leads back along x */

@@ -11,7 +11,7 @@ typedef struct {
 
 /* Lists the runs of a rank's cells, each with its own index as its region. The caller frees `all`.
  */
-Error *cell_runs_list(const Voxels *voxels, const Box *whole, CellRuns *runs);
+Error *cell_runs_list(const Scene *scene, const Voxels *voxels, const Box *whole, CellRuns *runs);
 
 /* Collective. The runs of every rank that lie beside another rank. The caller frees both `all`. */
 void cell_runs_at_borders(CellRuns runs, const Layout *layout, CellRuns *own, CellRuns *everyones);
@@ -20,7 +20,8 @@ void cell_runs_at_borders(CellRuns runs, const Layout *layout, CellRuns *own, Ce
  * quickest if that is a little after `hint`. */
 int64_t cell_runs_seek(CellRuns runs, int64_t place, int64_t hint);
 
-typedef enum { OPEN_LINKS, SHEET_LINKS } LinkKind;
+int cell_runs_region_at(CellRuns runs, int64_t place);
+typedef enum { OPEN_LINKS, SHEET_LINKS, CLIPPED_SHEET_LINKS } LinkKind;
 
 /* Calls `visit` with the regions at both ends of the links of one kind that lead from `sources` to
  * `targets`. Of each link and its reverse only one is followed. */

@@ -8,8 +8,6 @@
  * lacks a face needs 1/3, and a hemisphere 1/2. */
 static const double MAX_LID_AREA = 0.35;
 
-enum { UP = 2 };
-
 typedef struct {
     const OpenEdge *edges;
     int count;
@@ -77,7 +75,7 @@ static bool rim_surrounds(const Mesh *mesh, const Rim *rim, const int cells[3], 
         const double *a = rim_point(mesh, rim, i, 0), *b = rim_point(mesh, rim, i, 1);
         if (enters_outline(cells, u, v, a, b))
             return false;
-        odd ^= (a[v] > 0) != (b[v] > 0) && a[u] + a[v] / (a[v] - b[v]) * (b[u] - a[u]) > 0;
+        odd ^= segment_crosses_ray(a, b, (const double[3]){0}, axis);
     }
     return odd;
 }
@@ -135,9 +133,10 @@ static Hole add_lid(Mesh *mesh, const Rim *rim)
     return hole;
 }
 
-/* Adds walls from a rim down to `depth`, and a floor there. */
-static void add_skirt(Mesh *mesh, const Rim *rim, double depth)
+/* Adds walls from the rim of a height map down to below the domain, and a flat base there. */
+static void add_skirt(Mesh *mesh, const Rim *rim, const PartMeasures *part, const int cells[3])
 {
+    const double depth = fmin(part->low, 0) - 1.25;
     const int hub = add_vertex(mesh, (Vertex){{rim->middle.x[0], rim->middle.x[1], depth}});
     for (int i = 0; i < rim->count; i++) {
         const int *top = rim->edges[i].ends;
@@ -150,6 +149,11 @@ static void add_skirt(Mesh *mesh, const Rim *rim, double depth)
         add_triangle(mesh, rim, top[0], foot[1], foot[0]);
         add_triangle(mesh, rim, foot[0], foot[1], hub);
     }
+    const Skirt skirt = {rim->edges->part, hub, (int)mesh->vertices->len,
+                         fmax(part->high, cells[UP]) + 1.25};
+    if (!mesh->skirts)
+        mesh->skirts = g_array_new(FALSE, FALSE, sizeof(Skirt));
+    g_array_append_val(mesh->skirts, skirt);
 }
 
 static int compare_holes(const void *left, const void *right)
@@ -214,9 +218,7 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
     for (guint i = 0; i < rims->len; i++) {
         const Rim *rim = &g_array_index(rims, Rim, i);
         PartMeasures *part = &parts[rim->edges->part];
-        if (bounds_height_map(rim, part, around))
-            part->lid_area += around->has_fluid_point ? INFINITY : 0;
-        else if (!faces_close(mesh, rim, around))
+        if (!bounds_height_map(rim, part, around) && !faces_close(mesh, rim, around))
             part->lid_area += lid_area(mesh, rim);
     }
     for (int i = 0; i < (int)mesh->triangles->len; i++)
@@ -231,7 +233,7 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
         if (is_sheet(part))
             continue;
         if (bounds_height_map(rim, part, around)) {
-            add_skirt(mesh, rim, fmin(part->low, 0) - 1.25);
+            add_skirt(mesh, rim, part, around->cells);
             flaws->height_maps++;
             flaws->open_edges -= MIN(rim->count, flaws->open_edges);
         } else {

@@ -75,6 +75,8 @@ static void index_axis(Mesh *mesh, int axis)
 {
     const int count = (int)mesh->triangles->len;
     Slabs *slabs = &mesh->slabs[axis];
+    g_free(slabs->start);
+    g_free(slabs->triangles);
     *slabs = slabs_plan(mesh, axis);
     slabs->start = g_new0(int, slabs->count + 1);
     for (int i = 0, slab, last; i < count; i++)
@@ -99,6 +101,7 @@ void mesh_clear(Mesh *mesh)
 {
     g_clear_pointer(&mesh->vertices, g_array_unref);
     g_clear_pointer(&mesh->triangles, g_array_unref);
+    g_clear_pointer(&mesh->skirts, g_array_unref);
     for (int axis = 0; axis < 3; axis++) {
         g_clear_pointer(&mesh->slabs[axis].start, g_free);
         g_clear_pointer(&mesh->slabs[axis].triangles, g_free);

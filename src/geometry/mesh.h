@@ -25,8 +25,19 @@ typedef struct {
     int *triangles;
 } Slabs;
 
+/* The vertical axis of a height map. */
+enum { UP = 2 };
+
+/* The walls and the flat base that close a height map outside the domain. */
+typedef struct {
+    int part;
+    int first_vertex, end_vertex; /* the base's vertices, from the first to before the end */
+    double raised_height;         /* in cells: above both the map and the domain */
+} Skirt;
+
 typedef struct {
     GArray *vertices, *triangles;
+    GArray *skirts; /* of Skirt; NULL if there are none */
     Slabs slabs[3];
 } Mesh;
 
@@ -34,8 +45,7 @@ typedef struct {
 typedef struct {
     int cells[3];
     bool wraps[3], inverted;
-    unsigned open_faces;  /* as in SceneSite */
-    bool has_fluid_point; /* as in SceneSite */
+    unsigned open_faces; /* as in SceneSite */
 } Surroundings;
 
 static inline double *mesh_vertex(const Mesh *mesh, int index)
@@ -58,6 +68,8 @@ MeshFlaws mesh_close_parts(Mesh *mesh, const Surroundings *around);
 
 void mesh_index(Mesh *mesh);
 
+int mesh_raise_skirts(Mesh *mesh, const double point[3]);
+bool segment_crosses_ray(const double a[3], const double b[3], const double start[3], int axis);
 void mesh_clear(Mesh *mesh);
 
 /* Welds again, among the vertices of these indices alone. */

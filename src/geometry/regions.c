@@ -30,7 +30,21 @@ static void follow_borders(CellRuns runs, LinkKind kind, const Layout *layout,
     g_free(everyones.all);
 }
 
-/* Returns the number of regions. */
+/* Collective. Unites what any rank has united, so that all ranks hold the same sets. */
+static void share_sets(int *sets, int count, const World *world)
+{
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < count; i++)
+        if (sets[i] != i)
+            g_array_append_vals(pairs, ((double[]){i, sets[i]}), 2);
+    gather_numbers(world, pairs);
+    for (guint i = 0; i < pairs->len; i += 2)
+        sets_join(sets, (int)g_array_index(pairs, double, i),
+                  (int)g_array_index(pairs, double, i + 1));
+}
+
+/* Collective. Gives each run the region that uncut links join it to, and returns how many regions
+ * there are. */
 static int unite(CellRuns runs, const Layout *layout)
 {
     g_autofree int *own_sets = sets_new((int)runs.count);
@@ -45,15 +59,84 @@ static int unite(CellRuns runs, const Layout *layout)
         runs.all[i].region += first;
     g_autofree int *sets = sets_new(count);
     follow_borders(runs, OPEN_LINKS, layout, join, sets);
+    share_sets(sets, count, layout->world);
+    return number_sets(sets, count, runs);
+}
 
-    g_array_set_size(numbers, 0);
+/* The regions of the box, as they would be if no face were periodic. */
+typedef struct {
+    GHashTable *parted; /* the set of the pair_key() of those on the two sides of a clipped sheet */
+    int *sets;          /* of those that periodic faces join */
+} BoxRegions;
+
+static gpointer pair_key(int one, int other)
+{
+    return GSIZE_TO_POINTER((gsize)MIN(one, other) << 32 | (gsize)MAX(one, other));
+}
+
+static void add_parted(void *parted, int one, int other)
+{
+    if (one != other)
+        g_hash_table_add(parted, pair_key(one, other));
+}
+
+static void join_unless_parted(void *context, int one, int other)
+{
+    const BoxRegions *regions = context;
+    if (one != other && !g_hash_table_contains(regions->parted, pair_key(one, other)))
+        sets_join(regions->sets, one, other);
+}
+
+/* Collective. Adds the pairs of regions that clipped sheets part on any rank to `parted`. Returns
+ * them as an array of doubles too, which the caller frees. */
+static GArray *find_parted(CellRuns runs, const Layout *layout, GHashTable *parted)
+{
+    cell_runs_follow(runs, runs, CLIPPED_SHEET_LINKS, layout, add_parted, parted);
+    follow_borders(runs, CLIPPED_SHEET_LINKS, layout, add_parted, parted);
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GList) keys = g_hash_table_get_keys(parted);
+    for (const GList *key = keys; key; key = key->next) {
+        const gsize pair = GPOINTER_TO_SIZE(key->data);
+        g_array_append_vals(pairs, ((double[]){(int)(pair >> 32), (int)(pair & G_MAXINT)}), 2);
+    }
+    gather_numbers(layout->world, pairs);
+    for (guint i = 0; i < pairs->len; i += 2)
+        add_parted(parted, (int)g_array_index(pairs, double, i),
+                   (int)g_array_index(pairs, double, i + 1));
+    return pairs;
+}
+
+/* Breaks up each set that holds both regions of a pair, which a chain of other regions has joined.
+ */
+static void dissolve_leaks(int *sets, int count, const GArray *pairs)
+{
+    g_autofree bool *leaks = g_new0(bool, count + 1);
     for (int i = 0; i < count; i++)
-        if (sets[i] != i)
-            g_array_append_vals(numbers, ((double[]){i, sets[i]}), 2);
-    gather_numbers(layout->world, numbers);
-    for (guint i = 0; i < numbers->len; i += 2)
-        sets_join(sets, (int)g_array_index(numbers, double, i),
-                  (int)g_array_index(numbers, double, i + 1));
+        sets[i] = sets_find(sets, i);
+    for (guint i = 0; i < pairs->len; i += 2) {
+        const int root = sets[(int)g_array_index(pairs, double, i)];
+        leaks[root] |= root == sets[(int)g_array_index(pairs, double, i + 1)];
+    }
+    for (int i = 0; i < count; i++)
+        sets[i] = leaks[sets[i]] ? i : sets[i];
+}
+
+/* Collective. Like unite(), but periodic faces do not join the two sides of a clipped sheet. The
+ * opposite edges of a terrain differ in height, so its ground faces the air through them. */
+static int unite_apart_from_sheets(CellRuns runs, const Layout *layout)
+{
+    Layout closed = *layout;
+    for (int axis = 0; axis < 3; axis++)
+        closed.options.periodic[axis] = false;
+    const int count = unite(runs, &closed);
+    g_autoptr(GHashTable) parted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) pairs = find_parted(runs, &closed, parted);
+    g_autofree int *sets = sets_new(count);
+    BoxRegions regions = {parted, sets};
+    cell_runs_follow(runs, runs, OPEN_LINKS, layout, join_unless_parted, &regions);
+    follow_borders(runs, OPEN_LINKS, layout, join_unless_parted, &regions);
+    share_sets(sets, count, layout->world);
+    dissolve_leaks(sets, count, pairs);
     return number_sets(sets, count, runs);
 }
 
@@ -114,13 +197,16 @@ static void describe(Regions *regions, const Voxels *voxels, const Layout *layou
     }
 }
 
-Error *regions_find(const Voxels *voxels, const Layout *layout, Regions *regions)
+Error *regions_find(const Scene *scene, const Voxels *voxels, const Layout *layout,
+                    Regions *regions)
 {
     CellRuns runs = {0};
-    Error *failure = cell_runs_list(voxels, &layout->whole, &runs);
+    Error *failure = cell_runs_list(scene, voxels, &layout->whole, &runs);
     *regions = (Regions){.runs = runs.all, .run_count = runs.count};
     TRY(world_agree(layout->world, failure));
-    regions->count = unite(runs, layout);
+    regions->count = world_any(layout->world, voxels_have_sheets(voxels))
+                         ? unite_apart_from_sheets(runs, layout)
+                         : unite(runs, layout);
     describe(regions, voxels, layout);
     return NULL;
 }
@@ -135,27 +221,7 @@ void regions_clear(Regions *regions)
 int regions_at(const Regions *regions, const Layout *layout, const int cell[3])
 {
     const CellRuns runs = {regions->runs, regions->run_count};
-    const int64_t place = box_index(&layout->whole, cell), i = cell_runs_seek(runs, place, 0);
-    double region = i < runs.count && runs.all[i].start <= place ? runs.all[i].region : -1;
+    double region = cell_runs_region_at(runs, box_index(&layout->whole, cell));
     world_max(layout->world, &region, 1);
     return (int)region;
-}
-
-/* Every link from a region that is kept to one that is filled is cut already. */
-void regions_fill(const Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels)
-{
-    for (const CellRun *run = regions->runs; run < regions->runs + regions->run_count; run++) {
-        int first[3];
-        box_cell(&layout->whole, run->start, first);
-        uint16_t *body = voxels->body + box_index(&voxels->box, first);
-        for (int x = 0; x < run->cells && filled[run->region]; x++)
-            body[x] = (uint16_t)(regions->all[run->region].body + 1);
-    }
-    guint kept = 0;
-    for (guint i = 0; i < voxels->cuts->len; i++) {
-        const CutCell cut = g_array_index(voxels->cuts, CutCell, i);
-        if (!voxels->body[box_index(&voxels->box, cut.cell)])
-            g_array_index(voxels->cuts, CutCell, kept++) = cut;
-    }
-    g_array_set_size(voxels->cuts, kept);
 }

@@ -103,7 +103,7 @@ static Error *check_height_maps(const Scene *scene)
     int count = 0;
     for (int index = 0; index < scene->count; index++)
         count += scene->bodies[index].flaws.height_maps;
-    if (count <= 1)
+    if (count <= 1 || scene->site.has_fluid_point)
         return NULL;
     return error_in_setting("domain.fluid_at",
                             "missing; %d open surfaces span the box, one above another; give a "
@@ -137,6 +137,12 @@ Error *scene_load_at(const GeometryOptions *options, const Domain *domain, const
             scene->first_inverted = index;
     }
     return check_height_maps(scene);
+}
+
+void scene_orient_height_maps(Scene *scene, const double fluid_point[3])
+{
+    for (Body *body = scene->bodies; body < scene->bodies + scene->count; body++)
+        body->flaws.ceilings = shape_raise_skirts(&scene->domain, fluid_point, body->shape);
 }
 
 void scene_clear(Scene *scene)

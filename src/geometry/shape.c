@@ -123,9 +123,7 @@ static Bounds vertex_bounds(const Mesh *mesh)
 
 MeshFlaws shape_close_mesh(const Domain *domain, const SceneSite *site, bool inverted, Shape *shape)
 {
-    Surroundings around = {.inverted = inverted,
-                           .open_faces = site->open_faces,
-                           .has_fluid_point = site->has_fluid_point};
+    Surroundings around = {.inverted = inverted, .open_faces = site->open_faces};
     for (int axis = 0; axis < 3; axis++) {
         around.cells[axis] = domain->cells[axis];
         around.wraps[axis] = shape->period[axis];
@@ -141,6 +139,21 @@ MeshFlaws shape_close_mesh(const Domain *domain, const SceneSite *site, bool inv
     mark_triangles_in_faces(domain, shape);
     mesh_index(&shape->mesh);
     return flaws;
+}
+
+int shape_raise_skirts(const Domain *domain, const double point[3], Shape *shape)
+{
+    /* A point on a face of the domain moves inside, clear of a rim that lies in that face. */
+    double x[3];
+    for (int axis = 0; axis < 3; axis++)
+        x[axis] = CLAMP(to_cells(domain, axis, point[axis]), SHAPE_CONTACT - 0.5,
+                        domain->cells[axis] - 0.5 - SHAPE_CONTACT);
+    const int raised = mesh_raise_skirts(&shape->mesh, x);
+    if (raised) {
+        shape->bounds = vertex_bounds(&shape->mesh);
+        mesh_index(&shape->mesh);
+    }
+    return raised;
 }
 
 void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape)

@@ -46,4 +46,5 @@ Images shape_images(const Shape *shape, int axis, double low, double high);
 /* Whether the bounds of any triangle, or image of one, reach into the domain. */
 bool shape_surface_enters(const Shape *shape, const Domain *domain);
 
+int shape_raise_skirts(const Domain *domain, const double point[3], Shape *shape);
 bool shape_has_inside(const Shape *shape);

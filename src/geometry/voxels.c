@@ -114,11 +114,13 @@ static void keep_nearest(const Hit *hit, CutCell *cut)
 {
     float *fraction = &cut->fraction[hit->link];
     uint16_t *body = &cut->body[hit->link];
-    cut->sheet_links |= (uint32_t)hit->on_sheet << hit->link;
     if (!*body || hit->fraction < *fraction || (hit->fraction == *fraction && hit->body < *body)) {
         *fraction = hit->fraction;
         *body = hit->body;
+        cut->sheet_links &= ~(1U << hit->link);
     }
+    if (hit->fraction == *fraction && hit->body == *body)
+        cut->sheet_links |= (uint32_t)hit->on_sheet << hit->link;
 }
 
 static uint16_t body_behind(const Mask *mask, const CutCell *cut, int link)
@@ -272,6 +274,14 @@ Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels)
     g_free(search.hits);
     voxels->body = mask_strip_border(&search.mask);
     return NULL;
+}
+
+bool voxels_have_sheets(const Voxels *voxels)
+{
+    for (guint i = 0; i < voxels->cuts->len; i++)
+        if (g_array_index(voxels->cuts, CutCell, i).sheet_links)
+            return true;
+    return false;
 }
 
 void voxels_clear(Voxels *voxels)

@@ -6,7 +6,10 @@
 
 static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
 {
-    if (flaws->height_maps)
+    if (flaws->ceilings)
+        log_line(log, "               a height map spans the box above domain.fluid_at, so what "
+                      "lies over it is solid");
+    if (flaws->height_maps > flaws->ceilings)
         log_line(log, "               a height map spans the box, so what lies under it is solid");
     if (flaws->obstacles)
         log_line(log, "               obstacles, from closed shells within it: %d",

@@ -64,12 +64,23 @@ static Error *keep_before_sheets(const Scene *scene, const Regions *regions, boo
                             scene->bodies[rival->body].options->name, largest->cells, rival->cells);
 }
 
-static bool has_sheets(const Voxels *voxels)
+/* Collective. Counts each body's walls in the regions that are about to be filled. */
+static void count_filled_links(Solids *solids, const Regions *regions, const bool *filled,
+                               const World *world)
 {
-    for (guint i = 0; i < voxels->cuts->len; i++)
-        if (g_array_index(voxels->cuts, CutCell, i).sheet_links)
-            return true;
-    return false;
+    guint next_cut = 0;
+    for (const CellRun *run = regions->runs; run < regions->runs + regions->run_count; run++) {
+        if (!run->cut_links)
+            continue;
+        const CutCell *cut = &g_array_index(solids->voxels.cuts, CutCell, next_cut++);
+        for (int link = 0; link < LINKS && filled[run->region]; link++)
+            if (cut->body[link]) {
+                solids->filled_links[cut->body[link] - 1]++;
+                solids->filled_sheet_links[cut->body[link] - 1] += cut->sheet_links >> link & 1;
+            }
+    }
+    world_sum(world, solids->filled_links, solids->scene.count);
+    world_sum(world, solids->filled_sheet_links, solids->scene.count);
 }
 
 static void count_face_cells(Solids *solids, const Regions *regions, const bool *filled,
@@ -88,10 +99,10 @@ static void count_face_cells(Solids *solids, const Regions *regions, const bool 
 Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Layout *layout)
 {
     if (!domain->has_fluid_at && !solids->scene.site.open_faces &&
-        !world_any(layout->world, has_sheets(&solids->voxels)))
+        !world_any(layout->world, voxels_have_sheets(&solids->voxels)))
         return NULL;
     g_auto(Regions) regions = {0};
-    TRY(regions_find(&solids->voxels, layout, &regions));
+    TRY(regions_find(&solids->scene, &solids->voxels, layout, &regions));
     if (regions.count == 0)
         return NULL;
     g_autofree bool *filled = g_new0(bool, regions.count);
@@ -99,8 +110,10 @@ Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const L
                              : keep_before_sheets(&solids->scene, &regions, filled));
     for (int i = 0; i < regions.count; i++)
         solids->filled_cells += filled[i] ? regions.all[i].cells : 0;
-    if (solids->filled_cells > 0)
+    if (solids->filled_cells > 0) {
+        count_filled_links(solids, &regions, filled, layout->world);
         regions_fill(&regions, filled, layout, &solids->voxels);
+    }
     count_face_cells(solids, &regions, filled, layout);
     return NULL;
 }

@@ -14,7 +14,9 @@ Error *solids_load(const GeometryOptions *options, const Domain *domain, const S
 {
     *solids = (Solids){.fluid_cells = box_volume(&layout->whole),
                        .solid_cells = g_new0(double, options->count),
-                       .wall_cells = g_new0(double, options->count)};
+                       .wall_cells = g_new0(double, options->count),
+                       .filled_links = g_new0(double, options->count),
+                       .filled_sheet_links = g_new0(double, options->count)};
     return world_agree(layout->world, scene_load_at(options, domain, layout->options.periodic, site,
                                                     &solids->scene));
 }
@@ -69,8 +71,13 @@ static bool is_overlapped(const Scene *scene, int index)
     const Body *body = &scene->bodies[index];
     for (const Body *other = scene->bodies; other < body; other++) {
         bool overlaps = true;
-        for (int axis = 0; axis < 3; axis++)
-            overlaps &= other->min[axis] <= body->max[axis] && body->min[axis] <= other->max[axis];
+        for (int axis = 0; axis < 3; axis++) {
+            /* The solid of a height map reaches beyond the bounds of its surface. */
+            const bool downwards = axis == 2 && other->flaws.height_maps > other->flaws.ceilings;
+            const bool upwards = axis == 2 && other->flaws.ceilings > 0;
+            overlaps &= (downwards || other->min[axis] <= body->max[axis]) &&
+                        (upwards || body->min[axis] <= other->max[axis]);
+        }
         if (overlaps || other->options->invert)
             return true;
     }
@@ -95,7 +102,7 @@ static Error *check_presence(Solids *solids, const World *world)
     if (solids->fluid_cells == 0)
         return refuse_body(&solids->scene, world, largest, false);
     for (int i = 0; i < solids->scene.count; i++)
-        if (solids->solid_cells[i] + solids->wall_cells[i] == 0 && solids->filled_cells == 0 &&
+        if (solids->solid_cells[i] + solids->wall_cells[i] + solids->filled_links[i] == 0 &&
             !is_overlapped(&solids->scene, i))
             return refuse_body(&solids->scene, world, i, true);
     return NULL;
@@ -107,6 +114,8 @@ Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Layout
     if (solids->scene.count == 0)
         return NULL;
     TRY(scene_check_segmented(&solids->scene, layout));
+    if (domain->has_fluid_at)
+        scene_orient_height_maps(&solids->scene, domain->fluid_at);
     TRY(world_agree(world, voxels_build(&solids->scene, &layout->patch, &solids->voxels)));
     TRY(connectivity_resolve(solids, domain, layout));
     count_solid_cells(solids, &layout->whole);
@@ -125,4 +134,6 @@ void solids_clear(Solids *solids)
     scene_clear(&solids->scene);
     g_free(solids->solid_cells);
     g_free(solids->wall_cells);
+    g_free(solids->filled_links);
+    g_free(solids->filled_sheet_links);
 }

@@ -51,7 +51,7 @@ static char *resolution_cure(const Plan *plan)
                                : "model the small eddies (LES) with solver.smagorinsky = 0.12");
 }
 
-static void warn_of_mesh(const char *name, const MeshFlaws *flaws, Log *log)
+static void warn_of_mesh(const char *name, const MeshFlaws *flaws, bool sheets_enclose, Log *log)
 {
     g_autoptr(GString) outcome = g_string_new(NULL);
     double widest = 0;
@@ -61,8 +61,10 @@ static void warn_of_mesh(const char *name, const MeshFlaws *flaws, Log *log)
         g_string_append_printf(outcome, "; holes up to %.3g cells across were closed", widest);
     if (flaws->sheet_triangles)
         g_string_append_printf(
-            outcome, "; %" PRId64 " triangles enclose nothing, and are walls without thickness",
-            flaws->sheet_triangles);
+            outcome, "; %" PRId64 " triangles %s", flaws->sheet_triangles,
+            sheets_enclose
+                ? "are walls without thickness, and the cells shut off behind them were made solid"
+                : "enclose nothing, and are walls without thickness");
     log_warning(
         log,
         "the mesh of \"%s\" has %" PRId64 " open edges%s; look at the preview that --check writes",
@@ -74,7 +76,7 @@ static void warn_of_bodies(const Solids *solids, Log *log)
     for (int i = 0; i < solids->scene.count; i++) {
         const Body *body = &solids->scene.bodies[i];
         if (body->flaws.open_edges)
-            warn_of_mesh(body->options->name, &body->flaws, log);
+            warn_of_mesh(body->options->name, &body->flaws, solids->filled_sheet_links[i] > 0, log);
         if (body->flaws.buried_parts)
             log_warning(
                 log,
@@ -82,8 +84,10 @@ static void warn_of_bodies(const Solids *solids, Log *log)
                 "them, so they are fluid; list an obstacle as a body of its own",
                 body->flaws.buried_parts, body->options->name);
         if (solids->voxels.body && solids->solid_cells[i] + solids->wall_cells[i] == 0)
-            log_warning(log, "\"%s\" has no cells, since the other bodies hide it",
-                        body->options->name);
+            log_warning(log, "\"%s\" has no cells, since %s", body->options->name,
+                        solids->filled_links[i] > 0
+                            ? "the fluid round it was shut off and made solid"
+                            : "the other bodies hide it");
     }
 }
 

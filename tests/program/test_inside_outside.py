@@ -9,6 +9,7 @@ from meshes import binary_stl, cuboid, globe, height_map, mesh_body, quads, tube
 
 TUNNEL = {"x_min": inlet(0.02, 0, 0), "x_max": OUTLET}
 TUNNEL |= {"y_min": SLIP, "y_max": SLIP, "z_min": WALL, "z_max": SLIP}
+PERIODIC_SIDES = {face: kind for face, kind in TUNNEL.items() if face[0] != "y"}
 X, Y, Z = np.indices((16, 16, 16))[::-1] + 0.5
 
 
@@ -84,6 +85,94 @@ def test_the_fluid_point_chooses_the_side_of_a_height_map(cpu):
     assert_close(above.snapshot().velocity, default.snapshot().velocity, absolute=1e-9)
 
 
+@pytest.mark.parametrize(("low", "high"), [(-4, 20), (0, 16)])
+def test_a_fluid_point_over_a_height_map_changes_nothing_between_periodic_faces(cpu, low, high):
+    terrain = mesh(cpu, height_map(slope, low, high, 8))
+    result = cpu.run(scene(terrain, fluid_at=[0, 16, 12], steps=5, faces=PERIODIC_SIDES))
+    assert (result.array("solid") == (slope(X, Y) > Z)).all()
+    assert "open edges" not in result.stderr
+    assert_same_fields(result, cpu.run(scene(terrain, steps=5, faces=PERIODIC_SIDES)))
+
+
+@pytest.mark.parametrize("point", [[0, 0, 0], [9.5, 8.5, 1]])
+def test_a_height_map_over_the_fluid_point_is_a_ceiling(cpu, point):
+    """The second point lies under the hole."""
+    holed = np.delete(height_map(slope, 0, 16, 8), 36, 0)
+    case = scene(mesh(cpu, holed), fluid_at=point, faces=PERIODIC_SIDES)
+    assert (solid(cpu, case) == (slope(X, Y) < Z)).all()
+    assert "what lies over it is solid" in cpu.run(case, "--check").stdout
+
+
+def test_a_point_just_over_the_ground_does_not_choose_the_ground(cpu):
+    terrain = mesh(cpu, height_map(lambda x, y: 0 * x + 4.75, -4, 20))
+    assert "lies in a solid cell" in cpu.run(scene(terrain, fluid_at=[8, 8, 4.9]), status=2).stderr
+
+
+TERRAIN = height_map(slope, -4, 20)
+WEST = TERRAIN[..., 0].mean(1) < 8
+SHEET_TERRAINS = {
+    "y up": ([TERRAIN[..., [0, 2, 1]]], slope(X, Z) > Y),
+    "short": ([height_map(slope, 0.05, 15.95)], slope(X, Y) > Z),
+    "two bodies": ([TERRAIN[WEST], TERRAIN[~WEST]], slope(X, Y) > Z),
+}
+
+
+@pytest.mark.parametrize("kind", SHEET_TERRAINS)
+def test_periodic_faces_do_not_join_the_sides_of_a_sheet(cpu, kind):
+    tiles, ground = SHEET_TERRAINS[kind]
+    bodies = [mesh(cpu, tile, name=f"tile{i}") for i, tile in enumerate(tiles)]
+    assert "cuts the fluid in two" in cpu.run(scene(*bodies, faces={}), status=2).stderr
+    result = cpu.run(scene(*bodies, fluid_at=[8, 15, 15], faces={}))
+    assert (result.array("solid") == ground).all()
+    assert result.stderr.count("shut off behind them were made solid") == len(bodies)
+    assert "enclose nothing" not in result.stderr
+
+
+def test_filled_ground_has_walls_at_the_periodic_faces_on_any_split(cpu):
+    """A sheet in the form of a step must give the flow of two blocks."""
+    profile = [(-1, 4.25), (8.125, 4.25), (8.125, 10.75), (17, 10.75)]
+    steps = quads(np.array([[[x, y, z] for x, y in profile] for z in (-1, 17)]))
+    blocks = block([-1] * 3, [17, 4.25, 17], "low"), block([8.125, -1, -1], [17, 10.75, 17], "high")
+    driven = {"fluid": {"viscosity": 0.1, "acceleration": [1e-4, 2e-4, 3e-4]}}
+    case = scene(mesh(cpu, steps), fluid_at=[8, 15, 8], steps=10, faces={}) | driven
+    result, control = cpu.run(case), cpu.run(scene(*blocks, steps=10, faces={}) | driven)
+    assert (result.array("solid") == control.array("solid")).all()
+    assert_close(result.snapshot().velocity, control.snapshot().velocity, absolute=1e-12)
+    split = cpu.run(case, "--set=domain.ranks=[2,2,1]", ranks=4)
+    assert_same_fields(split, result)
+
+
+def test_ground_and_air_stay_apart_when_a_wall_divides_both(cpu):
+    terrain = mesh(cpu, SHEET_TERRAINS["short"][0][0])
+    wall = block([7, -1, -1], [9, 17, 17], "wall")
+    found = solid(cpu, scene(terrain, wall, fluid_at=[2, 8, 15], faces={"z_min": WALL, "z_max": WALL}))
+    assert found[slope(X, Y) > Z].all()
+    assert not found[(slope(X, Y) < Z) & (X < 7)].any()
+
+
+def test_a_wrapped_sheet_keeps_the_fluid_on_both_sides(cpu):
+    plate = quads(np.array([[[x, 8, z] for z in (0, 16)] for x in (0, 16)]))
+    cup = without(cuboid([14.25, 3.25, 3.25], [17.25, 13.25, 13.25]), 0)
+    for sheet in plate, cup:
+        assert not solid(cpu, scene(mesh(cpu, sheet, wrap=True), faces={})).any()
+
+
+def test_filling_excuses_only_the_bodies_that_it_buries(cpu):
+    terrain, point = mesh(cpu, TERRAIN[..., [0, 2, 1]]), [8, 15, 8]
+    speck = sphere([8.2, 14.1, 8.3], 0.01)
+    assert "touches no cell" in cpu.run(scene(terrain, speck, fluid_at=point), status=2).stderr
+    plate = block([4, 1.1, 4], [9, 1.2, 9], "plate")
+    result = cpu.run(scene(terrain, plate, fluid_at=point))
+    assert '"plate" has no cells, since the fluid round it was shut off' in result.stderr
+
+
+@pytest.mark.parametrize(("ball", "point"), [(2, 14), (14, 2)])
+def test_a_body_in_the_solid_of_a_height_map_is_hidden(cpu, ball, point):
+    terrain = mesh(cpu, height_map(lambda x, y: 0 * x + 8.25, -4, 20))
+    result = cpu.run(scene(terrain, sphere([8, 8, ball], 1), fluid_at=[8, 8, point]))
+    assert "the other bodies hide it" in result.stderr
+
+
 def test_two_height_maps_need_a_fluid_point(cpu):
     lower = height_map(slope, -4, 20)
     fracture = mesh(cpu, lower, lower + np.array([0, 0, 4]))
@@ -132,6 +221,19 @@ def test_a_building_without_a_floor_on_a_terrain_is_solid(cpu, left, one_file):
     apart = [mesh(cpu, ground, name="ground"), mesh(cpu, shed, name="shed")]
     control = block([-1, -1, -1], [17, 17, 4.25], "ground"), block(low, high)
     assert_same_flow(cpu, [mesh(cpu, ground, shed)] if one_file else apart, control)
+
+
+@pytest.mark.parametrize("foot", [4, 3.25])
+@pytest.mark.parametrize(("axes", "point"), [([0, 1, 2], None), ([0, 2, 1], [8, 15, 8])])
+def test_the_cells_under_a_roof_are_the_buildings(cpu, foot, axes, point):
+    ground = height_map(lambda x, y: 0 * x + 4, -4, 20)
+    shed = without(cuboid([2, 2, foot], [14, 14, 6]), 4)
+    bodies = mesh(cpu, ground[..., axes], name="ground"), mesh(cpu, shed[..., axes], name="shed")
+    result = cpu.run(scene(*bodies, fluid_at=point))
+    cells = [body["solid_cells"] for body in result.summary["bodies"].values()]
+    assert cells == [16 * 16 * 4, 12 * 12 * 2]
+    assert "10 triangles are walls without thickness, and the cells shut off" in result.stderr
+    assert "enclose nothing" not in result.stderr
 
 
 def test_a_canopy_in_the_stream_stays_a_sheet(cpu):

@@ -17,7 +17,9 @@ typedef struct {
     int64_t start; /* the first cell's place in a dense array of the domain */
     int cells;
     int region;
-    uint32_t cut_links, sheet_links; /* masks */
+    uint32_t cut_links;
+    uint32_t sheet_links : LINKS;
+    bool sheet_wraps : 1;
 } CellRun;
 
 typedef struct {
@@ -29,7 +31,8 @@ typedef struct {
 
 /* Collective. `voxels` are those of the rank's own cells. After a failure the regions must still be
  * cleared. */
-Error *regions_find(const Voxels *voxels, const Layout *layout, Regions *regions);
+Error *regions_find(const Scene *scene, const Voxels *voxels, const Layout *layout,
+                    Regions *regions);
 void regions_clear(Regions *regions);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Regions, regions_clear)
 
@@ -37,7 +40,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Regions, regions_clear)
 int regions_at(const Regions *regions, const Layout *layout, const int cell[3]);
 
 /* Makes the cells of each region with `filled[index]` solid, as part of the body that bounds it. */
-void regions_fill(const Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels);
+void regions_fill(Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels);
 
 /* How many cells of a run lie on one face of the domain. */
 int cell_run_on_face(const CellRun *run, const Box *whole, int face);

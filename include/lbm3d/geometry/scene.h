@@ -19,8 +19,9 @@ typedef struct {
     GArray *holes;           /* of Hole; NULL if no edge was left open */
     int64_t sheet_triangles; /* in parts too open to have an inside */
     int height_maps;         /* parts that span the domain, and have the solid beneath them */
-    int obstacles;           /* of an inverted mesh: closed parts that lie within others */
-    int buried_parts;        /* and those that lie mostly within others, but are fluid */
+    int ceilings;
+    int obstacles;    /* of an inverted mesh: closed parts that lie within others */
+    int buried_parts; /* and those that lie mostly within others, but are fluid */
 } MeshFlaws;
 
 /* What a case says of its box that bears on the meaning of a mesh. */
@@ -63,6 +64,7 @@ static inline Error *scene_load(const GeometryOptions *options, const Domain *do
     return scene_load_at(options, domain, periodic, &(SceneSite){0}, scene);
 }
 
+void scene_orient_height_maps(Scene *scene, const double fluid_point[3]);
 void scene_clear(Scene *scene);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 

@@ -28,5 +28,6 @@ typedef struct {
 /* Uses all of the rank's threads. The box is not strided. After a failure the result must still be
  * cleared. */
 Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels);
+bool voxels_have_sheets(const Voxels *voxels);
 void voxels_clear(Voxels *voxels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Voxels, voxels_clear)

@@ -12,6 +12,8 @@ typedef struct {
     double *solid_cells, *wall_cells; /* of each body; the second are fluid cells beside it */
     double fluid_cells;
     double filled_cells; /* made solid because they are cut off from the fluid that is kept */
+    /* For each body, the links of filled cells that it cut, and those that its sheets cut. */
+    double *filled_links, *filled_sheet_links;
     /* Of an open face, the fluid cells by the mask of the faces that they are connected to. */
     double face_cells[FACES][1 << FACES];
     double wetted_area; /* an estimate, in faces of a cell */
