@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* A run, its place in the disjoint sets, and its share of the tables of regions. */
+/* Allows for a run, its entry in the union-find, and its share of the tables of regions. */
 static const double BYTES_PER_RUN = 2 * sizeof(CellRun);
 
 static CellRun run_of_cut(const Scene *scene, const CutCell *cut, int64_t start)
@@ -177,7 +177,7 @@ static uint32_t links_of_kind(const CellRun *run, LinkKind kind)
 {
     if (kind == OPEN_LINKS)
         return ~run->cut_links;
-    return kind == CLIPPED_SHEET_LINKS && run->sheet_wraps ? 0 : run->sheet_links;
+    return kind == UNWRAPPED_SHEET_LINKS && run->sheet_wraps ? 0 : run->sheet_links;
 }
 
 void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const Layout *layout,
@@ -189,7 +189,7 @@ void cell_runs_follow(CellRuns sources, CellRuns targets, LinkKind kind, const L
         const uint32_t links = links_of_kind(run, kind);
         int first[3];
         box_cell(&layout->whole, run->start, first);
-        for (int link = 0; link < LINKS; link += 2) { /* none of these leads back along x */
+        for (int link = 0; link < LINKS; link += 2) { /* no even link points towards -x */
             const int64_t row = links >> link & 1 ? row_behind(layout, first, link) : -1;
             if (row < 0)
                 continue;

@@ -1,24 +1,25 @@
-/* A hole is closed by a lid. The outer rim of a height map is closed by a skirt instead, which
+/* A hole is closed by a cap. The outer rim of a height map is closed by a skirt instead, which
  * encloses the ground down to below the domain. */
 #include "holes.h"
 
 #include "lbm3d/base/vector.h"
 
-/* A part is a sheet if lids for its holes would add more than this to its area. A tetrahedron that
+/* A part is a sheet if caps for its holes would add more than this to its area. A tetrahedron that
  * lacks a face needs 1/3, and a hemisphere 1/2. */
-static const double MAX_LID_AREA = 0.35;
+static const double MAX_CAP_AREA = 0.35;
 
+/* The loop of open edges round one hole. */
 typedef struct {
     const OpenEdge *edges;
     int count;
     Vertex middle;
-    bool surrounds[3]; /* the domain, as seen along each axis */
+    bool surrounds[3]; /* whether the rim runs round the domain, as seen along each axis */
 } Rim;
 
 typedef struct {
-    double area, lid_area; /* the second leaves out what is closed outside the domain */
+    double area, cap_area; /* cap_area leaves out skirts, and holes that the domain's faces close */
     double low, high;      /* along the vertical */
-    int outer_rims;        /* that surround the domain as seen from above */
+    int outer_rims;        /* the rims that surround the domain as seen from above */
 } PartMeasures;
 
 static const double *rim_point(const Mesh *mesh, const Rim *rim, int edge, int end)
@@ -66,7 +67,8 @@ static bool enters_outline(const int cells[3], int u, int v, const double a[3], 
     return on_left % 4 != 0;
 }
 
-/* A ray from within the domain's outline crosses a rim round it an odd number of times. */
+/* Whether a rim runs round the domain, as seen along an axis. If so, a ray from the first cell
+ * crosses the rim an odd number of times. */
 static bool rim_surrounds(const Mesh *mesh, const Rim *rim, const int cells[3], int axis)
 {
     const int u = (axis + 1) % 3, v = (axis + 2) % 3;
@@ -80,8 +82,9 @@ static bool rim_surrounds(const Mesh *mesh, const Rim *rim, const int cells[3], 
     return odd;
 }
 
-/* Whether the faces of the domain close a hole, as the floor does a building's. Not so for a solid
- * whose surface divides the domain, or leads from an open face: it may be meant as a thin wall. */
+/* Whether the faces of the domain close a hole, as the floor closes a building. Unless the mesh is
+ * inverted, a rim round the domain or in a velocity or pressure face is not closed so, since its
+ * surface may be meant as a thin wall. */
 static bool faces_close(const Mesh *mesh, const Rim *rim, const Surroundings *around)
 {
     if (!around->inverted && (rim->surrounds[0] || rim->surrounds[1] || rim->surrounds[2]))
@@ -95,7 +98,7 @@ static bool faces_close(const Mesh *mesh, const Rim *rim, const Surroundings *ar
     return true;
 }
 
-static double lid_area(const Mesh *mesh, const Rim *rim)
+static double cap_area(const Mesh *mesh, const Rim *rim)
 {
     double area = 0;
     for (int i = 0; i < rim->count; i++) {
@@ -118,8 +121,8 @@ static void add_triangle(Mesh *mesh, const Rim *rim, int a, int b, int c)
     g_array_append_val(mesh->triangles, triangle);
 }
 
-/* Adds a fan of triangles from the middle of a rim. */
-static Hole add_lid(Mesh *mesh, const Rim *rim)
+/* Caps a hole with a fan of triangles from the middle of its rim. */
+static Hole add_cap(Mesh *mesh, const Rim *rim)
 {
     const double *middle = rim->middle.x;
     const int hub = add_vertex(mesh, rim->middle);
@@ -180,7 +183,7 @@ static GArray *find_rims(const Mesh *mesh, GArray *open, const int cells[3])
     return rims;
 }
 
-/* Indexed by Triangle.part. The caller frees the result. */
+/* Returns the measures of each part, indexed by Triangle.part. The caller frees the array. */
 static PartMeasures *measure_parts(const Mesh *mesh, const GArray *rims)
 {
     PartMeasures *parts = g_new0(PartMeasures, mesh->triangles->len);
@@ -208,7 +211,7 @@ static bool bounds_height_map(const Rim *rim, const PartMeasures *part, const Su
 
 static bool is_sheet(const PartMeasures *part)
 {
-    return part->lid_area > MAX_LID_AREA * part->area;
+    return part->cap_area > MAX_CAP_AREA * part->area;
 }
 
 void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws *flaws)
@@ -219,7 +222,7 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
         const Rim *rim = &g_array_index(rims, Rim, i);
         PartMeasures *part = &parts[rim->edges->part];
         if (!bounds_height_map(rim, part, around) && !faces_close(mesh, rim, around))
-            part->lid_area += lid_area(mesh, rim);
+            part->cap_area += cap_area(mesh, rim);
     }
     for (int i = 0; i < (int)mesh->triangles->len; i++)
         if (is_sheet(&parts[mesh_triangle(mesh, i)->part])) {
@@ -237,7 +240,7 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
             flaws->height_maps++;
             flaws->open_edges -= MIN(rim->count, flaws->open_edges);
         } else {
-            const Hole hole = add_lid(mesh, rim);
+            const Hole hole = add_cap(mesh, rim);
             g_array_append_val(flaws->holes, hole);
         }
     }

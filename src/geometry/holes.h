@@ -3,6 +3,7 @@
 
 #include "seams.h"
 
-/* Closes the parts that have an inside, and makes sheets of the others. Sorts the OpenEdges, and
- * records each hole that it closes, in cells. */
+/* Closes each open part that has an inside with caps or a skirt, and makes sheets of the other
+ * parts. Sorts `open`, an array of OpenEdge. Lists the capped holes, in cells, in `flaws->holes`,
+ * which the caller frees. */
 void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws *flaws);

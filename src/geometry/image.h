@@ -10,22 +10,27 @@ enum { IMAGE_VALUES = UINT16_MAX + 1 };
 typedef struct Image {
     Stack stack;
     Box crop;
-    bool solid[IMAGE_VALUES];
+    bool solid[IMAGE_VALUES]; /* by a voxel's stored bits */
 } Image;
 
-/* `key` is the body's, as in "geometry.[2]". After a failure the image must still be freed. */
+/* Opens a body's image as a new `*image`, which the caller frees, after a failure too. `key` names
+ * the body in errors, as in "geometry.[2]". */
 Error *image_open(const BodyOptions *options, const char *key, Image **image);
+
+/* Frees an image, which may be NULL. */
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 
-/* The voxels of an image along each axis, after its crop. A raw file is not opened. */
+/* Sets `cells` to the number of voxels along each axis of a body's image, after its crop. A raw
+ * file is not opened. */
 Error *image_measure(const BodyOptions *options, const char *key, int cells[3]);
 
-/* Fills a dense array from a box of the domain that is one layer thick, on any thread. */
+/* Reads the voxel values in `box`, one layer of the domain's cells, into the caller's dense array.
+ * Any thread may call it. */
 Error *image_read(const Image *image, const Box *box, uint16_t *values);
 
-/* Sets `held[value]` for each value in a box of the domain, on all threads. */
+/* Sets `held[value]` for each voxel value in a box of the domain's cells, on all threads. */
 Error *image_find_values(const Image *image, const Box *box, bool held[IMAGE_VALUES]);
 
-/* Appends the values of the whole image, as in "0, 1, 255". */
+/* Appends the distinct values of the cropped image to `text`, as in "0, 1, 255". */
 Error *image_list_values(const Image *image, GString *text);

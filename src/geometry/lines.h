@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* An axis-aligned bounding box. */
 typedef struct {
     double min[3], max[3];
 } Bounds;
@@ -17,26 +18,29 @@ typedef struct {
     int64_t first, last;
 } Lines;
 
-/* In place of a part's number: a surface that has no inside, and a closed part that is solid though
- * its mesh is inverted. */
+/* Values in place of a part's number. A SHEET is a surface that has no inside. An OBSTACLE is a
+ * closed part that is solid though its mesh is inverted. */
 enum { SHEET = -1, OBSTACLE = -2 };
 
-/* A length of nothing but ties: far above round-off and the nudge of shape.c, far below a cell. */
+/* In cells. Two positions this close count as the same point. The tolerance is far above round-off
+ * and the NUDGE of shape.c, and far below a cell. */
 #define SPAN_TIE 1e-6
 
-/* A stretch of one line. That of a sheet has no length. */
+/* The stretch of one line that is inside a shape. Where a line crosses a sheet, `from` equals
+ * `to`. */
 typedef struct {
     int64_t line;
     double from, to;
     int part, triangle; /* of a mesh */
     uint16_t body[2];   /* the indices of the bodies whose walls are at `from` and at `to` */
-} Span;
+} LineSpan;
 
-/* The number of the line through a point of the layer; a whole number only at a lattice line. */
+/* Returns the number of the line through a point of the layer, which is whole only if the point is
+ * on a lattice line. */
 static inline double lines_number(const Lines *lines, const double point[3])
 {
     return point[lines->across] - lines->slope * point[lines->along];
 }
 
-/* For sorting: -1, 0 or 1. */
+/* Gives -1, 0 or 1 as `a` is below, equal to or above `b`. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

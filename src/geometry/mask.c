@@ -8,7 +8,7 @@
 #include <omp.h>
 #include <string.h>
 
-static void fill_layer(Mask *mask, const PeriodicPiece *piece, int z, Tracer *tracer)
+static void fill_layer(BodyMask *mask, const PeriodicPiece *piece, int z, Tracer *tracer)
 {
     const Box *cells = &piece->cells;
     const int *shift = piece->shift, left = cells->first[0], right = left + cells->cells[0];
@@ -18,7 +18,7 @@ static void fill_layer(Mask *mask, const PeriodicPiece *piece, int z, Tracer *tr
         const int body = g_array_index(tracer->bodies, int, k);
         trace_body(tracer, body, &rows, cells);
         for (guint i = 0; i < tracer->spans->len; i++) {
-            const Span *span = &g_array_index(tracer->spans, Span, i);
+            const LineSpan *span = &g_array_index(tracer->spans, LineSpan, i);
             uint16_t *row =
                 mask_at(mask, left + shift[0], (int)span->line + shift[1], z + shift[2]);
             const int begin = (int)ceil(span->from), end = (int)ceil(span->to);
@@ -29,7 +29,7 @@ static void fill_layer(Mask *mask, const PeriodicPiece *piece, int z, Tracer *tr
     }
 }
 
-static Error *add_image_layer(Mask *mask, const PeriodicPiece *piece, int z, const Image *image,
+static Error *add_image_layer(BodyMask *mask, const PeriodicPiece *piece, int z, const Image *image,
                               uint16_t body)
 {
     const int *first = piece->cells.first, *cells = piece->cells.cells, *shift = piece->shift;
@@ -46,7 +46,8 @@ static Error *add_image_layer(Mask *mask, const PeriodicPiece *piece, int z, con
     return NULL;
 }
 
-static Error *add_image(Mask *mask, const PeriodicPieces *around, const Image *image, uint16_t body)
+static Error *add_image(BodyMask *mask, const PeriodicPieces *around, const Image *image,
+                        uint16_t body)
 {
     Error *failure = NULL;
     for (const PeriodicPiece *piece = around->pieces; piece < around->pieces + around->count;
@@ -62,12 +63,12 @@ static Error *add_image(Mask *mask, const PeriodicPieces *around, const Image *i
     return failure;
 }
 
-Error *mask_build(const Scene *scene, const Box *box, Mask *mask)
+Error *mask_build(const Scene *scene, const Box *box, BodyMask *mask)
 {
     const int *cells = box->cells;
     const double bytes = (cells[0] + 2.0) * (cells[1] + 2.0) * (cells[2] + 2.0) * sizeof(uint16_t);
     const double image_layers = bytes / (cells[2] + 2.0) * omp_get_max_threads();
-    *mask = (Mask){.box = *box};
+    *mask = (BodyMask){.box = *box};
     TRY(memory_check(bytes + image_layers, "use fewer cells or more machines",
                      "a map of %.0f cells", box_volume(box)));
     mask->body = g_malloc0((size_t)bytes);
@@ -88,7 +89,7 @@ Error *mask_build(const Scene *scene, const Box *box, Mask *mask)
     return NULL;
 }
 
-uint16_t *mask_strip_border(Mask *mask)
+uint16_t *mask_strip_border(BodyMask *mask)
 {
     const int *first = mask->box.first, *cells = mask->box.cells;
     size_t count = 0;

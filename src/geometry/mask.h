@@ -1,4 +1,4 @@
-/* The body that holds each centre, for a box and one cell more on each side. */
+/* The body that holds each cell's centre, in a box and a border of one cell round it. */
 #pragma once
 
 #include "trace.h"
@@ -6,15 +6,18 @@
 typedef struct {
     Box box;        /* without the border */
     uint16_t *body; /* as in Voxels; zero beyond a face that is not periodic */
-} Mask;
+} BodyMask;
 
-/* After a failure the caller still frees `body`. */
-Error *mask_build(const Scene *scene, const Box *box, Mask *mask);
+/* Finds the body at each cell of `box` and its border, on all threads. The caller frees
+ * `mask->body`, after a failure too. */
+Error *mask_build(const Scene *scene, const Box *box, BodyMask *mask);
 
-/* Gives up the memory, as a dense array of the box alone. */
-uint16_t *mask_strip_border(Mask *mask);
+/* Returns the mask as a dense array of the box without its border, which the caller frees. The mask
+ * is left empty. */
+uint16_t *mask_strip_border(BodyMask *mask);
 
-static inline uint16_t *mask_at(const Mask *mask, int x, int y, int z)
+/* Returns the mask's entry for the domain's cell (x, y, z), which lies in the box or its border. */
+static inline uint16_t *mask_at(const BodyMask *mask, int x, int y, int z)
 {
     const int *first = mask->box.first, *cells = mask->box.cells;
     const int64_t row = (int64_t)(z - first[2] + 1) * (cells[1] + 2) + (y - first[1] + 1);

@@ -3,6 +3,6 @@
 
 #include "lbm3d/base/error.h"
 
-/* Status 1 unless the host has `bytes` free. The message starts with the formatted subject, goes on
- * to both sizes, and ends with `remedy`. */
+/* Returns an error of status 1 unless the host has `bytes` free. The message starts with the
+ * formatted subject, goes on to both sizes, and ends with `remedy`. */
 Error *memory_check(double bytes, const char *remedy, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -45,7 +45,8 @@ static int slab_of(const Slabs *slabs, double x)
     return (int)CLAMP(slab, 0, slabs->count - 1);
 }
 
-/* As wide as the mean triangle, so that a triangle is listed at most three times on average. */
+/* Sizes the slabs of one axis. Each is as wide as the mean triangle, so that a triangle is listed
+ * at most three times on average. */
 static Slabs slabs_plan(const Mesh *mesh, int axis)
 {
     const int count = (int)mesh->triangles->len;
@@ -111,15 +112,15 @@ void mesh_clear(Mesh *mesh)
 /* A point of the layer, by line number and position. */
 typedef struct {
     double line, at;
-} Point;
+} LayerPoint;
 
-static inline Point cut_edge(const Lines *lines, const double below[3], const double above[3])
+static inline LayerPoint cut_edge(const Lines *lines, const double below[3], const double above[3])
 {
     const int normal = lines->normal, along = lines->along;
     const double share = ((double)lines->layer - below[normal]) / (above[normal] - below[normal]);
     const double line = lines_number(lines, below);
-    return (Point){line + share * (lines_number(lines, above) - line),
-                   below[along] + share * (above[along] - below[along])};
+    return (LayerPoint){line + share * (lines_number(lines, above) - line),
+                        below[along] + share * (above[along] - below[along])};
 }
 
 /* Appends a span of no length for each line that crosses the triangle. */
@@ -137,20 +138,20 @@ static void cross_triangle(const Mesh *mesh, int index, const Lines *lines, GArr
     }
     if (lows == 0 || highs == 0)
         return;
-    const Point a = cut_edge(lines, below[0], above[0]);
-    const Point b = cut_edge(lines, below[lows - 1], above[highs - 1]);
+    const LayerPoint a = cut_edge(lines, below[0], above[0]);
+    const LayerPoint b = cut_edge(lines, below[lows - 1], above[highs - 1]);
     const int64_t first = (int64_t)ceil(MIN(a.line, b.line));
     const int64_t last = (int64_t)ceil(MAX(a.line, b.line)) - 1;
     for (int64_t line = MAX(first, lines->first); line <= MIN(last, lines->last); line++) {
         const double at = a.at + ((double)line - a.line) / (b.line - a.line) * (b.at - a.at);
-        const Span crossing = {line, at, at, triangle->part, index, {0}};
+        const LineSpan crossing = {line, at, at, triangle->part, index, {0}};
         g_array_append_val(spans, crossing);
     }
 }
 
 static int compare_crossings(const void *left, const void *right)
 {
-    const Span *a = left, *b = right;
+    const LineSpan *a = left, *b = right;
     if (a->line != b->line)
         return COMPARE(a->line, b->line);
     return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->from, b->from);
@@ -162,10 +163,10 @@ static bool are_parallel(const Mesh *mesh, int first, int second)
     return vector_length(cross(a.x, b.x).x) <= 1e-3 * vector_length(a.x) * vector_length(b.x);
 }
 
-/* Ends a span where its line leaves the part. If that is at once, the part has no thickness there
- * and is a sheet; or else the line only touches an edge, and the result is false. So the diagonal
- * links pass all edges of a box whose sides are half-way between centres. */
-static bool end_span(const Mesh *mesh, const Span *exit, Span *span)
+/* Ends a span where its line leaves the part. A span of no length between parallel triangles
+ * becomes a sheet. Any other span of no length only touches an edge, and false is returned to drop
+ * it. So the diagonal links pass all edges of a box whose sides are half-way between centres. */
+static bool end_span(const Mesh *mesh, const LineSpan *exit, LineSpan *span)
 {
     span->to = exit->from;
     if (span->to - span->from > SPAN_TIE || ceil(span->from) < ceil(span->to))
@@ -185,11 +186,11 @@ void mesh_spans(const Mesh *mesh, const Lines *lines, GArray *spans)
         return;
 
     /* A line enters and leaves a closed part by turns. */
-    Span *all = &g_array_index(spans, Span, 0);
-    qsort(all + begin, spans->len - begin, sizeof(Span), compare_crossings);
+    LineSpan *all = &g_array_index(spans, LineSpan, 0);
+    qsort(all + begin, spans->len - begin, sizeof(LineSpan), compare_crossings);
     guint kept = begin;
     for (guint i = begin; i < spans->len; i++) {
-        Span span = all[i];
+        LineSpan span = all[i];
         if (span.part != SHEET && !end_span(mesh, &all[++i], &span))
             continue;
         const Triangle *triangle = mesh_triangle(mesh, span.triangle);

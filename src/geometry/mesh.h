@@ -1,4 +1,6 @@
-/* Triangles that share their corners, in parts that are each closed or a sheet. */
+/* An indexed triangle mesh, in cells. Each connected part is either closed or a sheet, which is a
+ * wall without thickness. A mesh is made by mesh_weld(), mesh_close_parts() and mesh_index(), in
+ * that order. */
 #pragma once
 
 #include "lines.h"
@@ -13,11 +15,11 @@ typedef struct {
 typedef struct {
     int vertex[3];
     int part;         /* the same throughout a closed surface; or SHEET */
-    bool in_face;     /* it lies in a face of the domain, so is no wall of itself */
+    bool in_face;     /* lies in a face of the domain, where a sheet cuts no link */
     bool in_obstacle; /* see OBSTACLE */
 } Triangle;
 
-/* The triangles that reach into each slab across one axis. */
+/* A spatial index: the triangles that reach into each of `count` slabs along one axis. */
 typedef struct {
     double low, width;
     int count;
@@ -48,38 +50,54 @@ typedef struct {
     unsigned open_faces; /* as in SceneSite */
 } Surroundings;
 
+/* Returns the coordinates of a vertex, valid until a vertex is added. */
 static inline double *mesh_vertex(const Mesh *mesh, int index)
 {
     return g_array_index(mesh->vertices, Vertex, index).x;
 }
 
+/* Returns a triangle of the mesh, valid until a triangle is added. */
 static inline Triangle *mesh_triangle(const Mesh *mesh, int index)
 {
     return &g_array_index(mesh->triangles, Triangle, index);
 }
 
-/* A mesh is made by the next three calls, in order. This one joins corners that are within
- * `tolerance` along every axis, and drops the triangles that collapse. */
+/* Makes `mesh` from facets, by joining the corners that are within `tolerance` cells along every
+ * axis and dropping the triangles that collapse. The caller clears the mesh. */
 void mesh_weld(const Facet *facets, int count, double tolerance, Mesh *mesh);
 
-/* Finds the parts, and closes their seams and holes. The caller owns the result's holes, which are
- * placed in cells. */
+/* Finds the connected parts of a welded mesh, and closes their seams and holes. The caller frees
+ * the result's `holes`, whose centres are in cells. */
 MeshFlaws mesh_close_parts(Mesh *mesh, const Surroundings *around);
 
+/* Builds the slabs that mesh_spans() searches, in place of any earlier ones. */
 void mesh_index(Mesh *mesh);
 
+/* Raises the skirt of each height map whose ground holds `point`, in cells, so that the solid lies
+ * above that map. Returns how many were raised; if any, index the mesh again. */
 int mesh_raise_skirts(Mesh *mesh, const double point[3]);
+
+/* Whether, as seen along `axis`, the segment from a to b crosses the ray from `start` along the
+ * next axis. The test is half-open, and the same for both orders of a and b. */
 bool segment_crosses_ray(const double a[3], const double b[3], const double start[3], int axis);
+
+/* Frees the arrays of a mesh. */
 void mesh_clear(Mesh *mesh);
 
-/* Welds again, among the vertices of these indices alone. */
+/* Joins those of the listed vertices that are within `tolerance` cells, and drops the triangles
+ * that collapse. `vertices` is an array of int. */
 void mesh_weld_some(Mesh *mesh, const GArray *vertices, double tolerance);
 
+/* Returns the bounding box of one triangle, in cells. */
 Bounds mesh_triangle_bounds(const Mesh *mesh, int index);
 
-/* Either way round, and as long as twice the triangle's area. */
+/* Returns a normal of the triangle abc, to either side, whose length is twice the triangle's
+ * area. */
 Vertex triangle_normal(const double a[3], const double b[3], const double c[3]);
+
+/* Returns the triangle_normal() of one of the mesh's triangles. */
 Vertex mesh_normal(const Mesh *mesh, int index);
 
-/* Appends the spans of each part. Those of different parts may overlap. */
+/* Appends to `spans` a LineSpan for each stretch of `lines` inside a closed part, and for each
+ * crossing of a sheet. The spans of different parts may overlap. */
 void mesh_spans(const Mesh *mesh, const Lines *lines, GArray *spans);

@@ -6,6 +6,7 @@
 
 enum { MESH_MAX_TRIANGLES = 50000000 };
 
+/* A triangle as a file gives it. */
 typedef struct {
     double corner[3][3];
 } Facet;
@@ -15,17 +16,22 @@ typedef struct {
     int count;
 } Facets;
 
-/* Reads at least one facet, all finite. After a failure the facets must still be cleared. */
+/* Reads the triangles of a mesh file, in the file's units. On success there is at least one, and
+ * all are finite. The caller clears `facets`, after a failure too. */
 Error *mesh_file_read(const char *path, Facets *facets);
+
+/* Frees the array of `facets`, and leaves it empty. */
 void facets_clear(Facets *facets);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Facets, facets_clear)
 
-/* Makes room for `count` facets, unless they are over the limit or the host lacks the memory to
- * make a mesh of them. */
+/* Allocates room for `count` facets. Fails if that is over MESH_MAX_TRIANGLES, or if the host lacks
+ * the memory to make a mesh of them. `path` is for messages. */
 Error *facets_reserve(Facets *facets, int64_t count, const char *path);
 
-/* Reads the content of an STL file, which is not empty. `path` is for messages. */
+/* Reads `size` bytes of STL, at least one, into `facets`, which the caller clears. `path` is for
+ * messages. */
 Error *stl_parse(const char *path, const char *bytes, size_t size, Facets *facets);
 
-/* Reads the content of an OBJ file, which is not empty, and divides its polygons into triangles. */
+/* Reads `size` bytes of OBJ, at least one, into `facets`, which the caller clears. Polygons are
+ * divided into triangles. `path` is for messages. */
 Error *obj_parse(const char *path, const char *bytes, size_t size, Facets *facets);

@@ -13,7 +13,7 @@ typedef struct {
     const char *path;
     const char *begin, *end;
     const char *word, *next; /* the last word that was read, and the byte after it */
-    int64_t vertices_before; /* the present statement */
+    int64_t vertices_before; /* how many vertices precede the present statement */
     int64_t vertex_count, triangle_count, most_corners;
     Vertex *vertices, *corners; /* of the file, and of the present face */
     Facets *facets;

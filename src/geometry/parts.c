@@ -23,7 +23,8 @@ static int compare_edges(const void *left, const void *right)
     return a->high != b->high ? COMPARE(a->high, b->high) : COMPARE(a->triangle, b->triangle);
 }
 
-/* Three for each triangle, in order of their vertices and then of the file. */
+/* Returns the three edges of every triangle, sorted by their vertices and then by the order of the
+ * file. The caller frees the array. */
 static Edge *sorted_edges(const Mesh *mesh)
 {
     const int count = 3 * (int)mesh->triangles->len, vertices = (int)mesh->vertices->len;
@@ -55,8 +56,9 @@ static int compare_parts(const void *left, const void *right, void *parts)
                    sets_find(parts, ((const Edge *)right)->triangle));
 }
 
-/* Pairs the triangles where just two meet, and then those at a crowded edge that this has joined.
- * So a fin on an edge of a closed part stays apart from it. Returns how many edges are left. */
+/* Pairs the triangles at each edge that just two share. At a non-manifold edge, it then pairs the
+ * triangles that are in one part already, so a fin on a closed part stays a part of its own.
+ * Returns how many edges are left. */
 static int pair_evident(Edge *edges, int count, int *parts)
 {
     for (int begin = 0, end = 0; begin < count; begin = end) {
@@ -83,8 +85,9 @@ static int pair_evident(Edge *edges, int count, int *parts)
     return left;
 }
 
-/* The rest pair in the order of the file, which lists one part after another; but not with a copy
- * of themselves, if there is a choice. */
+/* Sets each triangle's part, and lists the edges without a partner in `open`. Triangles that
+ * pair_evident() leaves pair in the order of the file, which lists one part after another. A
+ * triangle pairs with its own duplicate only if there is no other choice. */
 static void pair_triangles(Mesh *mesh, GArray *open)
 {
     const int triangles = (int)mesh->triangles->len;

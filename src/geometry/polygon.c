@@ -7,32 +7,32 @@
 /* Two axes, in the order in which the polygon runs anticlockwise. */
 typedef struct {
     int u, v;
-} Projection;
+} CoordinatePlane;
 
 /* Twice the signed area of a triangle; positive if it runs anticlockwise. */
-static double turn(Projection plane, const Vertex *a, const Vertex *b, const Vertex *c)
+static double turn(CoordinatePlane plane, const Vertex *a, const Vertex *b, const Vertex *c)
 {
     const int u = plane.u, v = plane.v;
     return (b->x[u] - a->x[u]) * (c->x[v] - a->x[v]) - (b->x[v] - a->x[v]) * (c->x[u] - a->x[u]);
 }
 
-static Projection choose_projection(const Vertex *corners, int count)
+static CoordinatePlane choose_projection(const Vertex *corners, int count)
 {
-    Projection best = {0, 1};
+    CoordinatePlane best = {0, 1};
     double largest = 0;
     for (int u = 0; u < 3; u++) {
-        const Projection plane = {u, (u + 1) % 3};
+        const CoordinatePlane plane = {u, (u + 1) % 3};
         double area = 0;
         for (int i = 2; i < count; i++)
             area += turn(plane, corners, corners + i - 1, corners + i);
         if (fabs(area) > largest)
-            best = area > 0 ? plane : (Projection){plane.v, plane.u};
+            best = area > 0 ? plane : (CoordinatePlane){plane.v, plane.u};
         largest = fmax(largest, fabs(area));
     }
     return best;
 }
 
-static bool is_convex(Projection plane, const Vertex *corners, int count)
+static bool is_convex(CoordinatePlane plane, const Vertex *corners, int count)
 {
     for (int i = 0; i < count; i++)
         if (turn(plane, corners + i, corners + (i + 1) % count, corners + (i + 2) % count) < 0)
@@ -46,7 +46,7 @@ static bool coincide(const Vertex *a, const Vertex *b)
 }
 
 /* Whether the triangle at corner `tip` turns the polygon's way and holds no other corner. */
-static bool is_ear(Projection plane, const Vertex *corners, int count, int tip)
+static bool is_ear(CoordinatePlane plane, const Vertex *corners, int count, int tip)
 {
     const Vertex *a = corners + (tip + count - 1) % count, *b = corners + tip,
                  *c = corners + (tip + 1) % count;
@@ -68,7 +68,7 @@ static void add_facet(const Vertex *a, const Vertex *b, const Vertex *c, Facets 
 }
 
 /* Returns how many corners are left: three, unless the polygon crosses itself. */
-static int clip_ears(Projection plane, Vertex *corners, int count, Facets *facets)
+static int clip_ears(CoordinatePlane plane, Vertex *corners, int count, Facets *facets)
 {
     for (int tip = 0, misses = 0; count > 3 && misses < count; tip %= count) {
         if (!is_ear(plane, corners, count, tip)) {
@@ -87,7 +87,7 @@ static int clip_ears(Projection plane, Vertex *corners, int count, Facets *facet
 
 bool polygon_triangulate(Vertex *corners, int count, Facets *facets)
 {
-    const Projection plane = choose_projection(corners, count);
+    const CoordinatePlane plane = choose_projection(corners, count);
     if (count > 3 && !is_convex(plane, corners, count)) {
         if (count > POLYGON_MAX_CONCAVE_CORNERS)
             return false;

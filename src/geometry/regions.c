@@ -1,5 +1,5 @@
-/* Each rank unites its own runs of cells. Then all ranks learn which of those sets meet across
- * their borders, and unite them alike. */
+/* Each rank unites its own runs of cells. Then the ranks exchange which of their sets meet across
+ * their borders, and every rank unites those in the same way. */
 #include "cell_runs.h"
 #include "sets.h"
 
@@ -65,8 +65,8 @@ static int unite(CellRuns runs, const Layout *layout)
 
 /* The regions of the box, as they would be if no face were periodic. */
 typedef struct {
-    GHashTable *parted; /* the set of the pair_key() of those on the two sides of a clipped sheet */
-    int *sets;          /* of those that periodic faces join */
+    GHashTable *parted; /* the pair_key() of each two regions that an unwrapped sheet parts */
+    int *sets;          /* unites the regions that periodic faces join */
 } BoxRegions;
 
 static gpointer pair_key(int one, int other)
@@ -87,12 +87,12 @@ static void join_unless_parted(void *context, int one, int other)
         sets_join(regions->sets, one, other);
 }
 
-/* Collective. Adds the pairs of regions that clipped sheets part on any rank to `parted`. Returns
+/* Collective. Adds the pairs of regions that unwrapped sheets part on any rank to `parted`. Returns
  * them as an array of doubles too, which the caller frees. */
 static GArray *find_parted(CellRuns runs, const Layout *layout, GHashTable *parted)
 {
-    cell_runs_follow(runs, runs, CLIPPED_SHEET_LINKS, layout, add_parted, parted);
-    follow_borders(runs, CLIPPED_SHEET_LINKS, layout, add_parted, parted);
+    cell_runs_follow(runs, runs, UNWRAPPED_SHEET_LINKS, layout, add_parted, parted);
+    follow_borders(runs, UNWRAPPED_SHEET_LINKS, layout, add_parted, parted);
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GList) keys = g_hash_table_get_keys(parted);
     for (const GList *key = keys; key; key = key->next) {
@@ -121,7 +121,7 @@ static void dissolve_leaks(int *sets, int count, const GArray *pairs)
         sets[i] = leaks[sets[i]] ? i : sets[i];
 }
 
-/* Collective. Like unite(), but periodic faces do not join the two sides of a clipped sheet. The
+/* Collective. Like unite(), but periodic faces do not join the two sides of an unwrapped sheet. The
  * opposite edges of a terrain differ in height, so its ground faces the air through them. */
 static int unite_apart_from_sheets(CellRuns runs, const Layout *layout)
 {
@@ -140,11 +140,12 @@ static int unite_apart_from_sheets(CellRuns runs, const Layout *layout)
     return number_sets(sets, count, runs);
 }
 
-/* What is known of a region, as numbers of which the largest over all ranks holds. The first are
- * one for each face that it lies on. */
+/* The indices of a region's traits, which are numbers that ranks combine by their maximum. Trait
+ * `face` is 1 if the region lies on that face of the domain. */
 enum { BODY_PRIORITY = FACES, BEHIND_SHEET, TRAITS };
 
-/* Sheets come before other walls, and then the bodies in their order. */
+/* Encodes the body at a cut cell with the best claim to its region, so that a better claim is a
+ * larger number. Sheets come before other walls, and then earlier bodies before later ones. */
 static double body_priority(const CutCell *cut)
 {
     int priority = 0;

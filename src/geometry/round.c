@@ -15,7 +15,8 @@ Round round_between(const double from[3], const double to[3], double radius)
     for (int axis = 0; axis < 3; axis++) {
         round.from[axis] = from[axis];
         round.to[axis] = to[axis];
-        round.axis[axis] = round.cap[axis] = length > 0 ? (to[axis] - from[axis]) / length : 0;
+        round.axis[axis] = round.end_normal[axis] =
+            length > 0 ? (to[axis] - from[axis]) / length : 0;
     }
     return round;
 }
@@ -24,7 +25,8 @@ Bounds round_bounds(const Round *round)
 {
     Bounds bounds;
     for (int axis = 0; axis < 3; axis++) {
-        const double reach = round->radius * sqrt(fmax(1 - round->cap[axis] * round->cap[axis], 0));
+        const double reach =
+            round->radius * sqrt(fmax(1 - round->end_normal[axis] * round->end_normal[axis], 0));
         bounds.min[axis] = fmin(round->from[axis], round->to[axis]) - reach;
         bounds.max[axis] = fmax(round->from[axis], round->to[axis]) + reach;
     }
@@ -32,7 +34,7 @@ Bounds round_bounds(const Round *round)
 }
 
 /* Narrows a span to where low <= start + t * rate <= high. */
-static void keep_between(double start, double rate, double low, double high, Span *span)
+static void keep_between(double start, double rate, double low, double high, LineSpan *span)
 {
     if (rate != 0) {
         const double a = (low - start) / rate, b = (high - start) / rate;
@@ -45,7 +47,7 @@ static void keep_between(double start, double rate, double low, double high, Spa
 
 /* Narrows a span to where |start + t * rate| < radius, going by the point of closest approach,
  * which loses fewer digits than the discriminant. */
-static void keep_within(const double start[3], const double rate[3], double radius, Span *span)
+static void keep_within(const double start[3], const double rate[3], double radius, LineSpan *span)
 {
     const double speed_squared = dot(rate, rate);
     const double middle = speed_squared > 0 ? -dot(start, rate) / speed_squared : 0;
@@ -59,7 +61,7 @@ static void keep_within(const double start[3], const double rate[3], double radi
         keep_between(-middle, 1, -sqrt(room / speed_squared), sqrt(room / speed_squared), span);
 }
 
-static Span chord(const Round *round, const Lines *lines, int64_t line)
+static LineSpan chord(const Round *round, const Lines *lines, int64_t line)
 {
     double start[3] = {0}, rate[3] = {0}, length[3];
     start[lines->across] = (double)line;
@@ -70,8 +72,9 @@ static Span chord(const Round *round, const Lines *lines, int64_t line)
         start[axis] -= round->from[axis];
         length[axis] = round->to[axis] - round->from[axis];
     }
-    Span span = {.line = line, .from = -INFINITY, .to = INFINITY};
-    keep_between(dot(start, round->cap), dot(rate, round->cap), 0, dot(length, round->cap), &span);
+    LineSpan span = {.line = line, .from = -INFINITY, .to = INFINITY};
+    keep_between(dot(start, round->end_normal), dot(rate, round->end_normal), 0,
+                 dot(length, round->end_normal), &span);
 
     const double start_along = dot(start, round->axis), rate_along = dot(rate, round->axis);
     for (int axis = 0; axis < 3; axis++) {
@@ -87,7 +90,7 @@ void round_spans(const Round *round, const Lines *lines, GArray *spans)
     /* Only lines near the stretch of the axis that is near the layer can meet it. */
     const double reach = round->radius + 1, layer = (double)lines->layer;
     const double height = round->from[lines->normal];
-    Span near = {.from = 0, .to = 1};
+    LineSpan near = {.from = 0, .to = 1};
     keep_between(height, round->to[lines->normal] - height, layer - reach, layer + reach, &near);
     if (near.from > near.to)
         return;
@@ -98,7 +101,7 @@ void round_spans(const Round *round, const Lines *lines, GArray *spans)
     const int64_t first = (int64_t)(fmin(a, b) - margin), last = (int64_t)(fmax(a, b) + margin);
 
     for (int64_t line = MAX(first, lines->first); line <= MIN(last, lines->last); line++) {
-        const Span span = chord(round, lines, line);
+        const LineSpan span = chord(round, lines, line);
         if (span.from < span.to)
             g_array_append_val(spans, span);
     }

@@ -3,15 +3,20 @@
 
 #include "lines.h"
 
-/* The points within `radius` of the line through `from` and `to`, between the planes through those
- * two that are square to `cap`. A sphere has `from` equal to `to`, and no `axis` or `cap`. */
+/* A cylinder of `radius` about the line from `from` to `to`, whose flat ends are perpendicular to
+ * `end_normal`. A sphere has `from` equal to `to`, and zeros for `axis` and `end_normal`. */
 typedef struct {
     double from[3], to[3], radius;
-    double axis[3], cap[3]; /* unit vectors, from `from` towards `to` */
+    double axis[3], end_normal[3]; /* unit vectors, from `from` towards `to` */
 } Round;
 
+/* Returns the cylinder between the centres of two ends, or a sphere if they are the same point.
+ * Lengths are in any one unit. */
 Round round_between(const double from[3], const double to[3], double radius);
+
+/* Returns the bounding box of a sphere or cylinder, in its own unit. */
 Bounds round_bounds(const Round *round);
 
-/* Appends a span for each line that passes through it. */
+/* Appends to `spans` a LineSpan for each of `lines` that passes through a sphere or cylinder, which
+ * is given in cells. */
 void round_spans(const Round *round, const Lines *lines, GArray *spans);

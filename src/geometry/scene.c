@@ -4,9 +4,10 @@
 
 #include "lbm3d/base/vector.h"
 
-/* In cells from the domain's origin. Doubles still place a wall to 1e-7 cells there. */
+/* The farthest that a body may reach, in cells from the domain's origin. Doubles still place a wall
+ * to 1e-7 cells there. */
 static const double MAX_REACH = 1e9;
-static const double MAX_IMAGES = 1e4;
+static const double MAX_COPIES = 1e4;
 
 Error *scene_misfit(const Scene *scene, int index, const char *what)
 {
@@ -37,7 +38,7 @@ Error *scene_check_bounds(const Scene *scene, int index)
 {
     const Body *body = &scene->bodies[index];
     const Domain *domain = &scene->domain;
-    double images = 1;
+    double copies = 1;
     for (int axis = 0; axis < 3; axis++) {
         const double low = (body->min[axis] - domain->origin[axis]) / domain->spacing;
         const double high = (body->max[axis] - domain->origin[axis]) / domain->spacing;
@@ -51,9 +52,9 @@ Error *scene_check_bounds(const Scene *scene, int index)
             continue;
         if (!(low >= -MAX_REACH && high <= MAX_REACH))
             return scene_misfit(scene, index, "reaches more than 1e9 cells from the domain");
-        images *= period ? fmax((high - low) / period, 1) : 1;
+        copies *= period ? fmax((high - low) / period, 1) : 1;
     }
-    if (images > MAX_IMAGES)
+    if (copies > MAX_COPIES)
         return scene_misfit(scene, index, "wraps onto the domain more than 10,000 times");
     return NULL;
 }
@@ -97,7 +98,8 @@ static Error *load_box(Scene *scene, int index)
     return NULL;
 }
 
-/* The fluid may be meant to lie between two height maps, as in a fracture. */
+/* Refuses several height maps without domain.fluid_at, since the fluid may be meant to lie between
+ * two of them, as in a fracture. */
 static Error *check_height_maps(const Scene *scene)
 {
     int count = 0;

@@ -10,7 +10,8 @@
 /* A mesh this many times as long as the domain, and wider than it too, is in other units. */
 static const double MAX_OVERSIZE = 20;
 
-/* Of a file's largest coordinate: a float's last few bits, or the seventh digit of its text. */
+/* The round-off in a mesh file, as a share of its largest coordinate: a float's last few bits, or
+ * the seventh digit of its text. */
 static const double FILE_ROUND_OFF = 2e-6;
 
 /* Scales, rotates and translates the facets, and bounds them. Returns their round-off. */

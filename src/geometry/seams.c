@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Each once, in the order of the edges. */
+/* Returns the ends of the open edges, each vertex once, as an array of int that the caller
+ * frees. */
 static GArray *rim_vertices(const Mesh *mesh, const GArray *open)
 {
     GArray *rim = g_array_new(FALSE, FALSE, sizeof(int));
@@ -27,23 +28,23 @@ typedef struct {
     const Mesh *mesh;
     int *vertices;
     int count, axis;
-} Tree;
+} KdTree;
 
-static Tree tree_half(Tree tree, bool upper)
+static KdTree tree_half(KdTree tree, bool upper)
 {
     const int middle = tree.count / 2;
-    return (Tree){tree.mesh, tree.vertices + (upper ? middle + 1 : 0),
-                  upper ? tree.count - middle - 1 : middle, (tree.axis + 1) % 3};
+    return (KdTree){tree.mesh, tree.vertices + (upper ? middle + 1 : 0),
+                    upper ? tree.count - middle - 1 : middle, (tree.axis + 1) % 3};
 }
 
 static int compare_on_axis(const void *left, const void *right, void *context)
 {
-    const Tree *tree = context;
+    const KdTree *tree = context;
     return COMPARE(mesh_vertex(tree->mesh, *(const int *)left)[tree->axis],
                    mesh_vertex(tree->mesh, *(const int *)right)[tree->axis]);
 }
 
-static void tree_sort(Tree tree)
+static void tree_sort(KdTree tree)
 {
     if (tree.count < 2)
         return;
@@ -58,7 +59,8 @@ typedef struct {
     double along;
 } Stitch;
 
-/* NaN if the point is not beside the edge from a to b. */
+/* Returns where a point projects onto the line from a (0) to b (1); NaN if the point is more than
+ * SEAM_WIDTH from that line. */
 static double share_along(const double a[3], const double b[3], const double point[3])
 {
     double projection = 0, length = 0, distance = 0;
@@ -72,7 +74,7 @@ static double share_along(const double a[3], const double b[3], const double poi
     return distance <= SEAM_WIDTH * SEAM_WIDTH ? along : NAN;
 }
 
-static void find_stitches(Tree tree, const int ends[2], GArray *stitches)
+static void find_stitches(KdTree tree, const int ends[2], GArray *stitches)
 {
     if (tree.count == 0)
         return;
@@ -94,14 +96,14 @@ static int compare_stitches(const void *left, const void *right)
 }
 
 /* A true seam needs about one sliver for each open edge. A tangle of loose triangles could take any
- * number, so it is left once it has had its share. */
+ * number, so stitching stops at this many for each open edge. */
 enum { SLIVERS_PER_EDGE = 4 };
 
 void seams_stitch(Mesh *mesh, const GArray *open)
 {
     g_autoptr(GArray) rim = rim_vertices(mesh, open);
     g_autoptr(GArray) stitches = g_array_new(FALSE, FALSE, sizeof(Stitch));
-    const Tree tree = {mesh, (int *)rim->data, (int)rim->len, 0};
+    const KdTree tree = {mesh, (int *)rim->data, (int)rim->len, 0};
     const guint most = mesh->triangles->len + SLIVERS_PER_EDGE * open->len;
     tree_sort(tree);
     for (guint i = 0; i < open->len && mesh->triangles->len < most; i++) {

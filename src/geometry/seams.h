@@ -6,13 +6,15 @@
 /* In cells. Open edges this near to one another are a seam. */
 #define SEAM_WIDTH 0.1
 
-/* An edge without a partner. Those that touch form the rim of one hole. */
+/* An edge that only one triangle of a part uses. Open edges that touch form the rim of one hole. */
 typedef struct {
     int part, hole, ends[2];
 } OpenEdge;
 
-/* Joins the ends of the OpenEdges that nearly meet, and drops the triangles that collapse. */
+/* Joins the ends of open edges that are within SEAM_WIDTH, and drops the triangles that collapse.
+ * `open` is an array of OpenEdge, and is stale afterwards. */
 void seams_weld(Mesh *mesh, const GArray *open);
 
-/* Where ends lie along an edge, adds the slivers that divide the edge there. */
+/* Closes T-junctions: where the end of one open edge lies along another, adds a sliver triangle
+ * that divides the second edge there. `open` is an array of OpenEdge, and is stale afterwards. */
 void seams_stitch(Mesh *mesh, const GArray *open);

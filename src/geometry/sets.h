@@ -1,10 +1,10 @@
-/* Disjoint sets of the numbers from zero, held as each member's parent. The lowest member of a set
- * is its root. */
+/* Union-find: disjoint sets of the numbers from zero, held as each member's parent. The lowest
+ * member of a set is its root. */
 #pragma once
 
 #include <glib.h>
 
-/* Each member in a set of its own. The caller frees the result. */
+/* Returns the parents of `count` members, each in a set of its own. The caller frees the array. */
 static inline int *sets_new(int count)
 {
     int *parent = g_new(int, count);
@@ -13,7 +13,7 @@ static inline int *sets_new(int count)
     return parent;
 }
 
-/* The root of a member's set. */
+/* Returns the root of a member's set, and shortens the path to it. */
 static inline int sets_find(int *parent, int member)
 {
     while (parent[member] != member)

@@ -7,7 +7,8 @@
  * centres with min <= x < max. It is too small to show in a fraction. */
 static const double NUDGE[3] = {8.3e-9, 3.1e-9 * G_SQRT2, 0.6e-9 * G_PI};
 
-/* More than the nudge, so that all centres on a round surface are outside, and symmetry is kept. */
+/* In cells. Every radius shrinks by this, which is more than NUDGE, so that all centres on a round
+ * surface are outside and symmetry is kept. */
 static const double SHRINKAGE = 2e-8;
 
 /* A coordinate this near to a multiple of half a cell is taken to be one: files hold only floats.
@@ -23,15 +24,16 @@ static double to_cells(const Domain *domain, int axis, double x)
     return (x - domain->origin[axis]) / domain->spacing - 0.5;
 }
 
-/* The face of the domain, or of its periodic images, that is nearest to a coordinate. */
+/* The face of the domain, or of its periodic copies, that is nearest to a coordinate. */
 static double nearest_face(const Domain *domain, const Shape *shape, int axis, double x)
 {
     const double side = domain->cells[axis], sides = round((x + 0.5) / side);
     return (shape->period[axis] ? sides : CLAMP(sides, 0, 1)) * side - 0.5;
 }
 
-/* Moves a coordinate to the value that was meant, and nudges it. */
-static double settle(const Domain *domain, const Shape *shape, int axis, double x)
+/* Snaps a coordinate in cells to a nearby face of the domain or multiple of half a cell, and
+ * subtracts NUDGE. */
+static double snap_coordinate(const Domain *domain, const Shape *shape, int axis, double x)
 {
     const double face = nearest_face(domain, shape, axis, x), half = round(2 * x) / 2;
     const double meant = fabs(x - face) <= SHAPE_CONTACT ? face
@@ -53,8 +55,9 @@ static void mark_triangles_in_faces(const Domain *domain, Shape *shape)
     }
 }
 
-/* Caps that are square to an axis but for round-off are made so, that they may lie in a face. */
-static void square_caps(const Domain *domain, Shape *shape)
+/* Makes the ends of a cylinder exactly perpendicular to an axis if they nearly are, so that they
+ * can lie in a face of the domain. */
+static void square_ends(const Domain *domain, Shape *shape)
 {
     Round *round = &shape->round;
     for (int axis = 0; axis < 3; axis++) {
@@ -62,9 +65,9 @@ static void square_caps(const Domain *domain, Shape *shape)
         if (fabs(round->axis[axis]) < 0.5 || tilt * fmax(round->radius, 1) > SHAPE_CONTACT)
             continue;
         for (int k = 0; k < 3; k++)
-            round->cap[k] = k == axis ? copysign(1, round->axis[axis]) : 0;
-        round->from[axis] = settle(domain, shape, axis, round->from[axis] + NUDGE[axis]);
-        round->to[axis] = settle(domain, shape, axis, round->to[axis] + NUDGE[axis]);
+            round->end_normal[k] = k == axis ? copysign(1, round->axis[axis]) : 0;
+        round->from[axis] = snap_coordinate(domain, shape, axis, round->from[axis] + NUDGE[axis]);
+        round->to[axis] = snap_coordinate(domain, shape, axis, round->to[axis] + NUDGE[axis]);
     }
 }
 
@@ -76,11 +79,11 @@ void shape_make_round(const Domain *domain, const Round *round, Shape *shape)
         shape->round.from[axis] = to_cells(domain, axis, round->from[axis]) - NUDGE[axis];
         shape->round.to[axis] = to_cells(domain, axis, round->to[axis]) - NUDGE[axis];
     }
-    square_caps(domain, shape);
+    square_ends(domain, shape);
     shape->bounds = round_bounds(&shape->round);
 }
 
-/* From facets in cells. */
+/* Makes the shape's mesh from facets in cells, and snaps its vertices. */
 static void weld(const Domain *domain, const Facet *facets, int count, double tolerance,
                  Shape *shape)
 {
@@ -89,7 +92,8 @@ static void weld(const Domain *domain, const Facet *facets, int count, double to
     mesh_weld(facets, count, CLAMP(tolerance, MIN_WELD, MAX_WELD), mesh);
     for (int i = 0; i < (int)mesh->vertices->len; i++)
         for (int axis = 0; axis < 3; axis++)
-            mesh_vertex(mesh, i)[axis] = settle(domain, shape, axis, mesh_vertex(mesh, i)[axis]);
+            mesh_vertex(mesh, i)[axis] =
+                snap_coordinate(domain, shape, axis, mesh_vertex(mesh, i)[axis]);
 }
 
 void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Shape *shape)
@@ -102,7 +106,7 @@ void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Sha
 }
 
 /* By Euler's formula, a surface of T triangles and V vertices has about 2V - T open edges. Each
- * takes up to four slivers and a triangle of a lid. */
+ * takes up to four slivers and a triangle of a cap. */
 double shape_closing_bytes(const Shape *shape)
 {
     const double triangles = shape->mesh.triangles->len;
@@ -183,13 +187,13 @@ void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape)
         g_array_unref(flaws.holes);
 }
 
-Images shape_images(const Shape *shape, int axis, double low, double high)
+IndexRange shape_copies(const Shape *shape, int axis, double low, double high)
 {
     const double min = shape->bounds.min[axis], max = shape->bounds.max[axis];
     const int period = shape->period[axis];
     if (period == 0)
-        return (Images){0, min <= high && max >= low ? 0 : -1};
-    return (Images){(int64_t)ceil((low - max) / period), (int64_t)floor((high - min) / period)};
+        return (IndexRange){0, min <= high && max >= low ? 0 : -1};
+    return (IndexRange){(int64_t)ceil((low - max) / period), (int64_t)floor((high - min) / period)};
 }
 
 bool shape_surface_enters(const Shape *shape, const Domain *domain)

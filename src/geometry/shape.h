@@ -1,4 +1,5 @@
-/* One body in the units of the lattice: see lines.h. A box is a mesh of twelve triangles. */
+/* The surface of one body, in the cell coordinates of lines.h. A box is a mesh of twelve triangles.
+ * A new shape has only its periods set, and the caller clears its mesh in the end. */
 #pragma once
 
 #include "mesh.h"
@@ -11,40 +12,49 @@
 
 typedef struct Shape {
     Bounds bounds;
-    int period[3]; /* of its images; zero along an axis where it is clipped */
+    int period[3]; /* in cells; zero along an axis where the shape does not wrap */
     bool is_mesh;
     Mesh mesh;
     Round round;
 } Shape;
 
-/* These take the user's units, and a shape that has only its periods. */
+/* Makes a new shape the sphere or cylinder `round`, which is in the user's units. */
 void shape_make_round(const Domain *domain, const Round *round, Shape *shape);
+
+/* Makes a new shape the box `box`, which is in the user's units. */
 void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape);
 
-/* A mesh is made by the next two calls. This one joins the corners within `round_off`, and
- * overwrites the facets. */
+/* Makes a new shape the mesh of `facets`, with the corners within `round_off` joined. Both are in
+ * the user's units, and the facets are overwritten. shape_close_mesh() completes the shape. */
 void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Shape *shape);
 
-/* Closes and indexes a welded mesh. The caller owns the result's holes. */
+/* Closes and indexes the mesh that shape_weld_mesh() made. The caller frees the result's `holes`,
+ * whose centres are in the user's units. */
 MeshFlaws shape_close_mesh(const Domain *domain, const SceneSite *site, bool inverted,
                            Shape *shape);
 
-/* The host memory, in bytes, that closing a welded mesh may take. */
+/* Returns the host memory, in bytes, that shape_close_mesh() may take. */
 double shape_closing_bytes(const Shape *shape);
 
 /* Marks the closed parts of an inverted mesh that lie within others, and counts them in `flaws`. */
 void shape_find_obstacles(Shape *shape, const Domain *domain, MeshFlaws *flaws);
 
-/* The copies of a shape from `first` to `last` periods away. There may be none. */
+/* The whole numbers from `first` to `last`; none if `last` is the smaller. */
 typedef struct {
     int64_t first, last;
-} Images;
+} IndexRange;
 
-/* Those whose bounds reach the range from `low` to `high` of an axis. */
-Images shape_images(const Shape *shape, int axis, double low, double high);
+/* Returns the periodic copies of a shape whose bounds reach the range from `low` to `high` cells
+ * along an axis. Copy n lies n periods from the shape itself. */
+IndexRange shape_copies(const Shape *shape, int axis, double low, double high);
 
-/* Whether the bounds of any triangle, or image of one, reach into the domain. */
+/* Whether the bounds of any triangle of a shape's mesh, or of a periodic copy, reach into the
+ * domain. */
 bool shape_surface_enters(const Shape *shape, const Domain *domain);
 
+/* Puts the solid above each of a shape's height maps that lies over `point`, in the user's units.
+ * Returns the number of those maps. */
 int shape_raise_skirts(const Domain *domain, const double point[3], Shape *shape);
+
+/* Whether a shape's mesh has a closed part. */
 bool shape_has_inside(const Shape *shape);

@@ -17,7 +17,7 @@ static int compare_names(const void *one, const void *other)
     return strcmp(a, b);
 }
 
-/* The last in a file's name; zero if it has none. */
+/* Returns the last number in a file's name; zero if the name has none. */
 static double number_in(const char *path)
 {
     const char *end = strrchr(path, '.');

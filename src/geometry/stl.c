@@ -15,7 +15,7 @@ typedef struct {
     const char *path;
     const char *begin, *end;
     const char *word, *next; /* the last word that was read, and the byte after it */
-} Reader;
+} StlReader;
 
 static uint32_t little_endian(const char *bytes)
 {
@@ -25,7 +25,7 @@ static uint32_t little_endian(const char *bytes)
 }
 
 /* The end of the data: the file's, less any padding of zeros or text after the declared records. */
-static const char *data_end(const Reader *reader, const char *declared_end)
+static const char *data_end(const StlReader *reader, const char *declared_end)
 {
     const char *end = reader->end;
     while (end > declared_end && end[-1] == reader->end[-1])
@@ -35,7 +35,7 @@ static const char *data_end(const Reader *reader, const char *declared_end)
 }
 
 /* Some programs write too low a count, or zero, so the file's length decides. */
-static Error *count_records(const Reader *reader, int64_t *count)
+static Error *count_records(const StlReader *reader, int64_t *count)
 {
     const int64_t size = reader->end - reader->begin;
     if (size < HEADER_BYTES)
@@ -61,7 +61,7 @@ static Error *count_records(const Reader *reader, int64_t *count)
     return NULL;
 }
 
-static Error *read_binary(const Reader *reader, Facets *facets)
+static Error *read_binary(const StlReader *reader, Facets *facets)
 {
     int64_t count = 0;
     TRY(count_records(reader, &count));
@@ -90,8 +90,8 @@ static bool is_blank(char byte)
     return (unsigned char)byte <= ' ';
 }
 
-/* Its length, which is zero at the end of the file. */
-static size_t read_word(Reader *reader)
+/* Reads the next word and returns its length, which is zero at the end of the file. */
+static size_t read_word(StlReader *reader)
 {
     const char *at = reader->next;
     while (at < reader->end && is_blank(*at))
@@ -103,25 +103,25 @@ static size_t read_word(Reader *reader)
     return (size_t)(at - reader->word);
 }
 
-static bool word_starts(const Reader *reader, const char *keyword)
+static bool word_starts(const StlReader *reader, const char *keyword)
 {
     const size_t length = strlen(keyword);
     return (size_t)(reader->next - reader->word) >= length &&
            g_ascii_strncasecmp(reader->word, keyword, length) == 0;
 }
 
-static bool word_is(const Reader *reader, const char *keyword)
+static bool word_is(const StlReader *reader, const char *keyword)
 {
     return (size_t)(reader->next - reader->word) == strlen(keyword) && word_starts(reader, keyword);
 }
 
-static void skip_line(Reader *reader)
+static void skip_line(StlReader *reader)
 {
     while (reader->next < reader->end && *reader->next != '\n' && *reader->next != '\r')
         reader->next++;
 }
 
-static Error *unexpected(const Reader *reader, const char *expected)
+static Error *unexpected(const StlReader *reader, const char *expected)
 {
     size_t line = 1;
     for (const char *at = reader->begin; at < reader->word && at + 1 < reader->end; at++)
@@ -139,14 +139,14 @@ static Error *unexpected(const Reader *reader, const char *expected)
                      reader->path, line, word, expected);
 }
 
-static Error *expect(Reader *reader, const char *keyword)
+static Error *expect(StlReader *reader, const char *keyword)
 {
     read_word(reader);
     return word_is(reader, keyword) ? NULL : unexpected(reader, keyword);
 }
 
 /* Fortran writes exponents as 1.5D+03, or with no letter as 1.5-103. */
-static Error *read_number(Reader *reader, double *value)
+static Error *read_number(StlReader *reader, double *value)
 {
     const size_t length = read_word(reader);
     char text[2 * MAX_NUMBER_LENGTH + 1], *end = text, *stop = NULL;
@@ -163,8 +163,8 @@ static Error *read_number(Reader *reader, double *value)
     return NULL;
 }
 
-/* What follows the word "facet". The normal may be missing, or be any spelling of NaN. */
-static Error *read_facet(Reader *reader, Facets *facets)
+/* Reads what follows the word "facet". The normal may be missing, or be any spelling of NaN. */
+static Error *read_facet(StlReader *reader, Facets *facets)
 {
     enum { NORMAL_WORDS = 4 };
     for (int skipped = 0; read_word(reader) && skipped < NORMAL_WORDS; skipped++)
@@ -186,7 +186,7 @@ static Error *read_facet(Reader *reader, Facets *facets)
 }
 
 /* How often "endfacet" occurs in any letter case, up to just over the limit on triangles. */
-static int64_t count_facet_ends(const Reader *reader)
+static int64_t count_facet_ends(const StlReader *reader)
 {
     int64_t count = 0;
     for (const char *letter = "fF"; *letter; letter++)
@@ -198,8 +198,9 @@ static int64_t count_facet_ends(const Reader *reader)
     return count;
 }
 
-/* A name takes the rest of its line. Stray words after a solid are passed over. */
-static Error *read_ascii(Reader *reader, Facets *facets)
+/* Reads ASCII STL. A solid's name takes the rest of its line. Stray words after a solid are passed
+ * over. */
+static Error *read_ascii(StlReader *reader, Facets *facets)
 {
     if (reader->end - reader->begin >= 3 && memcmp(reader->begin, "\xEF\xBB\xBF", 3) == 0)
         reader->next += 3;
@@ -245,6 +246,6 @@ Error *stl_parse(const char *path, const char *bytes, size_t size, Facets *facet
     if (is_utf16(bytes, size))
         return error_new(STATUS_INPUT, "%s is UTF-16 text; save it as ASCII or UTF-8", path);
 
-    Reader reader = {.path = path, .begin = bytes, .end = bytes + size, .next = bytes};
+    StlReader reader = {.path = path, .begin = bytes, .end = bytes + size, .next = bytes};
     return is_text(bytes, size) ? read_ascii(&reader, facets) : read_binary(&reader, facets);
 }

@@ -14,11 +14,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TIFF, TIFFClose)
 typedef struct {
     uint32_t width, height, depth, block_width, block_height;
     uint16_t bits, samples, format, compression;
-} Layout;
+} PageLayout;
 
-static Layout layout_of(TIFF *file)
+static PageLayout layout_of(TIFF *file)
 {
-    Layout layout = {0};
+    PageLayout layout = {0};
     TIFFGetField(file, TIFFTAG_IMAGEWIDTH, &layout.width);
     TIFFGetField(file, TIFFTAG_IMAGELENGTH, &layout.height);
     TIFFGetFieldDefaulted(file, TIFFTAG_IMAGEDEPTH, &layout.depth);
@@ -34,7 +34,7 @@ static Layout layout_of(TIFF *file)
     return layout;
 }
 
-static Error *check_layout(const char *path, const Layout *layout, const Stack *stack)
+static Error *check_layout(const char *path, const PageLayout *layout, const Stack *stack)
 {
     if (layout->samples != 1 || layout->format == SAMPLEFORMAT_IEEEFP ||
         (layout->bits != 1 && layout->bits != 8 && layout->bits != 16))
@@ -63,9 +63,9 @@ static Error *check_layout(const char *path, const Layout *layout, const Stack *
     return NULL;
 }
 
-/* Of the present page's pixels. libtiff shortens a single strip to fit a truncated file, so one
- * that is not compressed is measured by its pixels. */
-static uint64_t page_end(TIFF *file, const Layout *layout)
+/* Returns the file offset at which the present page's pixels end. libtiff shortens a single strip
+ * to fit a truncated file, so a strip that is not compressed is measured by its pixels. */
+static uint64_t page_end(TIFF *file, const PageLayout *layout)
 {
     const uint32_t blocks = TIFFIsTiled(file) ? TIFFNumberOfTiles(file) : TIFFNumberOfStrips(file);
     uint64_t end = 0;
@@ -96,7 +96,7 @@ static Error *add_pages(TIFF *file, int stated, Stack *stack)
 {
     const unsigned before = stack->pages->len;
     for (;;) {
-        const Layout layout = layout_of(file);
+        const PageLayout layout = layout_of(file);
         uint32_t kind = 0;
         TIFFGetField(file, TIFFTAG_SUBFILETYPE, &kind);
         if (page_end(file, &layout) > file_bytes(file))
@@ -183,7 +183,7 @@ static uint16_t pixel_at(const uint8_t *row, int bits, int x)
 }
 
 /* Copies what `box` has of one block. */
-static bool read_block(TIFF *file, const Layout *layout, const Box *block, const Box *box,
+static bool read_block(TIFF *file, const PageLayout *layout, const Box *block, const Box *box,
                        uint16_t *values)
 {
     const bool tiled = TIFFIsTiled(file);
@@ -213,7 +213,7 @@ Error *tiff_read(const Stack *stack, const Box *box, uint16_t *values)
     const Page *page = &g_array_index(stack->pages, Page, z);
     g_autoptr(TIFF) file = TIFFOpen(page->path, "rm");
     bool sound = file && TIFFSetSubDirectory(file, page->directory);
-    const Layout layout = sound ? layout_of(file) : (Layout){0};
+    const PageLayout layout = sound ? layout_of(file) : (PageLayout){0};
     const int width = (int)CLAMP(layout.block_width, 1, (uint32_t)stack->cells[0]),
               height = (int)CLAMP(layout.block_height, 1, (uint32_t)stack->cells[1]);
     for (int y = box->first[1] / height * height; sound && y < box->first[1] + box->cells[1];

@@ -5,11 +5,13 @@
 
 #include <tiffio.h>
 
-/* Refuses a file whose pages are not the layers of one image. */
+/* Refuses a TIFF file whose pages are not the layers of one 3D image, such as one with channels or
+ * frames. */
 Error *tiff_check_dimensions(TIFF *file);
 
-/* The number of pages that ImageJ states; zero if it states none. */
+/* Returns the number of pages that a file's ImageJ header states; zero if it states none. */
 int tiff_stated_pages(TIFF *file);
 
-/* The sides of a voxel, in any one unit. A side that the file does not state is NaN. */
+/* Sets `sides` to those of a voxel along x, y and z, in any one unit. A side that the file leaves
+ * unknown is NaN. */
 void tiff_voxel_size(TIFF *file, double sides[3]);

@@ -31,8 +31,8 @@ Tracer tracer_new(const Scene *scene)
     return (Tracer){.scene = scene,
                     .bodies = g_array_new(FALSE, FALSE, sizeof(int)),
                     .inverted = g_array_new(FALSE, FALSE, sizeof(int)),
-                    .spans = g_array_new(FALSE, FALSE, sizeof(Span)),
-                    .pieces = g_array_new(FALSE, FALSE, sizeof(Span))};
+                    .spans = g_array_new(FALSE, FALSE, sizeof(LineSpan)),
+                    .part_spans = g_array_new(FALSE, FALSE, sizeof(LineSpan))};
 }
 
 void tracer_clear(Tracer *tracer)
@@ -40,7 +40,7 @@ void tracer_clear(Tracer *tracer)
     g_array_unref(tracer->bodies);
     g_array_unref(tracer->inverted);
     g_array_unref(tracer->spans);
-    g_array_unref(tracer->pieces);
+    g_array_unref(tracer->part_spans);
 }
 
 static Lines direction_of(int link)
@@ -65,8 +65,8 @@ void trace_layer(Tracer *tracer, int normal, int layer)
     g_array_set_size(tracer->inverted, 0);
     for (int index = 0; index < tracer->scene->count; index++) {
         const Body *body = &tracer->scene->bodies[index];
-        const Images images = shape_images(body->shape, normal, layer, layer);
-        const bool present = !body->image && images.first <= images.last;
+        const IndexRange copies = shape_copies(body->shape, normal, layer, layer);
+        const bool present = !body->image && copies.first <= copies.last;
         if (present && body->options->invert)
             g_array_append_val(tracer->inverted, index);
         if ((present && !body->options->invert) || index == tracer->scene->first_inverted)
@@ -85,12 +85,12 @@ Lines trace_lines(const Tracer *tracer, int link, const Box *cells)
     return lines;
 }
 
-/* Appends the spans of the image that is so many periods away along each axis. */
-static void trace_image(const Shape *shape, const int64_t image[3], Lines lines, GArray *spans)
+/* Appends the spans of the periodic copy that is so many periods away along each axis. */
+static void trace_copy(const Shape *shape, const int64_t copy[3], Lines lines, GArray *spans)
 {
-    const int64_t along = image[lines.along] * shape->period[lines.along];
-    const int64_t across = image[lines.across] * shape->period[lines.across] - lines.slope * along;
-    lines.layer -= image[lines.normal] * shape->period[lines.normal];
+    const int64_t along = copy[lines.along] * shape->period[lines.along];
+    const int64_t across = copy[lines.across] * shape->period[lines.across] - lines.slope * along;
+    lines.layer -= copy[lines.normal] * shape->period[lines.normal];
     lines.first -= across;
     lines.last -= across;
     const guint begin = spans->len;
@@ -99,38 +99,39 @@ static void trace_image(const Shape *shape, const int64_t image[3], Lines lines,
     else
         round_spans(&shape->round, &lines, spans);
     for (guint i = begin; i < spans->len; i++) {
-        Span *span = &g_array_index(spans, Span, i);
+        LineSpan *span = &g_array_index(spans, LineSpan, i);
         span->line += across;
         span->from += (double)along;
         span->to += (double)along;
     }
 }
 
-static void trace_images(const Scene *scene, int body, const Lines *lines, const Box *cells,
+static void trace_copies(const Scene *scene, int body, const Lines *lines, const Box *cells,
                          GArray *spans)
 {
     const Shape *shape = scene->bodies[body].shape;
     const guint begin = spans->len;
-    Images images[3];
+    IndexRange copies[3];
     for (int axis = 0; axis < 3; axis++)
-        images[axis] = axis == lines->normal
-                           ? shape_images(shape, axis, (double)lines->layer, (double)lines->layer)
-                           : shape_images(shape, axis, cells->first[axis] - 1,
+        copies[axis] = axis == lines->normal
+                           ? shape_copies(shape, axis, (double)lines->layer, (double)lines->layer)
+                           : shape_copies(shape, axis, cells->first[axis] - 1,
                                           cells->first[axis] + cells->cells[axis]);
-    int64_t image[3];
-    for (image[2] = images[2].first; image[2] <= images[2].last; image[2]++)
-        for (image[1] = images[1].first; image[1] <= images[1].last; image[1]++)
-            for (image[0] = images[0].first; image[0] <= images[0].last; image[0]++)
-                trace_image(shape, image, *lines, spans);
+    int64_t copy[3];
+    for (copy[2] = copies[2].first; copy[2] <= copies[2].last; copy[2]++)
+        for (copy[1] = copies[1].first; copy[1] <= copies[1].last; copy[1]++)
+            for (copy[0] = copies[0].first; copy[0] <= copies[0].last; copy[0]++)
+                trace_copy(shape, copy, *lines, spans);
     for (guint i = begin; i < spans->len; i++) {
-        Span *span = &g_array_index(spans, Span, i);
+        LineSpan *span = &g_array_index(spans, LineSpan, i);
         span->body[0] = span->body[1] = (uint16_t)body;
     }
 }
 
-/* Keeps what lies within the domain, which a line leaves half a link after its last centre. A
- * solid that only touches that point is outside; a sheet that passes through it is inside. */
-static void add_solid(Tracer *tracer, const Lines *lines, Span span)
+/* Clips a span to the domain and appends it to the result. A line leaves the domain half a link
+ * after its last centre. A solid that only touches that point is outside; a sheet that passes
+ * through it is inside. */
+static void add_solid(Tracer *tracer, const Lines *lines, LineSpan span)
 {
     const int *cells = tracer->scene->domain.cells;
     int64_t first = 0, last = cells[lines->along] - 1;
@@ -149,21 +150,23 @@ static void add_solid(Tracer *tracer, const Lines *lines, Span span)
     g_array_append_val(tracer->spans, span);
 }
 
-/* Adds the solid of one line, whose pieces start at `next`. Returns where the next line's start. */
+/* Unites the part spans of one line, which start at index `next`, and appends the solid stretches
+ * to the result. Returns the index of the next line's first span. */
 static guint unite_line(Tracer *tracer, const Lines *lines, int64_t line, int body, guint next)
 {
     const bool invert = body == tracer->scene->first_inverted;
     const uint16_t own = (uint16_t)body;
-    /* The pieces so far end in the stretch `inside`, which at first is infinitely far back. */
-    Span inside = {.line = line, .from = -INFINITY, .to = -INFINITY, .body = {own, own}};
-    for (; next < tracer->pieces->len; next++) {
-        const Span piece = g_array_index(tracer->pieces, Span, next);
+    /* The part spans so far end in the stretch `inside`, which at first is infinitely far back. */
+    LineSpan inside = {.line = line, .from = -INFINITY, .to = -INFINITY, .body = {own, own}};
+    for (; next < tracer->part_spans->len; next++) {
+        const LineSpan piece = g_array_index(tracer->part_spans, LineSpan, next);
         if (piece.line != line)
             break;
         if (piece.part == SHEET || piece.part == OBSTACLE) {
             add_solid(tracer, lines, piece);
         } else if (piece.from > inside.to + SHAPE_CONTACT) {
-            const Span gap = {line, inside.to, piece.from, .body = {inside.body[1], piece.body[0]}};
+            const LineSpan gap = {line, inside.to, piece.from,
+                                  .body = {inside.body[1], piece.body[0]}};
             add_solid(tracer, lines, invert ? gap : inside);
             inside = piece;
         } else if (piece.to > inside.to) {
@@ -171,30 +174,32 @@ static guint unite_line(Tracer *tracer, const Lines *lines, int64_t line, int bo
             inside.body[1] = piece.body[1];
         }
     }
-    const Span rest = {line, inside.to, INFINITY, .body = {inside.body[1], own}};
+    const LineSpan rest = {line, inside.to, INFINITY, .body = {inside.body[1], own}};
     add_solid(tracer, lines, invert ? rest : inside);
     return next;
 }
 
 static int compare_spans(const void *left, const void *right)
 {
-    const Span *a = left, *b = right;
+    const LineSpan *a = left, *b = right;
     return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->from, b->from);
 }
 
 void trace_body(Tracer *tracer, int body, const Lines *lines, const Box *cells)
 {
-    GArray *pieces = g_array_set_size(tracer->pieces, 0);
+    GArray *part_spans = g_array_set_size(tracer->part_spans, 0);
     g_array_set_size(tracer->spans, 0);
     const bool invert = body == tracer->scene->first_inverted;
     if (!invert)
-        trace_images(tracer->scene, body, lines, cells, pieces);
+        trace_copies(tracer->scene, body, lines, cells, part_spans);
     for (guint k = 0; invert && k < tracer->inverted->len; k++)
-        trace_images(tracer->scene, g_array_index(tracer->inverted, int, k), lines, cells, pieces);
-    g_array_sort(pieces, compare_spans);
+        trace_copies(tracer->scene, g_array_index(tracer->inverted, int, k), lines, cells,
+                     part_spans);
+    g_array_sort(part_spans, compare_spans);
     guint next = 0;
     for (int64_t line = lines->first; invert && line <= lines->last; line++)
         next = unite_line(tracer, lines, line, body, next);
-    while (next < pieces->len)
-        next = unite_line(tracer, lines, g_array_index(pieces, Span, next).line, body, next);
+    while (next < part_spans->len)
+        next =
+            unite_line(tracer, lines, g_array_index(part_spans, LineSpan, next).line, body, next);
 }

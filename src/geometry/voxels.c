@@ -13,25 +13,26 @@ enum { BLOCK_CELLS = 1 << 16 };
 /* A flat wall cuts five links of a cell, and an array may have twice the room that it uses. */
 enum { HITS_PER_CELL = 10 };
 
+/* A wall on one link of one fluid cell. */
 typedef struct {
     int place; /* of the cell in its block */
     float fraction;
     uint16_t body;
     uint8_t link;
     bool on_sheet;
-} Hit;
+} WallHit;
 
-/* A block is a run of whole rows of the box. */
+/* The state of the search for walls in one box. A block is a range of whole rows of the box. */
 typedef struct {
     const Scene *scene;
-    Mask mask;
+    BodyMask mask;
     PeriodicPieces around;
     int64_t rows, blocks;
     int block_rows, threads;
     GArray **hits; /* [threads][blocks]; NULL where there are none */
 } WallSearch;
 
-static void add_hit(const WallSearch *search, const int cell[3], Hit hit)
+static void add_hit(const WallSearch *search, const int cell[3], WallHit hit)
 {
     const Box *box = &search->mask.box;
     for (int axis = 0; axis < 3; axis++)
@@ -44,17 +45,18 @@ static void add_hit(const WallSearch *search, const int cell[3], Hit hit)
     hit.place = (int)(row % search->block_rows) * box->cells[0] + (cell[0] - box->first[0]);
     GArray **hits = &search->hits[omp_get_thread_num() * search->blocks + row / search->block_rows];
     if (!*hits)
-        *hits = g_array_new(FALSE, FALSE, sizeof(Hit));
+        *hits = g_array_new(FALSE, FALSE, sizeof(WallHit));
     g_array_append_val(*hits, hit);
 }
 
-/* In the steps that a float has just below 1, so that round-off decides no tie near 0 either. */
+/* Rounds a distance along a link to a multiple of 2^-24, a float's spacing just below 1. So walls
+ * that differ only by round-off tie near 0 as they do near 1. */
 static float to_fraction(double distance)
 {
     return (float)(floor(distance * 0x1p24 + 0.5) * 0x1p-24);
 }
 
-/* Adds the walls of every body on the lines through a tile in the direction of `link`. */
+/* Adds the walls of every body on the lines through a piece in the direction of `link`. */
 static void find_walls(const WallSearch *search, const PeriodicPiece *piece, int link,
                        Tracer *tracer)
 {
@@ -63,7 +65,7 @@ static void find_walls(const WallSearch *search, const PeriodicPiece *piece, int
         const int body = g_array_index(tracer->bodies, int, k);
         trace_body(tracer, body, &lines, &piece->cells);
         for (guint end = 0; end < 2 * tracer->spans->len; end++) {
-            const Span *span = &g_array_index(tracer->spans, Span, end / 2);
+            const LineSpan *span = &g_array_index(tracer->spans, LineSpan, end / 2);
             const double wall = end % 2 ? span->to : span->from;
             const int owner = span->body[end % 2];
             const bool on_sheet = span->part == SHEET && search->scene->bodies[owner].triangles;
@@ -74,10 +76,10 @@ static void find_walls(const WallSearch *search, const PeriodicPiece *piece, int
                 cell[lines.across] += (int)span->line + lines.slope * at;
                 cell[lines.normal] += (int)lines.layer;
                 add_hit(search, cell,
-                        (Hit){.fraction = to_fraction(fabs(wall - at)),
-                              .link = (uint8_t)(side ? link_opposite(link) : link),
-                              .body = (uint16_t)(owner + 1),
-                              .on_sheet = on_sheet});
+                        (WallHit){.fraction = to_fraction(fabs(wall - at)),
+                                  .link = (uint8_t)(side ? link_opposite(link) : link),
+                                  .body = (uint16_t)(owner + 1),
+                                  .on_sheet = on_sheet});
             }
         }
     }
@@ -93,7 +95,7 @@ static void search_layer(const WallSearch *search, int normal, int layer, Tracer
 }
 
 /* Marks the fluid cells of a row that have a link to a solid cell. */
-static void mark_shore(const Mask *mask, const int first[3], int *restrict marks)
+static void mark_beside_solid(const BodyMask *mask, const int first[3], int *restrict marks)
 {
     const int count = mask->box.cells[0];
     const uint16_t *own = mask_at(mask, first[0], first[1], first[2]), *neighbours[LINKS];
@@ -110,7 +112,7 @@ static void mark_shore(const Mask *mask, const int first[3], int *restrict marks
     }
 }
 
-static void keep_nearest(const Hit *hit, CutCell *cut)
+static void keep_nearest(const WallHit *hit, CutCell *cut)
 {
     float *fraction = &cut->fraction[hit->link];
     uint16_t *body = &cut->body[hit->link];
@@ -123,7 +125,7 @@ static void keep_nearest(const Hit *hit, CutCell *cut)
         cut->sheet_links |= (uint32_t)hit->on_sheet << hit->link;
 }
 
-static uint16_t body_behind(const Mask *mask, const CutCell *cut, int link)
+static uint16_t body_behind(const BodyMask *mask, const CutCell *cut, int link)
 {
     return *mask_at(mask, cut->cell[0] + link_velocity(link, 0),
                     cut->cell[1] + link_velocity(link, 1), cut->cell[2] + link_velocity(link, 2));
@@ -134,7 +136,8 @@ static bool is_image(const Scene *scene, uint16_t body)
     return body && scene->bodies[body - 1].image;
 }
 
-/* Voxels that share an edge let nothing through between them. */
+/* Returns the body, as in CutCell.body, that blocks a diagonal link which passes between two solid
+ * cells, if either is an image's voxel; otherwise zero. */
 static uint16_t body_pinching(const Scene *scene, const uint16_t behind[LINKS], int link)
 {
     const int plane = (link - XP_YP) / 4;
@@ -145,7 +148,7 @@ static uint16_t body_pinching(const Scene *scene, const uint16_t behind[LINKS], 
 
 /* An image's walls are half-way. A link to any other solid cell is cut too, even if round-off has
  * hidden the wall. */
-static void close_links(const Scene *scene, const Mask *mask, CutCell *cut)
+static void close_links(const Scene *scene, const BodyMask *mask, CutCell *cut)
 {
     uint16_t behind[LINKS];
     for (int link = 0; link < LINKS; link++) {
@@ -153,17 +156,17 @@ static void close_links(const Scene *scene, const Mask *mask, CutCell *cut)
         const uint16_t pinching =
             link < XP_YP || behind[link] ? 0 : body_pinching(scene, behind, link);
         if (pinching || is_image(scene, behind[link]) || (behind[link] && !cut->body[link]))
-            keep_nearest(&(Hit){.fraction = 0.5F,
-                                .link = (uint8_t)link,
-                                .body = MAX(pinching, behind[link])},
+            keep_nearest(&(WallHit){.fraction = 0.5F,
+                                    .link = (uint8_t)link,
+                                    .body = MAX(pinching, behind[link])},
                          cut);
     }
 }
 
-/* All threads' hits in a block, which the survey gives up. */
+/* Moves all threads' hits in a block into one array, which the caller frees. */
 static GArray *take_hits(const WallSearch *search, int64_t block)
 {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(Hit));
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(WallHit));
     for (int thread = 0; thread < search->threads; thread++) {
         g_autoptr(GArray) hits = g_steal_pointer(&search->hits[thread * search->blocks + block]);
         if (hits)
@@ -172,7 +175,8 @@ static GArray *take_hits(const WallSearch *search, int64_t block)
     return all;
 }
 
-/* `slots` has room for a block. It first marks the cut cells, then holds their places in `cuts`. */
+/* Sets `cuts` to the cut cells of one block. `slots` is work space of an int for each cell: it
+ * first marks the cut cells, then holds their indices in `cuts`. */
 static void gather_block(const WallSearch *search, int64_t block, int *slots, GArray *cuts)
 {
     const Box *box = &search->mask.box;
@@ -181,11 +185,11 @@ static void gather_block(const WallSearch *search, int64_t block, int *slots, GA
     const int rows = (int)MIN(search->block_rows, search->rows - first_row);
     for (int row = 0, first[3]; row < rows; row++) {
         box_cell(box, (first_row + row) * width, first);
-        mark_shore(&search->mask, first, slots + row * width);
+        mark_beside_solid(&search->mask, first, slots + row * width);
     }
     g_autoptr(GArray) hits = take_hits(search, block);
     for (guint i = 0; i < hits->len; i++)
-        slots[g_array_index(hits, Hit, i).place] = 1;
+        slots[g_array_index(hits, WallHit, i).place] = 1;
 
     g_array_set_size(cuts, 0);
     for (int place = 0; place < rows * width; place++)
@@ -196,7 +200,7 @@ static void gather_block(const WallSearch *search, int64_t block, int *slots, GA
             g_array_append_val(cuts, cut);
         }
     for (guint i = 0; i < hits->len; i++) {
-        const Hit *hit = &g_array_index(hits, Hit, i);
+        const WallHit *hit = &g_array_index(hits, WallHit, i);
         keep_nearest(hit, &g_array_index(cuts, CutCell, slots[hit->place]));
     }
     for (guint i = 0; i < cuts->len; i++)
@@ -225,7 +229,8 @@ static void find_cuts(const WallSearch *search, GArray *all)
     }
 }
 
-/* The cut cells are about those beside solid ones. GLib rounds their array up to a power of two. */
+/* Checks that the host has room for the cut cells, whose number is estimated by the fluid cells
+ * beside solid ones. GLib rounds their array up to a power of two. */
 static Error *check_memory(const WallSearch *search)
 {
     const Box *box = &search->mask.box;
@@ -237,7 +242,7 @@ static Error *check_memory(const WallSearch *search)
         for (int64_t row = 0; row < search->rows; row++) {
             int first[3];
             box_cell(box, row * box->cells[0], first);
-            mark_shore(&search->mask, first, marks);
+            mark_beside_solid(&search->mask, first, marks);
             for (int x = 0; x < box->cells[0]; x++)
                 count += marks[x];
         }
@@ -246,7 +251,7 @@ static Error *check_memory(const WallSearch *search)
     for (int index = 0; index < search->scene->count; index++)
         has_shapes |= !search->scene->bodies[index].image;
     const double cuts = exp2(ceil(log2((double)(count + 1) * sizeof(CutCell))));
-    const double hits = has_shapes ? (double)count * HITS_PER_CELL * sizeof(Hit) : 0;
+    const double hits = has_shapes ? (double)count * HITS_PER_CELL * sizeof(WallHit) : 0;
     return memory_check(cuts + hits, "use fewer cells or more machines",
                         "a list of %.0f cells beside walls", (double)count);
 }

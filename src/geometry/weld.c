@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* In tolerances. Few corners are then near enough to a side of their bin to look beyond it. */
+/* The side of a bin, in welding tolerances. Few corners are then so near to a side of their bin
+ * that the next bin must be searched too. */
 enum { BIN_WIDTH = 16 };
 
 /* A hash table of the vertices so far, by the cubic bin that they lie in. Its chains hold one more
@@ -47,7 +48,8 @@ static int find_or_add(Welder *welder, const double point[3])
         low[axis] = bin_of(welder, point[axis] - welder->tolerance);
         high[axis] = bin_of(welder, point[axis] + welder->tolerance);
     }
-    /* The earliest match, so that a repeated point gets the same vertex whatever came between. */
+    /* Takes the earliest match, so that a repeated point gets the same vertex whatever came
+     * between. */
     const int fresh = (int)welder->mesh->vertices->len;
     int found = fresh;
     for (bin[2] = low[2]; bin[2] <= high[2]; bin[2]++)
@@ -69,7 +71,7 @@ static int find_or_add(Welder *welder, const double point[3])
     return fresh;
 }
 
-/* With room for so many points, which become the vertices of `mesh`. */
+/* Returns a welder with room for `points` points, which become the vertices of `mesh`. */
 static Welder welder_new(Mesh *mesh, size_t points, double tolerance)
 {
     const int bits = (int)g_bit_storage(points / 3);
@@ -107,7 +109,8 @@ void mesh_weld_some(Mesh *mesh, const GArray *vertices, double tolerance)
 {
     Mesh distinct = {0};
     g_auto(Welder) welder = welder_new(&distinct, vertices->len, tolerance);
-    g_autofree int *first = g_new0(int, vertices->len); /* to find each of `distinct` */
+    g_autofree int *first =
+        g_new0(int, vertices->len); /* the mesh's index for each vertex of `distinct` */
     g_autofree int *shift = g_new0(int, mesh->vertices->len);
     for (guint i = 0; i < vertices->len; i++) {
         const int vertex = g_array_index(vertices, int, i), fresh = (int)distinct.vertices->len;

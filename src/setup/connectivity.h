@@ -4,5 +4,6 @@
 #include "lbm3d/setup/solids.h"
 
 /* Collective. Fills the regions that domain.fluid_at leaves out, or without it the pockets behind
- * sheets, and records `filled_cells` and `face_cells`. Refuses a sheet that divides the fluid. */
+ * sheets, and records the `filled_` counts and `face_cells`. Refuses a sheet that divides the
+ * fluid. */
 Error *connectivity_resolve(Solids *solids, const DomainOptions *domain, const Layout *layout);

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* The checksum is blind to smaller parts of a link than this, which another machine may round
- * differently. */
+/* The checksum rounds each wall's position to one of this many steps along its link, since another
+ * machine may round the last bits differently. */
 enum { FRACTION_STEPS = 1021 };
 
 Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
@@ -65,7 +65,8 @@ static void count_wall_cells(Solids *solids, const Box *whole)
     }
 }
 
-/* A body that an earlier one hides wholly has no cells either, but it is not misplaced. */
+/* Whether an earlier body may hide body `index` wholly. A hidden body has no cells, but it is not
+ * misplaced. */
 static bool is_overlapped(const Scene *scene, int index)
 {
     const Body *body = &scene->bodies[index];

@@ -9,7 +9,7 @@
 #include <math.h>
 
 static const double MAX_TAU = 2;
-static const double MIN_SMAGORINSKY = 0.1; /* that holds a flow at any Reynolds number */
+static const double MIN_SMAGORINSKY = 0.1; /* the least that is stable at any Reynolds number */
 
 static double cell_reynolds(const Plan *plan)
 {
@@ -30,7 +30,7 @@ static double max_cell_reynolds(const Plan *plan)
     return sliding ? 20 : plan->solids.scene.count ? 50 : 100;
 }
 
-/* LES does not hold TRT, whose odd parts it leaves almost undamped. */
+/* LES does not stabilise TRT, since it leaves TRT's odd moments almost undamped. */
 static bool is_under_resolved(const Plan *plan)
 {
     const SolverOptions *solver = &plan->options->solver;

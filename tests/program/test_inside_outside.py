@@ -145,7 +145,9 @@ def test_filled_ground_has_walls_at_the_periodic_faces_on_any_split(cpu):
 def test_ground_and_air_stay_apart_when_a_wall_divides_both(cpu):
     terrain = mesh(cpu, SHEET_TERRAINS["short"][0][0])
     wall = block([7, -1, -1], [9, 17, 17], "wall")
-    found = solid(cpu, scene(terrain, wall, fluid_at=[2, 8, 15], faces={"z_min": WALL, "z_max": WALL}))
+    found = solid(
+        cpu, scene(terrain, wall, fluid_at=[2, 8, 15], faces={"z_min": WALL, "z_max": WALL})
+    )
     assert found[slope(X, Y) > Z].all()
     assert not found[(slope(X, Y) < Z) & (X < 7)].any()
 

@@ -26,10 +26,10 @@ static inline BodyOptions cylinder(const double from[3], const double to[3], dou
 }
 
 /* A surface of revolution about the line y = z = 8, through points (x, radius). */
-static inline Faces *lathe(double (*outline)[2], int count)
+static inline StlFacets *lathe(double (*outline)[2], int count)
 {
     enum { SIDES = 32 };
-    Faces *faces = faces_new();
+    StlFacets *faces = stl_facets_new();
     for (int i = 0; i < (count - 1) * SIDES; i++) {
         double corners[4][3];
         for (int k = 0; k < 4; k++) {
@@ -43,7 +43,7 @@ static inline Faces *lathe(double (*outline)[2], int count)
     return faces;
 }
 
-static inline Faces *ball(void)
+static inline StlFacets *ball(void)
 {
     double outline[13][2];
     for (int i = 0; i <= 12; i++) {

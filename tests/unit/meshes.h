@@ -10,20 +10,20 @@
 
 typedef struct {
     float corner[3][3];
-} Face;
+} StlFacet;
 
-typedef GArray Faces;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Faces, g_array_unref)
+typedef GArray StlFacets;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StlFacets, g_array_unref)
 
-static inline Faces *faces_new(void)
+static inline StlFacets *stl_facets_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(Face));
+    return g_array_new(FALSE, FALSE, sizeof(StlFacet));
 }
 
-static inline void add_quad(Faces *faces, double corners[4][3])
+static inline void add_quad(StlFacets *faces, double corners[4][3])
 {
     for (int half = 0; half < 2; half++) {
-        Face face;
+        StlFacet face;
         for (int k = 0; k < 9; k++)
             face.corner[k / 3][k % 3] = (float)corners[(2 * half + k / 3) % 4][k % 3];
         g_array_append_val(faces, face);
@@ -31,7 +31,7 @@ static inline void add_quad(Faces *faces, double corners[4][3])
 }
 
 /* Opposite sides are wound the same way, so half of them point inwards. */
-static inline Faces *add_box(Faces *faces, const double min[3], const double max[3])
+static inline StlFacets *add_box(StlFacets *faces, const double min[3], const double max[3])
 {
     for (int side = 0; side < 6; side++) {
         const int normal = side / 2, u = (normal + 1) % 3, v = (normal + 2) % 3;
@@ -48,14 +48,14 @@ static inline Faces *add_box(Faces *faces, const double min[3], const double max
 
 #define XYZ(x, y, z) ((const double[3]){x, y, z})
 
-static inline GString *binary_stl(const Faces *faces, const char *title)
+static inline GString *binary_stl(const StlFacets *faces, const char *title)
 {
     GString *bytes = g_string_new(NULL);
     g_string_printf(bytes, "%-80s", title);
     g_string_append_len(bytes, (const char *)&faces->len, 4);
     for (guint i = 0; i < faces->len; i++) {
         g_string_append_len(bytes, (const char *)(float[]){NAN, NAN, NAN}, 12);
-        g_string_append_len(bytes, (const char *)&g_array_index(faces, Face, i), 36);
+        g_string_append_len(bytes, (const char *)&g_array_index(faces, StlFacet, i), 36);
         g_string_append(bytes, "\x1F\x7C");
     }
     return bytes;
@@ -84,7 +84,7 @@ static inline BodyOptions body_from_bytes(const char *bytes, size_t size)
     return (BodyOptions){.type = BODY_STL, .file = MESH_FILE, .scale = 1};
 }
 
-static inline BodyOptions body_from_faces(const Faces *faces)
+static inline BodyOptions body_from_faces(const StlFacets *faces)
 {
     g_autoptr(GString) bytes = binary_stl(faces, "");
     return body_from_bytes(bytes->str, bytes->len);

@@ -1,7 +1,7 @@
 /* The solid cells and cut links of shapes and meshes. */
 #include "bodies.h"
 
-static void assert_mesh(const Faces *faces, int solid, int open_edges)
+static void assert_mesh(const StlFacets *faces, int solid, int open_edges)
 {
     BodyOptions body = body_from_faces(faces);
     g_auto(Scene) scene = {0};
@@ -56,7 +56,7 @@ TEST(round_walls_are_where_links_first_meet_them)
 
 TEST(slanted_triangles_are_met_at_their_true_distance)
 {
-    g_autoptr(Faces) faces = faces_new();
+    g_autoptr(StlFacets) faces = stl_facets_new();
     add_quad(faces, (double[4][3]){
                         {-8, -8, 0.3125}, {24, -8, 8.3125}, {24, 24, 20.3125}, {-8, 24, 12.3125}});
     g_auto(Voxels) voxels = checked(CLOSED, body_from_faces(faces));
@@ -80,7 +80,8 @@ TEST(slanted_triangles_are_met_at_their_true_distance)
 
 TEST(a_box_and_its_mesh_hold_the_centres_from_min_to_before_max)
 {
-    g_autoptr(Faces) faces = add_box(faces_new(), XYZ(2.5, 3.5, 4.5), XYZ(9.5, 9.5, 9.500001));
+    g_autoptr(StlFacets) faces =
+        add_box(stl_facets_new(), XYZ(2.5, 3.5, 4.5), XYZ(9.5, 9.5, 9.500001));
     assert_mesh(faces, 7 * 6 * 5, 0);
     const BodyOptions body = box(XYZ(2.5, 3.5, 4.5), XYZ(9.5, 9.5, 9.5));
     assert_alike(CLOSED, body_from_faces(faces), body);
@@ -112,7 +113,7 @@ static int terrain_height(int x, int y)
 
 TEST(a_terrain_with_vertices_on_centres_has_the_exact_count)
 {
-    g_autoptr(Faces) faces = faces_new();
+    g_autoptr(StlFacets) faces = stl_facets_new();
     int expected = 0;
     for (int i = 0; i < 2 * 13 * 13; i++) {
         const int x = 1 + i % 13, y = 1 + i / 13 % 13, top = i / (13 * 13);
@@ -130,22 +131,22 @@ TEST(a_terrain_with_vertices_on_centres_has_the_exact_count)
 
 TEST(a_flawed_mesh_keeps_its_volume)
 {
-    g_autoptr(Faces) faces = ball();
+    g_autoptr(StlFacets) faces = ball();
     g_auto(Voxels) whole = checked(CLOSED, body_from_faces(faces));
     const int volume = solid_count(&whole);
     assert_near(volume / (4 * G_PI / 3 * pow(6.3, 3)), 0.98, 0.02);
 
-    const Face face = g_array_index(faces, Face, 400);
+    const StlFacet face = g_array_index(faces, StlFacet, 400);
     assert_mesh(g_array_remove_index(faces, 400), volume, 3);
     assert_mesh(g_array_prepend_val(faces, face), volume, 0);
     assert_mesh(g_array_prepend_val(faces, face), volume, 3);
     g_array_remove_index(faces, 0);
     for (guint i = 0; i < faces->len; i += 2) {
-        float *x = g_array_index(faces, Face, i).corner[i % 3];
+        float *x = g_array_index(faces, StlFacet, i).corner[i % 3];
         x[1] = nextafterf(x[1], 100);
     }
     assert_mesh(faces, volume, 0);
-    g_autoptr(Faces) again = ball();
+    g_autoptr(StlFacets) again = ball();
     assert_mesh(g_array_append_vals(faces, again->data, again->len), volume, 0);
 }
 
@@ -162,14 +163,14 @@ TEST(the_parts_of_a_mesh_unite)
         {{4, 4, 4}, {6, 6, 6}, 0},           /* nested */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        g_autoptr(Faces) faces = add_box(faces_new(), XYZ(2, 2, 2), XYZ(8, 8, 8));
+        g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(2, 2, 2), XYZ(8, 8, 8));
         assert_mesh(add_box(faces, others[i].min, others[i].max), 216 + others[i].added, 0);
     }
 }
 
 TEST(parts_that_touch_leave_no_wall_between_them)
 {
-    g_autoptr(Faces) faces = faces_new();
+    g_autoptr(StlFacets) faces = stl_facets_new();
     for (int i = 0, at[3]; i < 27; i++) {
         box_cell(&(Box){{2, 2, 2}, {3, 3, 3}, {4, 4, 4}}, i, at);
         add_box(faces, XYZ(at[0], at[1], at[2]), XYZ(at[0] + 4, at[1] + 4, at[2] + 4));
@@ -207,7 +208,7 @@ TEST(a_thin_plate_blocks_a_duct)
         const Space duct = {.cells = {16, 6, 4}, .periodic = {false, false, i % 2}};
         const int kind = i / 2 % 3;
         const double half = kind == 0 ? 0.15 : 0, x = places[i / 6 % 5];
-        g_autoptr(Faces) faces = add_box(faces_new(), XYZ(-half, -9, 0), XYZ(half, 9, 4));
+        g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(-half, -9, 0), XYZ(half, 9, 4));
         if (kind == 2) /* one side, of a box with no thickness */
             g_array_set_size(faces, 2);
         BodyOptions plate = body_from_faces(faces);

@@ -29,7 +29,7 @@ TEST(caps_in_the_faces_of_the_domain_are_no_walls)
         Voxels longer;
         for (int k = 0; k < 2; k++) {
             const double from = k ? 5e-4 : -50, to = k ? length - 5e-4 : 50;
-            g_autoptr(Faces) faces =
+            g_autoptr(StlFacets) faces =
                 lathe((double[][2]){{from, 0}, {from, 6.3}, {to, 6.3}, {to, 0}}, 4);
             bodies[k] =
                 i & 4 ? body_from_faces(faces) : cylinder(XYZ(from, 8, 8), XYZ(to, 8, 8), 6.3);
@@ -45,7 +45,7 @@ TEST(caps_in_the_faces_of_the_domain_are_no_walls)
 
 TEST(a_sheet_in_a_face_is_no_wall)
 {
-    g_autoptr(Faces) faces = add_box(faces_new(), XYZ(4, 4, 4), XYZ(8, 8, 8));
+    g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(4, 4, 4), XYZ(8, 8, 8));
     add_quad(faces, (double[4][3]){{0, 0, 0}, {16, 0, 0}, {16, 16, 0}, {0, 16, 0}});
     assert_alike(PERIODIC, body_from_faces(faces), box(XYZ(4, 4, 4), XYZ(8, 8, 8)));
 }
@@ -64,7 +64,7 @@ TEST(a_clipped_solid_is_a_wall_across_a_periodic_face)
 
 TEST(a_wrapped_body_is_the_same_body_moved)
 {
-    g_autoptr(Faces) faces = ball();
+    g_autoptr(StlFacets) faces = ball();
     BodyOptions bodies[] = {sphere(XYZ(8.1, 7.7, 8.3), 5), body_from_faces(faces)};
     const int shift[3] = {7, -8, 16 * 5 + 9};
     for (int k = 0; k < 4; k++) {
@@ -113,7 +113,7 @@ static void assert_part_of(const Voxels *whole, const Scene *scene, const Box *p
 TEST(any_box_and_any_thread_count_give_the_same_bits)
 {
     const int threads = omp_get_max_threads();
-    g_autoptr(Faces) faces = ball();
+    g_autoptr(StlFacets) faces = ball();
     add_quad(faces, (double[4][3]){{0, 0, 1}, {20, 0, 3}, {20, 9, 17}, {0, 9, 15}});
     BodyOptions bodies[] = {body_from_faces(faces), cylinder(XYZ(-9, 1, 2), XYZ(50, 30, 19), 0.4),
                             box(XYZ(40, -2, 30), XYZ(50, 3.5, 30.3)), sphere(XYZ(20, 22, 19), 29)};
@@ -168,7 +168,7 @@ TEST(a_bad_body_is_refused_by_its_setting)
     body.wrap = true;
     assert_refused(PERIODIC, body, "geometry.[0]", "wraps");
 
-    g_autoptr(Faces) faces = add_box(faces_new(), XYZ(4, 4, 4), XYZ(8, 8, 8));
+    g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(4, 4, 4), XYZ(8, 8, 8));
     body = body_from_faces(g_array_set_size(faces, 2));
     body.invert = true;
     assert_refused(CLOSED, body, "geometry.[0].invert", "no inside");

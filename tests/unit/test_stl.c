@@ -5,19 +5,19 @@
 static const Space SPACE = {.cells = {8, 8, 8}};
 static const char *const FILE_KEY = "geometry.[0].file";
 
-static Faces *cube(void)
+static StlFacets *cube(void)
 {
-    return add_box(faces_new(), XYZ(1.25, 1.25, 1.25), XYZ(6.5, 6.5, 6.5));
+    return add_box(stl_facets_new(), XYZ(1.25, 1.25, 1.25), XYZ(6.5, 6.5, 6.5));
 }
 
 static GString *ascii_cube(void)
 {
-    g_autoptr(Faces) faces = cube();
+    g_autoptr(StlFacets) faces = cube();
     GString *text = g_string_new("solid cube\n");
     for (guint i = 0; i < faces->len; i++) {
         g_string_append(text, " facet normal 0 0 0\n  outer loop\n");
         for (int k = 0; k < 3; k++) {
-            const float *x = g_array_index(faces, Face, i).corner[k];
+            const float *x = g_array_index(faces, StlFacet, i).corner[k];
             g_string_append_printf(text, "   vertex %.2e %.2e %.2e\n", x[0], x[1], x[2]);
         }
         g_string_append(text, "  endloop\n endfacet\n");
@@ -27,7 +27,7 @@ static GString *ascii_cube(void)
 
 static GString *binary_cube(const char *title)
 {
-    g_autoptr(Faces) faces = cube();
+    g_autoptr(StlFacets) faces = cube();
     return binary_stl(faces, title);
 }
 
@@ -133,7 +133,7 @@ TEST(what_is_not_a_file_is_refused)
 
 TEST(a_mesh_in_other_units_is_refused_with_both_boxes)
 {
-    g_autoptr(Faces) faces = add_box(faces_new(), XYZ(1, 1, 1), XYZ(5, 5, 5));
+    g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(1, 1, 1), XYZ(5, 5, 5));
     BodyOptions body = body_from_faces(faces);
     body.scale = 1000;
     assert_refused(
@@ -158,7 +158,7 @@ TEST(a_mesh_in_other_units_is_refused_with_both_boxes)
 
 TEST(a_mesh_is_scaled_then_turned_about_x_y_and_z_then_moved)
 {
-    g_autoptr(Faces) faces = add_box(faces_new(), XYZ(0, 0, 0), XYZ(1, 2, 3));
+    g_autoptr(StlFacets) faces = add_box(stl_facets_new(), XYZ(0, 0, 0), XYZ(1, 2, 3));
     BodyOptions mesh = body_from_faces(faces);
     mesh.scale = 2;
     memcpy(mesh.rotate, XYZ(90, 90, 180), sizeof mesh.rotate);

@@ -6,12 +6,13 @@
 
 typedef enum { BODY_SPHERE, BODY_BOX, BODY_CYLINDER, BODY_STL, BODY_VOXELS } BodyType;
 
+/* Voxel values of a segmented image. */
 typedef struct {
     int64_t *values;
     int count;
 } LabelList;
 
-/* `cells` is zeros for all the rest. */
+/* The part of an image that is used, in voxels. Zeros in `cells` take everything from `from` on. */
 typedef struct {
     int64_t from[3], cells[3];
 } CropOptions;
@@ -26,6 +27,7 @@ typedef struct {
     CropOptions crop;
 } ImageOptions;
 
+/* One entry of the case's geometry list, with lengths in the user's units. */
 typedef struct {
     const char *name;
     BodyType type;

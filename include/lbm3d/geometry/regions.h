@@ -1,10 +1,12 @@
 /* The connected components of the fluid, over all ranks. Cells are connected by every link that no
- * wall cuts, so nothing flows from one region to another. */
+ * wall cuts, except that a periodic face does not connect the two sides of a sheet whose body is
+ * not wrapped. A sheet is a mesh surface without thickness. */
 #pragma once
 
 #include "lbm3d/geometry/voxels.h"
 #include "lbm3d/grid/layout.h"
 
+/* One connected component. */
 typedef struct {
     double cells;
     unsigned faces;    /* the mask of the domain's faces that its cells lie on */
@@ -17,30 +19,35 @@ typedef struct {
     int64_t start; /* the first cell's place in a dense array of the domain */
     int cells;
     int region;
-    uint32_t cut_links;
-    uint32_t sheet_links : LINKS;
-    bool sheet_wraps : 1;
+    uint32_t cut_links;           /* the mask of the links that a wall cuts */
+    uint32_t sheet_links : LINKS; /* as in CutCell */
+    bool sheet_wraps : 1;         /* one of those sheets continues through periodic faces */
 } CellRun;
 
 typedef struct {
     Region *all; /* the same on every rank, but in an order that depends on the split */
     int count;
-    CellRun *runs; /* this rank's, in order */
+    CellRun *runs; /* this rank's, in the order of their starts */
     int64_t run_count;
 } Regions;
 
-/* Collective. `voxels` are those of the rank's own cells. After a failure the regions must still be
- * cleared. */
+/* Collective. Finds the regions of a scene's fluid, given the voxels of this rank's cells. The
+ * caller clears `regions`, after a failure too. */
 Error *regions_find(const Scene *scene, const Voxels *voxels, const Layout *layout,
                     Regions *regions);
+
+/* Frees the arrays of `regions`, and leaves it empty. */
 void regions_clear(Regions *regions);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Regions, regions_clear)
 
-/* Collective. The index of the region that holds a cell of the domain; -1 if the cell is solid. */
+/* Collective. Returns the index of the region that holds a cell of the domain; -1 if the cell is
+ * solid. */
 int regions_at(const Regions *regions, const Layout *layout, const int cell[3]);
 
-/* Makes the cells of each region with `filled[index]` solid, as part of the body that bounds it. */
+/* Collective. Makes each region with `filled[index]` solid in `voxels`, and cuts the links that
+ * lead into it. Its cells go to the body whose sheet hides it from the kept fluid, or else to
+ * Region.body. */
 void regions_fill(Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels);
 
-/* How many cells of a run lie on one face of the domain. */
+/* Returns how many cells of a run lie on one face of the domain `whole`. */
 int cell_run_on_face(const CellRun *run, const Box *whole, int face);

@@ -1,5 +1,5 @@
-/* A scene on the cells of one rank: which are solid, and where walls cut the links of the rest.
- * What a cell gets does not depend on the box that it is asked for in. */
+/* A scene on the cells of one rank: which are solid, and where walls cut the links of the rest. A
+ * cell's result does not depend on how the domain is split among ranks. */
 #pragma once
 
 #include "lbm3d/base/box.h"
@@ -14,7 +14,7 @@ typedef struct {
     int cell[3];
     float fraction[LINKS]; /* of the link's length, from this cell to the wall; from 0 to 1 */
     uint16_t body[LINKS];  /* one more than the index of the wall's body; zero for no wall */
-    uint32_t sheet_links;  /* the mask of the links that a mesh without thickness cuts */
+    uint32_t sheet_links;  /* the mask of the links whose nearest wall has no thickness */
 } CutCell;
 
 typedef struct {
@@ -25,9 +25,13 @@ typedef struct {
     GArray *cuts; /* of CutCell, in the order of `body` */
 } Voxels;
 
-/* Uses all of the rank's threads. The box is not strided. After a failure the result must still be
- * cleared. */
+/* Finds the solid cells and cut links in `box`, which must not be strided, on all of the rank's
+ * threads. The caller clears `voxels`, after a failure too. */
 Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels);
+
+/* Whether a mesh surface without thickness cuts any link of these cells. */
 bool voxels_have_sheets(const Voxels *voxels);
+
+/* Frees the arrays of `voxels`. */
 void voxels_clear(Voxels *voxels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Voxels, voxels_clear)

@@ -5,10 +5,11 @@
 
 typedef struct {
     bool is_inlet;
-    unsigned outlets;    /* the mask of those that it reaches */
-    double sealed_cells; /* of its fluid cells, those that reach none */
+    unsigned outlets;    /* the mask of the outlet faces that the inlet's fluid reaches */
+    double sealed_cells; /* the inlet's fluid cells that reach no outlet */
 } InletReach;
 
-/* An inlet is a velocity face with a net inflow, or a pressure face that drives the fluid towards
- * another face. No face of a coarse plan is one. */
+/* Returns whether a face is an inlet, and which outlets it reaches. An inlet is a velocity face
+ * with a net inflow, or a pressure face that drives the fluid towards another face. A coarse plan
+ * has no inlets. */
 InletReach inlet_reach(const Plan *plan, int face);

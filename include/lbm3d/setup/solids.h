@@ -8,26 +8,33 @@ typedef struct {
     Scene scene;
     Voxels voxels; /* this rank's; empty if there are no bodies, and until solids_voxelise */
 
-    /* The rest is of the whole domain, and the same however that is split. */
-    double *solid_cells, *wall_cells; /* of each body; the second are fluid cells beside it */
+    /* The members below are of the whole domain, and the same however it is split. */
+    double *solid_cells; /* of each body */
+    double *wall_cells;  /* for each body, the fluid cells with a link that it cuts */
     double fluid_cells;
     double filled_cells; /* made solid because they are cut off from the fluid that is kept */
     /* For each body, the links of filled cells that it cut, and those that its sheets cut. */
     double *filled_links, *filled_sheet_links;
-    /* Of an open face, the fluid cells by the mask of the faces that they are connected to. */
+    /* face_cells[face][mask] counts the fluid cells on a velocity or pressure face whose region
+     * touches just the faces in `mask`. */
     double face_cells[FACES][1 << FACES];
     double wetted_area; /* an estimate, in faces of a cell */
     uint64_t checksum;  /* of the cells and the cuts; zero without bodies */
 } Solids;
 
-/* Both are collective. After a failure the solids must still be cleared. */
+/* Collective. Reads and places the bodies. `options` must outlive `solids`, which the caller
+ * clears, after a failure too. */
 Error *solids_load(const GeometryOptions *options, const Domain *domain, const SceneSite *site,
                    const Layout *layout, Solids *solids);
+
+/* Collective. Finds the solid cells and cut links of the loaded bodies, fills the fluid that is
+ * shut off, and counts the result. Refuses a body that touches no cell or leaves no fluid. */
 Error *solids_voxelise(Solids *solids, const DomainOptions *domain, const Layout *layout);
 
+/* Frees the scene, the voxels and the counts of `solids`. */
 void solids_clear(Solids *solids);
 
-/* For one of this rank's cells. */
+/* Whether a cell of this rank, given by its indices in the domain, is solid. */
 static inline bool solids_hold(const Solids *solids, const int cell[3])
 {
     return solids->voxels.body && solids->voxels.body[box_index(&solids->voxels.box, cell)];

@@ -15,11 +15,11 @@ typedef struct {
     double time_step;
     const char *step_reason; /* the setting or the limit that fixed it */
     double tau;
-    bool tau_is_free; /* the answer does not depend on it */
+    bool tau_is_free; /* the result does not depend on tau, as in Stokes flow with TRT */
     SampleScale scale;
 
-    double speed;             /* the flow's typical one; zero if none is known */
-    double lattice_speed;     /* the same in cells a step */
+    double speed;             /* the flow's typical speed; zero if none is known */
+    double lattice_speed;     /* `speed` in cells a step */
     double density_variation; /* an estimate, as a fraction of the density */
 } Units;
 
@@ -29,10 +29,12 @@ typedef struct {
     double time_step, pressure_offset;
 } KeptUnits;
 
-/* `kept` is NULL for a run from the start. */
+/* Chooses the time step, and fills in the conversions that follow from it. `scales` is in the
+ * user's units. `kept` is NULL unless the run restarts from a checkpoint. */
 Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units);
 
+/* Returns the Mach number of the flow's typical speed on the lattice. */
 static inline double units_mach(const Units *units)
 {
     return units->lattice_speed / SOUND_SPEED;
