@@ -1,26 +1,25 @@
-/* A hole is closed by a lid. The outer rim of a height map is closed by a skirt instead, which
+/* A hole is closed by a cap. The outer rim of a height map is closed by a skirt instead, which
  * encloses the ground down to below the domain. */
 #include "holes.h"
 
 #include "lbm3d/base/vector.h"
 
-/* A part is a sheet if lids for its holes would add more than this to its area. A tetrahedron that
+/* A part is a sheet if caps for its holes would add more than this to its area. A tetrahedron that
  * lacks a face needs 1/3, and a hemisphere 1/2. */
-static const double MAX_LID_AREA = 0.35;
+static const double MAX_CAP_AREA = 0.35;
 
-enum { UP = 2 };
-
+/* The loop of open edges round one hole. */
 typedef struct {
     const OpenEdge *edges;
     int count;
     Vertex middle;
-    bool surrounds[3]; /* the domain, as seen along each axis */
+    bool surrounds[3]; /* whether the rim runs round the domain, as seen along each axis */
 } Rim;
 
 typedef struct {
-    double area, lid_area; /* the second leaves out what is closed outside the domain */
+    double area, cap_area; /* cap_area leaves out skirts, and holes that the domain's faces close */
     double low, high;      /* along the vertical */
-    int outer_rims;        /* that surround the domain as seen from above */
+    int outer_rims;        /* the rims that surround the domain as seen from above */
 } PartMeasures;
 
 static const double *rim_point(const Mesh *mesh, const Rim *rim, int edge, int end)
@@ -68,7 +67,8 @@ static bool enters_outline(const int cells[3], int u, int v, const double a[3], 
     return on_left % 4 != 0;
 }
 
-/* A ray from within the domain's outline crosses a rim round it an odd number of times. */
+/* Whether a rim runs round the domain, as seen along an axis. If so, a ray from the first cell
+ * crosses the rim an odd number of times. */
 static bool rim_surrounds(const Mesh *mesh, const Rim *rim, const int cells[3], int axis)
 {
     const int u = (axis + 1) % 3, v = (axis + 2) % 3;
@@ -77,13 +77,14 @@ static bool rim_surrounds(const Mesh *mesh, const Rim *rim, const int cells[3], 
         const double *a = rim_point(mesh, rim, i, 0), *b = rim_point(mesh, rim, i, 1);
         if (enters_outline(cells, u, v, a, b))
             return false;
-        odd ^= (a[v] > 0) != (b[v] > 0) && a[u] + a[v] / (a[v] - b[v]) * (b[u] - a[u]) > 0;
+        odd ^= segment_crosses_ray(a, b, (const double[3]){0}, axis);
     }
     return odd;
 }
 
-/* Whether the faces of the domain close a hole, as the floor does a building's. Not so for a solid
- * whose surface divides the domain, or leads from an open face: it may be meant as a thin wall. */
+/* Whether the faces of the domain close a hole, as the floor closes a building. Unless the mesh is
+ * inverted, a rim round the domain or in a velocity or pressure face is not closed so, since its
+ * surface may be meant as a thin wall. */
 static bool faces_close(const Mesh *mesh, const Rim *rim, const Surroundings *around)
 {
     if (!around->inverted && (rim->surrounds[0] || rim->surrounds[1] || rim->surrounds[2]))
@@ -97,7 +98,7 @@ static bool faces_close(const Mesh *mesh, const Rim *rim, const Surroundings *ar
     return true;
 }
 
-static double lid_area(const Mesh *mesh, const Rim *rim)
+static double cap_area(const Mesh *mesh, const Rim *rim)
 {
     double area = 0;
     for (int i = 0; i < rim->count; i++) {
@@ -120,8 +121,8 @@ static void add_triangle(Mesh *mesh, const Rim *rim, int a, int b, int c)
     g_array_append_val(mesh->triangles, triangle);
 }
 
-/* Adds a fan of triangles from the middle of a rim. */
-static Hole add_lid(Mesh *mesh, const Rim *rim)
+/* Caps a hole with a fan of triangles from the middle of its rim. */
+static Hole add_cap(Mesh *mesh, const Rim *rim)
 {
     const double *middle = rim->middle.x;
     const int hub = add_vertex(mesh, rim->middle);
@@ -135,9 +136,10 @@ static Hole add_lid(Mesh *mesh, const Rim *rim)
     return hole;
 }
 
-/* Adds walls from a rim down to `depth`, and a floor there. */
-static void add_skirt(Mesh *mesh, const Rim *rim, double depth)
+/* Adds walls from the rim of a height map down to below the domain, and a flat base there. */
+static void add_skirt(Mesh *mesh, const Rim *rim, const PartMeasures *part, const int cells[3])
 {
+    const double depth = fmin(part->low, 0) - 1.25;
     const int hub = add_vertex(mesh, (Vertex){{rim->middle.x[0], rim->middle.x[1], depth}});
     for (int i = 0; i < rim->count; i++) {
         const int *top = rim->edges[i].ends;
@@ -150,6 +152,11 @@ static void add_skirt(Mesh *mesh, const Rim *rim, double depth)
         add_triangle(mesh, rim, top[0], foot[1], foot[0]);
         add_triangle(mesh, rim, foot[0], foot[1], hub);
     }
+    const Skirt skirt = {rim->edges->part, hub, (int)mesh->vertices->len,
+                         fmax(part->high, cells[UP]) + 1.25};
+    if (!mesh->skirts)
+        mesh->skirts = g_array_new(FALSE, FALSE, sizeof(Skirt));
+    g_array_append_val(mesh->skirts, skirt);
 }
 
 static int compare_holes(const void *left, const void *right)
@@ -176,7 +183,7 @@ static GArray *find_rims(const Mesh *mesh, GArray *open, const int cells[3])
     return rims;
 }
 
-/* Indexed by Triangle.part. The caller frees the result. */
+/* Returns the measures of each part, indexed by Triangle.part. The caller frees the array. */
 static PartMeasures *measure_parts(const Mesh *mesh, const GArray *rims)
 {
     PartMeasures *parts = g_new0(PartMeasures, mesh->triangles->len);
@@ -204,7 +211,7 @@ static bool bounds_height_map(const Rim *rim, const PartMeasures *part, const Su
 
 static bool is_sheet(const PartMeasures *part)
 {
-    return part->lid_area > MAX_LID_AREA * part->area;
+    return part->cap_area > MAX_CAP_AREA * part->area;
 }
 
 void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws *flaws)
@@ -214,10 +221,8 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
     for (guint i = 0; i < rims->len; i++) {
         const Rim *rim = &g_array_index(rims, Rim, i);
         PartMeasures *part = &parts[rim->edges->part];
-        if (bounds_height_map(rim, part, around))
-            part->lid_area += around->has_fluid_point ? INFINITY : 0;
-        else if (!faces_close(mesh, rim, around))
-            part->lid_area += lid_area(mesh, rim);
+        if (!bounds_height_map(rim, part, around) && !faces_close(mesh, rim, around))
+            part->cap_area += cap_area(mesh, rim);
     }
     for (int i = 0; i < (int)mesh->triangles->len; i++)
         if (is_sheet(&parts[mesh_triangle(mesh, i)->part])) {
@@ -231,11 +236,11 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
         if (is_sheet(part))
             continue;
         if (bounds_height_map(rim, part, around)) {
-            add_skirt(mesh, rim, fmin(part->low, 0) - 1.25);
+            add_skirt(mesh, rim, part, around->cells);
             flaws->height_maps++;
             flaws->open_edges -= MIN(rim->count, flaws->open_edges);
         } else {
-            const Hole hole = add_lid(mesh, rim);
+            const Hole hole = add_cap(mesh, rim);
             g_array_append_val(flaws->holes, hole);
         }
     }
