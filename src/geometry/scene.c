@@ -147,6 +147,15 @@ void scene_orient_height_maps(Scene *scene, const double fluid_point[3])
         body->flaws.ceilings = shape_raise_skirts(&scene->domain, fluid_point, body->shape);
 }
 
+bool scene_has_obstacle(const Scene *scene)
+{
+    for (const Body *body = scene->bodies; body < scene->bodies + scene->count; body++)
+        if (!body->options->invert || body->image || body->flaws.obstacles ||
+            body->flaws.sheet_triangles)
+            return true;
+    return false;
+}
+
 void scene_clear(Scene *scene)
 {
     for (int index = 0; index < scene->count; index++) {

@@ -90,6 +90,7 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
     TRY(initial_measure_scales(plan, &scales));
     measure_pressure_faces(plan, &scales);
     scales.preferred_tau = preferred_tau;
+    scales.has_obstacle = scene_has_obstacle(&plan->solids.scene);
     const double span =
         time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
     TRY(choose_units(plan, scales, span, kept));

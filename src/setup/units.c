@@ -19,15 +19,6 @@ static double step_for_tau(double tau, double spacing, double viscosity)
     return (tau - 0.5) / 3 * spacing / viscosity * spacing;
 }
 
-/* A body that stands in the flow bears the force's head along a periodic axis too. */
-static bool has_obstacle(const GeometryOptions *geometry)
-{
-    for (int i = 0; i < geometry->count; i++)
-        if (!geometry->bodies[i].invert)
-            return true;
-    return false;
-}
-
 /* The pressure difference over density to expect in the box: the largest of the dynamic pressure
  * with the friction, the head of the body force, and the range prescribed. */
 static double pressure_estimate(const FlowOptions *options, const Domain *domain,
@@ -36,7 +27,7 @@ static double pressure_estimate(const FlowOptions *options, const Domain *domain
     const double range = scales->highest_pressure - scales->lowest_pressure;
     double head = 0;
     for (int axis = 0; axis < 3; axis++)
-        if (!faces_periodic(options->faces, axis) || has_obstacle(&options->geometry))
+        if (!faces_periodic(options->faces, axis) || scales->has_obstacle)
             head += fabs(options->fluid.acceleration[axis]) * domain_side(domain, axis);
     return fmax(fmax(speed * speed / 2 + scales->friction, head), range / options->fluid.density);
 }

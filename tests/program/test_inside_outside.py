@@ -266,6 +266,22 @@ def test_a_shell_within_an_inverted_mesh_is_an_obstacle(cpu, kind):
     assert_same_flow(cpu, [mesh(cpu, *SHELLS[kind], PIPE, invert=True)], control)
 
 
+def test_an_obstacle_shortens_the_time_step_however_it_is_given(cpu):
+    def time_step(*bodies):
+        case = scene(*bodies, faces={}) | {"solver": {}, "reference": {"velocity": 0.01}}
+        case["fluid"]["acceleration"] = [0.01, 0, 0]
+        return cpu.run(case).summary["time_step"]
+
+    ball, plate = globe(3.3, 8) + 8, cuboid([8, 5, 5], [9, 11, 11])[:2]
+    pipe = mesh(cpu, PIPE, name="pipe", invert=True)
+    limited = time_step(pipe, mesh(cpu, ball))
+    assert_close(limited, np.sqrt(0.01 / (3 * 0.01 * 16)), relative=1e-12)
+    assert time_step(pipe) > 10 * limited
+    assert time_step(mesh(cpu, PIPE, ball, invert=True)) == limited
+    assert time_step(mesh(cpu, PIPE, plate, invert=True)) == limited
+    assert time_step(scan(cpu.folder, X > 4, invert=True)) == limited
+
+
 def test_parts_of_an_inverted_mesh_that_only_overlap_or_repeat_are_fluid(cpu):
     parts = tube(7.2, -2, 14, capped=True), tube(7.2, 12, 40, capped=True), PIPE, PIPE
     pipe = mesh(cpu, PIPE, name="pipe", invert=True)

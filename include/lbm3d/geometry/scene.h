@@ -71,6 +71,9 @@ static inline Error *scene_load(const GeometryOptions *options, const Domain *do
  * point is in the user's units. Call this at most once, before voxels_build(). */
 void scene_orient_height_maps(Scene *scene, const double fluid_point[3]);
 
+/* Whether any solid stands in the fluid, besides the walls of inverted shapes that contain it. */
+bool scene_has_obstacle(const Scene *scene);
+
 /* Frees the bodies of a scene, and leaves it empty. */
 void scene_clear(Scene *scene);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)

@@ -9,6 +9,8 @@ typedef struct {
     double lowest_pressure, highest_pressure, pressure_offset;
     double friction;      /* the pressure over density that it takes to drive the inflow */
     double preferred_tau; /* see plan_units */
+    bool has_obstacle;    /* a solid stands in the flow, and bears the force's head along a periodic
+                             axis */
 } FlowScales;
 
 typedef struct {
