@@ -8,6 +8,7 @@ enum { CHECKPOINT_CHECKSUMS = 1, CHECKPOINT_ATTRIBUTES = 29 };
 /* Lists the header's attributes, which point into it. The first is the version. */
 void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_ATTRIBUTES]);
 
+/* The scheme that the header's collision model belongs to, which sets what a cell stores. */
 static inline Scheme checkpoint_scheme(const CheckpointHeader *header)
 {
     return collision_scheme((CollisionModel)header->collision);

@@ -1,7 +1,8 @@
 /* The fluid as runs of cells along x, and the links between runs. */
 #pragma once
 
-#include "lbm3d/geometry/regions.h"
+#include "lbm3d/geometry/cell_run.h"
+#include "lbm3d/grid/layout.h"
 
 /* An array of runs, in the order of their starts. */
 typedef struct {

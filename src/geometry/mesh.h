@@ -6,7 +6,8 @@
 #include "lines.h"
 #include "mesh_file.h"
 
-#include "lbm3d/geometry/scene.h"
+#include "lbm3d/geometry/mesh_flaws.h"
+#include "lbm3d/grid/layout.h"
 
 typedef struct {
     double x[3];

@@ -1,5 +1,6 @@
 /* Each rank unites its own runs of cells. Then the ranks exchange which of their sets meet across
  * their borders, and every rank unites those in the same way. */
+#include "lbm3d/geometry/regions.h"
 #include "cell_runs.h"
 #include "sets.h"
 

@@ -1,5 +1,6 @@
 /* Turns regions of fluid into solid. */
 #include "cell_runs.h"
+#include "lbm3d/geometry/regions.h"
 #include "lines.h"
 
 /* The runs that hold the cells of this rank and their neighbours on other ranks. */

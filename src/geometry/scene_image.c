@@ -1,6 +1,7 @@
 /* The bodies of a scene that are images. */
 #include "image.h"
 #include "scene_bodies.h"
+#include "setting_key.h"
 
 #include <inttypes.h>
 

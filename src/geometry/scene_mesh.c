@@ -1,6 +1,7 @@
 /* The bodies of a scene that are mesh files. */
 #include "memory_check.h"
 #include "scene_bodies.h"
+#include "setting_key.h"
 #include "shape.h"
 
 #include "lbm3d/base/vector.h"

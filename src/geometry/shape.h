@@ -5,7 +5,8 @@
 #include "mesh.h"
 #include "round.h"
 
-#include "lbm3d/geometry/scene.h"
+#include "lbm3d/geometry/mesh_flaws.h"
+#include "lbm3d/grid/domain.h"
 
 /* In cells. A surface this near to a face of the domain lies in it, and parts this near touch. */
 #define SHAPE_CONTACT 1e-3

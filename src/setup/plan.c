@@ -1,6 +1,7 @@
 #include "lbm3d/setup/plan.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/setup/solids_build.h"
 
 #include <string.h>
 

@@ -16,11 +16,11 @@ static __global__ void clear(AtomicSums sums)
 template <class Real>
 static __global__ void add(AtomicSums sums)
 {
-    const int link = blockIdx.x * THREADS + threadIdx.x;
-    if (link >= sums.links)
+    const int entry = blockIdx.x * THREADS + threadIdx.x;
+    if (entry >= sums.entries)
         return;
-    const Real *from = (Real *)sums.items.data + sums.source[link];
-    Real *to = (Real *)sums.items.data + sums.destination[link];
+    const Real *from = (Real *)sums.items.data + sums.source[entry];
+    Real *to = (Real *)sums.items.data + sums.destination[entry];
     for (int k = 0; k < sums.components; k++)
         atomicAdd(&to[k * sums.items.component_stride], from[k * sums.items.component_stride]);
 }
@@ -30,7 +30,7 @@ static void run(const AtomicSums &sums)
 {
     if (sums.cleared)
         clear<Real><<<pieces(sums.cleared, THREADS), THREADS>>>(sums);
-    add<Real><<<pieces(sums.links, THREADS), THREADS>>>(sums);
+    add<Real><<<pieces(sums.entries, THREADS), THREADS>>>(sums);
 }
 
 void atomic_sums_run(void *sums)

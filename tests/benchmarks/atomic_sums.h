@@ -1,10 +1,10 @@
-/* The rival of the grouped gather-scatter: a thread for each link, which adds atomically. */
+/* The rival of the grouped gather-scatter: a thread for each entry, which adds atomically. */
 #pragma once
 
 #include "kernels/primitives/arguments.h"
 
 typedef struct {
-    int links;
+    int entries;
     const int64_t *source, *destination;
     int cleared; /* destinations that must first be set to zero */
     const int64_t *cleared_places;

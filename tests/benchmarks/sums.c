@@ -86,11 +86,11 @@ static void compare(Pattern *pattern)
     check(pattern, atomic_sums_run, &atomic);
     const double grouped_time = timing_median(options->device, run_grouped, pattern),
                  atomic_time = timing_median(options->device, atomic_sums_run, &atomic);
-    printf("%-18s %8d links: grouped %8.1f us, atomic %8.1f us, ratio %.2f\n", pattern->name, count,
-           1e6 * grouped_time, 1e6 * atomic_time, atomic_time / grouped_time);
+    printf("%-18s %8d entries: grouped %8.1f us, atomic %8.1f us, ratio %.2f\n", pattern->name,
+           count, 1e6 * grouped_time, 1e6 * atomic_time, atomic_time / grouped_time);
 }
 
-/* The atomic rival keeps the links in their own order, which follows the sources. */
+/* The atomic rival keeps the entries in their own order, which follows the sources. */
 static void compare_in_one_stage(Pattern pattern)
 {
     g_autoptr(GArray) sorted = g_array_copy(pattern.options.local);

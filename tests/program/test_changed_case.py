@@ -68,7 +68,9 @@ def test_the_averages_go_on_when_only_the_output_changes(cpu):
 @pytest.mark.parametrize(("mark", "named"), [(" # default", False), ("", True)])
 def test_another_default_is_no_difference(cpu, mark, named):
     """The checkpoint is edited to be that of a release whose default was 7."""
-    with h5py.File(cpu.run(cavity(), output="out").folder / "checkpoint_000000010.h5", "r+") as file:
+    with h5py.File(
+        cpu.run(cavity(), output="out").folder / "checkpoint_000000010.h5", "r+"
+    ) as file:
         text = file.attrs["case"].decode()
         assert "every_steps = 100; # default" in text
         text = text.replace("every_steps = 100; # default", f"every_steps = 7;{mark}")

@@ -8,11 +8,10 @@ import signal
 import subprocess
 
 import h5py
+import numpy as np
 import pytest
 from cases import block, cavity, render, scan, sphere
 from harness import MANIFEST, Result, assert_same_fields, await_file, content, contents
-
-import numpy as np
 
 CASE = cavity(
     time={"steps": 20},
@@ -232,7 +231,9 @@ def test_the_recorded_case_finds_its_files_after_a_move(cpu):
     first.folder = cpu.folder / "moved/runs/a"
     assert_same_fields(moved, first)
     assert_same_fields(copied, first)
-    assert "nothing to do" in cpu.call("moved/input.cfg", "--output", first.folder, "--resume").stdout
+    assert (
+        "nothing to do" in cpu.call("moved/input.cfg", "--output", first.folder, "--resume").stdout
+    )
 
 
 def test_a_copied_case_does_not_read_another_file_of_the_same_name(cpu):

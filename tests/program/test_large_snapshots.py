@@ -3,6 +3,7 @@
 import signal
 
 import h5py
+import pytest
 from cases import OUTLET, in_lattice_units, inlet, sphere, stirred
 from harness import await_file, content
 

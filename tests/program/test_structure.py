@@ -38,7 +38,9 @@ def test_no_two_files_define_a_function_of_one_name():
     """The linker would take either one from the static libraries, without a word."""
     places = defaultdict(set)
     for path in (ROOT / "src").rglob("*.c"):
-        for name in re.findall(r"(?m)^(?!static)\w[\w *]*[ *](\w+)\([^;{]*\)\n\{", path.read_text()):
+        for name in re.findall(
+            r"(?m)^(?!static)\w[\w *]*[ *](\w+)\([^;{]*\)\n\{", path.read_text()
+        ):
             places[name].add(path.name)
     assert places.pop("gpu_open") == {"gpu.c", "gpu_absent.c"}
     assert {name: files for name, files in places.items() if len(files) > 1} == {}

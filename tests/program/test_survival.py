@@ -12,7 +12,8 @@ from cases import stirred, tunnel
 from harness import Result, assert_same_fields, await_file, contents
 
 ENDLESS = stirred((20, 18, 16), "fp32", steps=1e9) | {"monitor": {"every_steps": 20}}
-STOP_SIGNALS = [signal.Signals[f"SIG{name}"] for name in "USR1 USR2 TERM INT HUP XCPU".split()]
+STOP_NAMES = ["USR1", "USR2", "TERM", "INT", "HUP", "XCPU"]
+STOP_SIGNALS = [signal.Signals[f"SIG{name}"] for name in STOP_NAMES]
 
 
 def wait_for_plan(process):

@@ -3,6 +3,7 @@
 
 #include "testing.h"
 
+#include "lbm3d/geometry/scene_load.h"
 #include "lbm3d/geometry/voxels.h"
 
 #include <glib/gstdio.h>

@@ -3,6 +3,7 @@
 
 #include "machine.h"
 
+#include "lbm3d/geometry/scene_load.h"
 #include "lbm3d/poisson/solver.h"
 
 typedef struct {

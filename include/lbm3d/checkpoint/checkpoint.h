@@ -44,7 +44,7 @@ typedef struct {
 void checkpoint_header_clear(CheckpointHeader *header);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointHeader, checkpoint_header_clear)
 
-/* Of the settings of slip and open faces; zero if there are none. */
+/* A hash of the settings of the slip and open faces; zero if there are none. */
 uint64_t checkpoint_faces_checksum(const Plan *plan);
 
 /* Whether the plan has the header's fluid, forces, boundaries and collision. */
@@ -69,6 +69,8 @@ typedef struct {
  * draft does not own the text, and must be cleared. */
 CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_text,
                                  uint64_t lineage);
+
+/* Frees the draft's list of attributes. */
 void checkpoint_draft_clear(CheckpointDraft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointDraft, checkpoint_draft_clear)
 

@@ -3,7 +3,7 @@
  * not wrapped. A sheet is a mesh surface without thickness. */
 #pragma once
 
-#include "lbm3d/geometry/voxels.h"
+#include "lbm3d/geometry/cell_run.h"
 #include "lbm3d/grid/layout.h"
 
 /* One connected component. */
@@ -13,16 +13,6 @@ typedef struct {
     int body;          /* the index of a body that bounds it, by a sheet if any does; or -1 */
     bool behind_sheet; /* a sheet parts it from another region */
 } Region;
-
-/* Fluid cells in a row along x: either one cut cell, or cells with no cut link. */
-typedef struct {
-    int64_t start; /* the first cell's place in a dense array of the domain */
-    int cells;
-    int region;
-    uint32_t cut_links;           /* the mask of the links that a wall cuts */
-    uint32_t sheet_links : LINKS; /* as in CutCell */
-    bool sheet_wraps : 1;         /* one of those sheets continues through periodic faces */
-} CellRun;
 
 typedef struct {
     Region *all; /* the same on every rank, but in an order that depends on the split */
@@ -48,6 +38,3 @@ int regions_at(const Regions *regions, const Layout *layout, const int cell[3]);
  * lead into it. Its cells go to the body whose sheet hides it from the kept fluid, or else to
  * Region.body. */
 void regions_fill(Regions *regions, const bool *filled, const Layout *layout, Voxels *voxels);
-
-/* Returns how many cells of a run lie on one face of the domain `whole`. */
-int cell_run_on_face(const CellRun *run, const Box *whole, int face);

@@ -1,35 +1,12 @@
 /* The bodies of a case, read, checked and placed in its box. */
 #pragma once
 
+#include "lbm3d/geometry/mesh_flaws.h"
 #include "lbm3d/geometry/options.h"
 #include "lbm3d/grid/domain.h"
 #include "lbm3d/grid/layout.h"
 
 enum { SCENE_MAX_BODIES = UINT16_MAX - 1 };
-
-/* A hole in a mesh that was closed by a cap. */
-typedef struct {
-    double center[3]; /* in the user's units */
-    double width;     /* in cells */
-} Hole;
-
-/* What was irregular in a mesh, and what became of it. */
-typedef struct {
-    int64_t open_edges;      /* other than the outer rims of height maps */
-    GArray *holes;           /* of Hole; NULL if no edge was left open */
-    int64_t sheet_triangles; /* in parts too open to have an inside */
-    int height_maps;         /* open parts that span the domain as seen along z */
-    int ceilings;            /* the height maps that have their solid above them */
-    int obstacles;           /* of an inverted mesh: closed parts that lie within others */
-    int buried_parts;        /* closed parts that lie only mostly within others, so are fluid */
-} MeshFlaws;
-
-/* The settings outside the geometry list that decide how an open mesh is read. */
-typedef struct {
-    unsigned open_faces;  /* the mask of the velocity and pressure faces */
-    bool has_fluid_point; /* domain.fluid_at is given, so several height maps are allowed */
-    bool coarse;          /* the case is too large to run, so the bodies will not be voxelised */
-} SceneSite;
 
 /* One entry of the geometry list, loaded. */
 typedef struct {
@@ -54,19 +31,6 @@ typedef struct {
  * whose size differs from the domain's or from one another's. */
 Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain);
 
-/* Reads and checks every body, and places it in the domain. An error names its setting, as in
- * "geometry.[2].file". `options` must outlive the scene, which the caller clears, after a failure
- * too. */
-Error *scene_load_at(const GeometryOptions *options, const Domain *domain, const bool periodic[3],
-                     const SceneSite *site, Scene *scene);
-
-/* Calls scene_load_at() for a domain with no velocity or pressure face and no domain.fluid_at. */
-static inline Error *scene_load(const GeometryOptions *options, const Domain *domain,
-                                const bool periodic[3], Scene *scene)
-{
-    return scene_load_at(options, domain, periodic, &(SceneSite){0}, scene);
-}
-
 /* Moves the solid of each height map that lies above `fluid_point` to the map's upper side. The
  * point is in the user's units. Call this at most once, before voxels_build(). */
 void scene_orient_height_maps(Scene *scene, const double fluid_point[3]);
@@ -81,6 +45,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 /* Returns a new input error for body `index`. The message starts with `what`, as in "touches no
  * cell", and goes on to the bounds of the body and of the domain, and the settings to check. */
 Error *scene_misfit(const Scene *scene, int index, const char *what);
+
+/* Refuses body `index` if its bounds miss the domain, reach over 1e9 cells from it, or wrap onto it
+ * over 10,000 times. Call this before making the shape, so that the shape's numbers stay in
+ * range. */
+Error *scene_check_bounds(const Scene *scene, int index);
 
 /* Returns a new input error for the image of body `index`, which is all pore or all solid. Reads
  * the whole image, to list the values that it holds. */

@@ -40,6 +40,8 @@ typedef enum {
 
 /* Reads a folder's manifest, which need not exist. The result must be cleared even on failure. */
 Error *manifest_read(const char *folder, Log *log, Manifest *manifest);
+
+/* Frees the manifest's memory, and leaves its file alone. */
 void manifest_clear(Manifest *manifest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Manifest, manifest_clear)
 
@@ -52,9 +54,14 @@ bool manifest_lists(const Manifest *manifest, const char *path);
 /* The names of all such files. The caller frees the list, but not the names. */
 GList *manifest_names(const Manifest *manifest);
 
-/* These three change only the memory, until manifest_write. The identity is copied. */
+/* Records a copy of the identity of the folder's run, in memory until manifest_write. */
 void manifest_set_run(Manifest *manifest, const RunIdentity *run);
+
+/* Records the file at `path` as lbm3d's own, in memory until manifest_write. */
 void manifest_adopt(Manifest *manifest, const char *path, RecordKind kind);
+
+/* Records that lbm3d wrote a file at `path` that has changed since, in memory until manifest_write.
+ */
 void manifest_adopt_edited(Manifest *manifest, const char *path);
 
 /* Writes the manifest anew, without the files that are gone. The folder must exist. */

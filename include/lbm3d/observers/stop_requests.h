@@ -22,9 +22,10 @@ void stop_signals_catch(void);
 /* Lets the signals that ask for a stop end the program again. */
 void stop_signals_restore(void);
 
+/* Starts watching the signals and the wall clock for a job, which must outlive the result. */
 StopRequests stop_requests_start(const Job *job);
 
-/* Collective, and the same on every rank. */
+/* Collective. Returns what the signals and the clock now ask for, the same on every rank. */
 StopRequest stop_requests_poll(StopRequests *requests);
 
 /* Notes that a checkpoint was written just now, since the last look. */

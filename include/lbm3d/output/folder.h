@@ -27,6 +27,7 @@ Error *folder_read(const Folder *folder, Log *log);
 /* Refuses a folder that a run could not use without destroying something. Changes nothing. */
 Error *folder_check(const Folder *folder);
 
+/* Creates the folder at `path`, and any missing folder above it. */
 Error *folder_create(const char *path);
 
 /* Creates the folder, locks it against other runs, checks it again, and removes its summary. The
@@ -36,4 +37,5 @@ Error *folder_claim(const Folder *folder, FolderLock *lock);
 /* Removes the files that do not stay, and records the folder as this run's. */
 Error *folder_clean(const Folder *folder);
 
+/* Whether `path` is the case file or a file that the case reads. */
 bool folder_is_input(const Folder *folder, const char *path);

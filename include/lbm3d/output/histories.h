@@ -11,8 +11,11 @@ typedef struct {
     bool warned_of_probes;
 } Histories;
 
-/* Collective. After a failure the histories must still be destroyed. */
+/* Collective. Places the probes, and writes nothing. `folder` must outlive the histories, which the
+ * caller destroys, after a failure too. */
 Error *histories_create(const Folder *folder, const Simulation *simulation, Histories *histories);
+
+/* Frees the probes and the table of files. */
 void histories_destroy(Histories *histories);
 
 /* On the root rank alone. Starts each file, or continues it from the job's checkpoint. */
@@ -22,5 +25,5 @@ Error *histories_start(Histories *histories);
 Error *histories_add_rows(Histories *histories, Simulation *simulation, const FlowTotals *totals,
                           Log *log);
 
-/* Collective. The same for the lines' rows. */
+/* Collective. Adds this step's rows to each line probe's file, unless the file has them. */
 Error *histories_add_lines(Histories *histories, const Simulation *simulation);

@@ -27,9 +27,11 @@ typedef struct {
     bool partial; /* left unfinished by a run that was cut off */
 } OutputFile;
 
-/* "out/fields_000000100.h5". The step is ignored for a kind that has none; the folder may be "". */
+/* Returns a path such as "out/fields_000000100.h5", which the caller frees. The step is ignored for
+ * a kind that has none, and the folder may be "". */
 char *output_path(const char *folder, FileKind kind, int64_t step);
 
+/* Whether the files of this kind are CSV histories. */
 static inline bool output_is_history(FileKind kind)
 {
     return kind >= FILE_MONITOR && kind < FILE_FIELDS;
@@ -41,7 +43,7 @@ static inline bool output_is_named(FileKind kind)
     return kind > FILE_MONITOR && kind < FILE_FIELDS;
 }
 
-/* "out/forces_wing.csv" */
+/* Returns a path such as "out/forces_wing.csv", which the caller frees. */
 char *output_named_path(const char *folder, FileKind kind, const char *name);
 
 /* The columns of a kind of history. */
@@ -50,8 +52,10 @@ CsvColumns output_columns(FileKind kind);
 /* Whether the last part of `file->path` is a name that a run could write. Fills in the rest. */
 bool output_recognise(OutputFile *file);
 
-/* An array of OutputFile, and a history to go in it. */
+/* Returns an empty array of OutputFile, which owns the paths. The caller frees it. */
 GArray *output_files_new(void);
+
+/* Appends a history to such an array. `name` is that of its body, face or probe. */
 void output_files_add(GArray *files, const char *folder, FileKind kind, const char *name);
 
 /* Visits the files of a folder that have such names, whoever wrote them, in any order and without
@@ -59,10 +63,13 @@ void output_files_add(GArray *files, const char *folder, FileKind kind, const ch
 typedef Error *OutputVisitor(const OutputFile *file, void *context);
 Error *output_files_visit(const char *folder, OutputVisitor *visit, void *context);
 
-/* The same files as an array of OutputFile, by step: all, or the whole checkpoints. */
+/* Lists the files that output_files_visit would visit, by step. The caller frees the array. */
 Error *output_files_read(const char *folder, GArray **files);
+
+/* Lists a folder's checkpoints by step, without partial ones. The caller frees the array. */
 Error *output_files_read_checkpoints(const char *folder, GArray **files);
 
+/* The element at `index` of an array of OutputFile. */
 static inline const OutputFile *output_file_at(const GArray *files, unsigned index)
 {
     return &g_array_index(files, OutputFile, index);

@@ -24,24 +24,29 @@ Error *results_inspect(const Folder *folder, const Box *region, Log *log, Result
 /* Takes the folder over, and discards what the run will write anew. */
 Error *results_open(Results *results, const Simulation *simulation);
 
+/* Adds the present step's row to the monitor and to the other histories, except the line probes'.
+ */
 Error *results_add_row(Results *results, Simulation *simulation, const FlowTotals *totals,
                        Log *log);
 
 /* Writes the flow's fields and its picture, unless the folder has them for this step. */
 Error *results_add_view(Results *results, Simulation *simulation);
 
-/* The same, and the rows of the line probes. */
+/* Writes what results_add_view does, and the rows of the line probes. */
 Error *results_add_snapshot(Results *results, Simulation *simulation);
 
+/* Whether the folder has fields, a picture or a line probe's rows for any step. */
 static inline bool results_have_snapshot(const Results *results)
 {
     return results->last.lines >= 0 || results->last.fields >= 0 || results->last.picture >= 0;
 }
 
-/* Removes the oldest ones only when the new one, and all output before it, is on the disk. */
+/* Writes a checkpoint. Removes the oldest checkpoints only when the new one, and all output before
+ * it, is on the disk. */
 Error *results_add_checkpoint(Results *results, Simulation *simulation, CheckpointDraft *draft);
 
 /* Writes a checkpoint after a failure: whatever became of the other output, and removing none. */
 Error *results_rescue(Results *results, Simulation *simulation, CheckpointDraft *draft);
 
+/* Frees the results, and releases the folder's lock. */
 void results_clear(Results *results);

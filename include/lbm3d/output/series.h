@@ -26,24 +26,31 @@ typedef struct {
     double next_index_time; /* the clock time from which the index may be written again */
 } Series;
 
-/* The cells that snapshots hold. */
+/* Finds the cells that snapshots hold. Refuses an output region that holds none. */
 Error *series_region(const OutputOptions *options, const Domain *domain, Box *region);
 
+/* Returns an empty series of `fields`, a mask of Quantity. `folder` and `manifest` must outlive it,
+ * and the caller clears it. */
 Series series_start(const char *folder, Manifest *manifest, unsigned fields, const Box *region);
+
+/* Frees the series, and removes a snapshot that was not finished. */
 void series_clear(Series *series);
 
 /* Puts an earlier run's file into the index. A damaged one is left out, with a warning. */
 Error *series_recover(Series *series, const Domain *domain, const OutputFile *file, Log *log);
 
-/* If the next snapshot will begin a new index. */
+/* Warns if the next snapshot has another shape than the last, and so will begin a new index. */
 void series_warn_of_shape(const Series *series, Log *log);
 
-/* An empty index is removed. */
+/* Writes the XDMF index of the snapshots so far, or removes it if there are none. */
 Error *series_write_index(Series *series);
 
-/* The rest is collective. A snapshot may still be on its way to the disk after it is added. It
- * joins the series at a poll that finds it written, or else at the finish, which waits. A poll
- * writes the index only so often that it takes a fiftieth of the time. */
+/* Collective. Takes a snapshot of the flow, which may still be on its way to the disk on return. */
 Error *series_add(Series *series, Simulation *simulation);
+
+/* Collective. Lets a snapshot that has reached the disk join the series. Writes the index only so
+ * often that it takes a fiftieth of the time. */
 Error *series_poll(Series *series);
+
+/* Collective. Waits for the last snapshot to reach the disk, and brings the index up to date. */
 Error *series_finish(Series *series);

@@ -13,14 +13,14 @@ typedef struct {
     int count;
 } Snapshot;
 
-/* Without its `quantities`. */
+/* Describes the snapshot in the file at `path`, leaving out its `quantities`. */
 Error *snapshot_of_file(const char *path, Snapshot *snapshot);
 
-/* `fields` is a mask of Quantity. The solid cells and the averages come with them, where the flow
- * has them. */
+/* Describes a snapshot of the flow. `fields` is a mask of Quantity. The solid cells and the
+ * averages come with them, where the flow has them. */
 Snapshot snapshot_of_flow(Simulation *simulation, unsigned fields, const Box *region);
 
-/* It starts as zeros, and must not move. */
+/* Writes one snapshot at a time. It starts as zeros, and must not move. */
 typedef struct {
     Snapshot snapshot;
     GridFile file;
@@ -35,6 +35,7 @@ typedef struct {
 Error *snapshot_begin(SnapshotWriter *writer, const char *path, Simulation *simulation,
                       const Box *region);
 
+/* Whether the background thread is still writing. */
 static inline bool snapshot_is_being_written(const SnapshotWriter *writer)
 {
     return writer->background.thread && !writer->background.done;
@@ -43,5 +44,5 @@ static inline bool snapshot_is_being_written(const SnapshotWriter *writer)
 /* Collective. Waits until the partial file is whole, and closes it. */
 Error *snapshot_finish(SnapshotWriter *writer);
 
-/* Removes a file that was not finished. */
+/* Frees the writer's copy of the arrays, and removes a file that was not finished. */
 void snapshot_writer_clear(SnapshotWriter *writer);

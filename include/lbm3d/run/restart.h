@@ -16,8 +16,10 @@ typedef struct {
 Error *restart_find(const RunRequest *request, const char *folder, const World *world, Log *log,
                     Restart *restart);
 
-/* These refuse another grid than the checkpoint's, and other bodies. */
+/* Refuses a domain that is not the checkpoint's. */
 Error *restart_check_grid(const Restart *restart, const Domain *domain);
+
+/* Refuses a plan whose solid cells or cut links are not the checkpoint's. */
 Error *restart_check_geometry(const Restart *restart, const Plan *plan);
 
 /* A hash of how the run began at time zero, which every restart inherits. It tells one run's
