@@ -40,7 +40,7 @@ bool checksum_file(const char *path, uint64_t *checksum)
         return false;
     const off_t block_bytes = MIN(status.st_size, BLOCK_BYTES);
     const off_t blocks = MIN((status.st_size + BLOCK_BYTES - 1) / BLOCK_BYTES, MAX_BLOCKS);
-    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    char block[BLOCK_BYTES];
     *checksum = (uint64_t)status.st_size;
     for (off_t index = 0; index < blocks; index++) {
         const off_t offset = (status.st_size - block_bytes) * index / MAX(blocks - 1, 1);
