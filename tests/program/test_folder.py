@@ -1,5 +1,6 @@
 """A run replaces and removes only the files that lbm3d wrote."""
 
+import contextlib
 import fcntl
 import json
 import os
@@ -177,10 +178,11 @@ def test_the_index_survives_an_edit_during_the_run(cpu):
     index = cpu.folder / "out/fields.xmf2"
     with cpu.running(ENDLESS | {"output": {"every_steps": 200, "pictures": False}}) as run:
         await_file(index, run)
-        while not index.with_name("kept_1_fields.xmf2").exists():
+        kept = index.with_name("kept_1_fields.xmf2")
+        while not kept.exists():
             assert run.poll() is None
-            with index.open("r+") as file:
-                file.write("mine")
+            with contextlib.suppress(FileNotFoundError), index.open("r+") as file:
+                file.write("" if kept.exists() else "mine")
         run.send_signal(signal.SIGTERM)
         assert run.wait(60) == 4
     result = Result(4, "", "", index.parent)
