@@ -44,7 +44,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     stop_signals_catch();
     memory_catch_exhaustion();
     job.world = world_start();
-    Log log = log_open(!world_is_root(&job.world));
+    g_auto(Log) log = log_open(!world_is_root(&job.world));
     g_autoptr(Error) error = command_line_parse(argv, &command);
     if (!error)
         error = obey(&command, &job, &log);

@@ -7,7 +7,14 @@
 Log log_open(bool silent)
 {
     const bool under_mpirun = g_getenv("OMPI_COMM_WORLD_SIZE");
-    return (Log){.silent = silent, .on_terminal = isatty(STDOUT_FILENO) && !under_mpirun};
+    return (Log){.silent = silent,
+                 .on_terminal = isatty(STDOUT_FILENO) && !under_mpirun,
+                 .warnings = g_ptr_array_new_with_free_func(g_free)};
+}
+
+void log_clear(Log *log)
+{
+    g_ptr_array_unref(log->warnings);
 }
 
 static void emit(Log *log, FILE *stream, const char *before, const char *text, const char *after)
@@ -39,6 +46,7 @@ void log_warning(Log *log, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, values);
     va_end(values);
     emit(log, stderr, "warning: ", text, "\n");
+    g_ptr_array_add(log->warnings, g_utf8_make_valid(text, -1));
 }
 
 void log_error(Log *log, const Error *error)

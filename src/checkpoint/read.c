@@ -162,19 +162,27 @@ Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader 
     return as_damage(path, error);
 }
 
-static Error *read_attributes(const char *path, const Attribute *attributes, int count)
+static Error *read_attributes(const char *path, const Attribute *attributes, int count,
+                              bool required)
 {
     g_auto(GridReader) reader = {0};
     TRY(grid_reader_open(path, &reader));
     for (int i = 0; i < count; i++)
-        TRY(grid_reader_attribute(&reader, &attributes[i]));
+        if (required || grid_reader_has_attribute(&reader, attributes[i].name))
+            TRY(grid_reader_attribute(&reader, &attributes[i]));
     return NULL;
 }
 
 Error *checkpoint_read_attributes(const World *world, const char *path, const Attribute *attributes,
                                   int count)
 {
-    return world_agree(world, as_damage(path, read_attributes(path, attributes, count)));
+    return world_agree(world, as_damage(path, read_attributes(path, attributes, count, true)));
+}
+
+Error *checkpoint_read_optional_attributes(const World *world, const char *path,
+                                           const Attribute *attributes, int count)
+{
+    return world_agree(world, as_damage(path, read_attributes(path, attributes, count, false)));
 }
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/loop.h"
 #include "lbm3d/setup/plan_units.h"
+#include "lbm3d/setup/steady_criterion.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -42,11 +43,15 @@ static bool is_covered(const Job *job, const cJSON *summary)
     if (steps >= (time->end > 0 ? round(time->end / json_get_number(summary, "time_step"))
                                 : (double)time->steps))
         return true;
+    if (time->steady == 0)
+        return false;
+    const SteadyCriterion criterion = steady_criterion(&job->plan, time->steady);
     if (job->restart.path && (double)header->step == steps)
         return checkpoint_steady_applies(header, &job->plan) &&
-               header->steady_change < time->steady;
-    return time->steady > 0 &&
-           g_str_equal(cJSON_GetObjectItem(summary, "status")->valuestring, "steady");
+               steady_criterion_met(&criterion, header->steady_change, header->steady_step,
+                                    header->step);
+    return g_str_equal(cJSON_GetObjectItem(summary, "status")->valuestring, "steady") &&
+           steady_criterion_met(&criterion, 0, (int64_t)steps, (int64_t)steps);
 }
 
 static char *describe_progress(const Run *run, double elapsed)

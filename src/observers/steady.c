@@ -1,5 +1,6 @@
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
+#include "lbm3d/setup/steady_criterion.h"
 #include "lbm3d/setup/time_scales.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@ typedef struct {
     NamedField *remembered;  /* the velocity at the last check */
     int64_t remembered_step; /* negative before the first */
     double change; /* the velocity's, relative and per flow time; NaN before the second check */
+    SteadyCriterion criterion;
 } Steady;
 
 static bool applies(const Job *job)
@@ -28,7 +30,8 @@ static void declare(const Job *job, Needs *needs)
 static Error *create(void *self, Run *run)
 {
     *(Steady *)self =
-        (Steady){field_set_find(&run->simulation.lattice.fields, FIELD_NAME), -1, NAN};
+        (Steady){field_set_find(&run->simulation.lattice.fields, FIELD_NAME), -1, NAN,
+                 steady_criterion(&run->job->plan, run->job->source.options.time.steady)};
     return NULL;
 }
 
@@ -85,13 +88,23 @@ static Error *check(void *self, Run *run)
 
 static const char *ending(const void *self, const Run *run)
 {
-    return ((const Steady *)self)->change < run->job->source.options.time.steady ? "steady" : NULL;
+    const Steady *steady = self;
+    return steady_criterion_met(&steady->criterion, steady->change, steady->remembered_step,
+                                run->simulation.step)
+               ? "steady"
+               : NULL;
 }
 
 static void report(const void *self, const Run *run, const Error *outcome)
 {
     const Steady *steady = self;
-    if (!outcome && !ending(self, run) && !isnan(steady->change))
+    const SteadyCriterion *criterion = &steady->criterion;
+    if (outcome || ending(self, run))
+        return;
+    if (criterion->drive_step > 0 && steady->remembered_step < criterion->first_check)
+        log_line(run->log, "not steady: an inlet's ramp or factor changes until time %.6g",
+                 plan_time(&run->job->plan, criterion->drive_step));
+    else if (!isnan(steady->change))
         log_line(run->log, "not steady: the last change per flow time was %.2g", steady->change);
 }
 

@@ -39,6 +39,10 @@ static Error *write_summary(Run *run, const char *status, bool sound)
     for (int i = 0; i < run->observer_count; i++)
         if (run->observers[i].type->summarise)
             TRY(run->observers[i].type->summarise(run->observers[i].state, run, sound, json));
+    const GPtrArray *warnings = run->log->warnings;
+    cJSON *texts = cJSON_AddArrayToObject(json, "warnings");
+    for (guint i = 0; i < warnings->len; i++)
+        cJSON_AddItemToArray(texts, cJSON_CreateString(warnings->pdata[i]));
     return ON_ROOT(&run->job->world, summary_file_write(run->job->folder.manifest, json));
 }
 

@@ -66,7 +66,7 @@ Status target_run(bool check_only, const char *override, const char *restart)
                                 restart,    DEVICE_CPU, .check_only = check_only};
     remove_tree(request.output);
     g_auto(Job) job = {.request = &request, .started = clock_now(), .world = *the_world()};
-    Log log = log_open(true);
+    g_auto(Log) log = log_open(true);
     g_autoptr(Error) error = run_case(&job, &log);
     stop_signals_restore();
     g_autofree char *message = error ? error_text(error) : NULL;

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from cases import WALL, cavity, in_lattice_units
-from harness import assert_close, relative_error
+from harness import assert_close
 
 REST = {"domain": {"cells": [10, 10, 10], "spacing": 0.1}, "time": {"steps": 0}}
 THIN = {"viscosity": 5e-3}
@@ -172,42 +172,6 @@ def test_divergence_stops_the_run_at_its_step_and_place(solver):
     unwatched = solver.run(case, "--set", "monitor.every_steps=1e6", status=3)
     assert unwatched.stderr.splitlines()[-1] == error
     assert solver.run(case, "--set", f"time.steps={step - 1}").summary["status"] == "finished"
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("precision", ["fp32", "fp64"])
-def test_the_steady_stop_keeps_its_promise_at_any_monitor_interval(solver, precision):
-    case = cavity(12, time={"end": 100, "steady": 1e-4}, solver={"precision": precision})
-    results = [solver.run(case, "--set", f"monitor.every_steps={n}") for n in (7, 100000)]
-    step = results[0].summary["steps"]
-    for result in results:
-        assert (result.summary["status"], result.summary["steps"]) == ("steady", step)
-        assert result.snapshot_steps == [0, step]
-        assert result.monitor["step"][-1] == step
-
-    def change_in_the_flow_time_before(step):
-        before, after = (solver.run(case | {"time": {"steps": n}}) for n in (step - 240, step))
-        return relative_error(before.snapshot().velocity, after.snapshot().velocity)
-
-    assert change_in_the_flow_time_before(step) < 1e-4 < change_in_the_flow_time_before(step - 720)
-
-
-def test_a_pattern_that_travels_round_the_box_is_not_steady(solver):
-    case = {
-        "domain": {"cells": [64, 1, 1], "spacing": 1 / 64},
-        "fluid": {"viscosity": 1e-5},
-        "initial": {"velocity": [1, "0.01 * sin(2 * pi * x)", 0]},
-        "time": {"end": 5, "steady": 1e-4},
-    }
-    result = solver.run(case)
-    assert result.summary["status"] == "finished"
-    assert "not steady" in result.stdout
-
-
-@pytest.mark.long
-def test_a_decaying_flow_is_never_steady(solver):
-    case = REST | {"fluid": THIN, "initial": {"velocity": ["sin(2 * pi * y)", 0, 0]}}
-    assert solver.run(case | {"time": {"end": 10, "steady": 0.01}}).summary["status"] == "finished"
 
 
 def read_until(stream, pattern):

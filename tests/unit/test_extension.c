@@ -99,7 +99,7 @@ static double resume(const Machine *machine, const char *folder, const char *end
     Driver driver = FLOW_DRIVER;
     driver.observers = observers + !tallies;
     g_auto(Job) job = {.request = &request, .world = machine->world};
-    Log log = log_open(true);
+    g_auto(Log) log = log_open(true);
     assert_succeeds(job_read_case(&job));
     assert_succeeds(job_plan(&job, &driver, &log));
     assert_succeeds(job_run(&job, &log));

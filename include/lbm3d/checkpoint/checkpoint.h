@@ -86,6 +86,11 @@ Error *checkpoint_verify(const World *world, const char *path, CheckpointHeader 
 Error *checkpoint_read_attributes(const World *world, const char *path, const Attribute *attributes,
                                   int count);
 
+/* Collective. Reads those of an observer's attributes that the file has, and leaves the values of
+ * the others as they are. */
+Error *checkpoint_read_optional_attributes(const World *world, const char *path,
+                                           const Attribute *attributes, int count);
+
 /* The error for a file whose content is wrong. `cause` completes "it is damaged: ". */
 Error *checkpoint_damage(const char *path, const char *cause);
 

@@ -16,7 +16,7 @@ extern const ObserverType STEADY_OBSERVER;
  * FINAL_LOADS_OBSERVER. */
 extern const ObserverType AVERAGES_OBSERVER;
 
-/* The rows of the histories, and the warnings that the running flow calls for. */
+/* The rows of the histories, their extremes, and the warnings that the running flow calls for. */
 extern const ObserverType MONITOR_OBSERVER;
 
 /* The snapshots, with their pictures and line probes. */
