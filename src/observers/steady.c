@@ -102,7 +102,9 @@ static void report(const void *self, const Run *run, const Error *outcome)
     if (outcome || ending(self, run))
         return;
     if (criterion->drive_step > 0 && steady->remembered_step < criterion->first_check)
-        log_line(run->log, "not steady: an inlet's ramp or factor changes until time %.6g",
+        log_line(run->log,
+                 "not steady: an inlet's ramp or factor changes until time %.6g, and the run ended "
+                 "before the flow could be compared after that",
                  plan_time(&run->job->plan, criterion->drive_step));
     else if (!isnan(steady->change))
         log_line(run->log, "not steady: the last change per flow time was %.2g", steady->change);

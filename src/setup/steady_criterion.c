@@ -21,19 +21,15 @@ static double factor_at(const Plan *plan, int face, int64_t step)
     return undefined ? NAN : factors.of[face];
 }
 
-/* The step from which a face's factor keeps its final value, to within `tolerance` times the
- * largest so far. */
+/* The step from which a face's factor keeps its final value, to within `tolerance` times that
+ * value. */
 static int64_t settling_step(const Plan *plan, int face, double tolerance)
 {
     const double last = factor_at(plan, face, plan->last_step);
-    double largest = fabs(last);
     int64_t settled = 0;
-    for (int64_t step = 0; step < plan->last_step; step = next_sample(step)) {
-        const double factor = factor_at(plan, face, step);
-        largest = fmax(largest, fabs(factor));
-        if (!(fabs(factor - last) <= tolerance * largest))
+    for (int64_t step = 0; step < plan->last_step; step = next_sample(step))
+        if (!(fabs(factor_at(plan, face, step) - last) <= tolerance * fabs(last)))
             settled = MIN(next_sample(step), plan->last_step);
-    }
     return settled;
 }
 

@@ -20,7 +20,8 @@ static LatticeOptions with_fields(const Plan *plan, const FieldSpecs *fields)
     options.fields = *fields;
     boundary_declare(&options, &options.fields);
     for (size_t i = 0; i < G_N_ELEMENTS(PASS_TYPES); i++)
-        PASS_TYPES[i]->declare(&options, &options.fields);
+        if (PASS_TYPES[i]->declare)
+            PASS_TYPES[i]->declare(&options, &options.fields);
     return options;
 }
 

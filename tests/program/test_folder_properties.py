@@ -81,7 +81,8 @@ class User:
         path, mark = self.chance.choice(paths), self.mark()
         before = path.read_bytes()
         if h5py.is_hdf5(path) and self.chance.random() < 0.5:
-            with contextlib.suppress(OSError, KeyError), h5py.File(path, "r+") as file:
+            damaged = contextlib.suppress(OSError, KeyError, RuntimeError)  # by an earlier edit
+            with damaged, h5py.File(path, "r+") as file:
                 file.attrs[mark] = 1
         if path.read_bytes() == before:
             lines = before.splitlines(keepends=True)

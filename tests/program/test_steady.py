@@ -82,6 +82,13 @@ def test_it_waits_for_the_drive_however_late_the_end(cpu, factor, last_change, f
     assert_close(outflow(result), 0.125 * final, relative=0.01)
 
 
+def test_an_early_peak_hides_no_later_change(cpu):
+    case = channel(end=400, factor="t < 1 ? 5 : t < 30 ? 0.1 : 0.14")
+    result = cpu.run(case, "--set", "time.steady=0.01")
+    assert result.summary["status"] == "steady"
+    assert_close(outflow(result), 0.125 * 0.14, relative=0.01)
+
+
 def test_it_waits_for_a_slow_ramp(cpu):
     case = channel(end=1e4, ramp=300)
     result = cpu.run(case, "--set", "time.steady=0.05")

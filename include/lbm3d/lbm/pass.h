@@ -32,7 +32,8 @@ typedef struct {
 
 /* A feature that adds passes to a lattice. src/simulation/simulation.c lists them. */
 typedef struct {
-    /* Declares the fields that the feature's passes keep, if the options turn the feature on. */
+    /* Declares the fields that the feature's passes keep, if the options turn the feature on.
+     * May be NULL. */
     void (*declare)(const LatticeOptions *options, FieldSpecs *fields);
     /* Calls lattice_add_pass for each of the feature's passes. Its fields exist by then. */
     Error *(*attach)(Lattice *lattice);
