@@ -187,7 +187,7 @@ static void describe(Regions *regions, const Voxels *voxels, const Layout *layou
     world_sum(layout->world, cells, regions->count);
     world_max(layout->world, numbers, regions->count * TRAITS);
 
-    regions->all = g_new0(Region, regions->count);
+    regions->all = g_new0(Region, regions->count + 1);
     for (int i = 0; i < regions->count; i++) {
         const int priority = (int)traits[i][BODY_PRIORITY];
         Region *region = &regions->all[i];

@@ -54,16 +54,20 @@ Error *scene_check_bounds(const Scene *scene, int index)
 
 void scene_orient_height_maps(Scene *scene, const double fluid_point[3])
 {
-    for (Body *body = scene->bodies; body < scene->bodies + scene->count; body++)
+    for (int index = 0; index < scene->count; index++) {
+        Body *body = &scene->bodies[index];
         body->flaws.ceilings = shape_raise_skirts(&scene->domain, fluid_point, body->shape);
+    }
 }
 
 bool scene_has_obstacle(const Scene *scene)
 {
-    for (const Body *body = scene->bodies; body < scene->bodies + scene->count; body++)
+    for (int index = 0; index < scene->count; index++) {
+        const Body *body = &scene->bodies[index];
         if (!body->options->invert || body->image || body->flaws.obstacles ||
             body->flaws.sheet_triangles)
             return true;
+    }
     return false;
 }
 

@@ -36,10 +36,9 @@ static Error *inspect(Results *results, Log *log)
     }
     series_warn_of_shape(&results->series, log);
     last->row = last_step_of(folder, FILE_MONITOR, "");
-    for (const ProbeOptions *probe = probes->probes; probe < probes->probes + probes->count;
-         probe++)
-        if (!probe->has_at && last->lines < 0)
-            last->lines = last_step_of(folder, FILE_PROBE, probe->name);
+    for (int i = 0; i < probes->count && last->lines < 0; i++)
+        if (!probes->probes[i].has_at)
+            last->lines = last_step_of(folder, FILE_PROBE, probes->probes[i].name);
     return NULL;
 }
 
