@@ -66,11 +66,20 @@ static Error *store_pending(XdmfIndex *index, const char *path)
         TRY(file_open_partial(path, &index->written));
         unlink(partial);
     }
-    if (fputs(index->pending->str, index->written) < 0 || fflush(index->written))
+    if (fseeko(index->written, index->written_bytes, SEEK_SET) ||
+        fputs(index->pending->str, index->written) < 0 || fflush(index->written))
         return error_from_errno(errno, "cannot write %s", path);
+    index->written_bytes += (off_t)index->pending->len;
     g_string_free(index->pending, TRUE);
     index->pending = g_string_new(NULL);
     return NULL;
+}
+
+Error *xdmf_limit_memory(XdmfIndex *index, const char *path)
+{
+    enum { MAX_PENDING_BYTES = 1 << 14 };
+    return index->pending && index->pending->len > MAX_PENDING_BYTES ? store_pending(index, path)
+                                                                     : NULL;
 }
 
 Error *xdmf_write(XdmfIndex *index, Manifest *manifest, const char *path)

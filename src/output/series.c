@@ -126,7 +126,8 @@ static Error *publish(Series *series, int64_t step)
     g_autofree char *path = output_path(series->folder, FILE_FIELDS, step);
     TRY(manifest_publish(series->manifest, path, RECORD_UNTRACKED));
     add_to_index(series, step, &series->writer.snapshot);
-    return NULL;
+    g_autofree char *index_path = output_path(series->folder, FILE_INDEX, 0);
+    return xdmf_limit_memory(&last_stretch(series)->index, index_path);
 }
 
 /* Waits for the snapshot that is being written, if there is one. */

@@ -16,12 +16,16 @@ typedef struct {
 } XdmfEntry;
 
 typedef struct {
-    GString *pending; /* the entries since the last write */
-    FILE *written;    /* a nameless file of the earlier ones, so that memory does not grow */
+    GString *pending;    /* the newest entries */
+    FILE *written;       /* a nameless file of the earlier ones, so that memory does not grow */
+    off_t written_bytes; /* of whole entries in that file */
 } XdmfIndex;
 
 /* Adds one time to an index, which starts as zeros. */
 void xdmf_add(XdmfIndex *index, const XdmfEntry *entry);
+
+/* Moves the newest entries out of memory, into a nameless file beside `path`, if they are many. */
+Error *xdmf_limit_memory(XdmfIndex *index, const char *path);
 
 /* Replaces the file at `path` by the index in one rename, so that the file is valid at every
  * moment. An empty index removes the file. */
