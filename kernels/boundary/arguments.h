@@ -9,14 +9,15 @@ typedef struct {
     float fraction[LINKS]; /* of each link, up to the body; negative if the link is not cut */
 } WallCell;
 
-/* The values on an open face, as doubles: three of velocity, or the density excess. They reach one
- * cell beyond the face's edges, and the stride along its normal is zero. */
+/* The values on a face, as doubles: three of velocity, the density excess, or the share of its
+ * velocity that a tapered wall has. They reach one cell beyond the face's edges, and the stride
+ * along its normal is zero. */
 typedef FieldView FaceValues;
 
 typedef struct {
-    StepArgs step;   /* a launch over a box of cells begins at step.part.begin */
-    int face;        /* that a launch over a face's cells is for */
-    bool edges_only; /* gather_step_cell leaves out a cell that touches no second reflecting face */
+    StepArgs step;       /* a launch over a box of cells begins at step.part.begin */
+    int face;            /* that a launch over a face's cells is for */
+    bool edges_only; /* gather_step_cell leaves out the cells that the bulk update gets right */
     FaceValues values[FACES];
     FaceFactors factors;
     const WallCell *wall_cells; /* sorted by view_index */
@@ -44,3 +45,6 @@ typedef struct {
 
 /* Where the reduction over a face puts its sums in a Tally. */
 enum { FACE_FORCE, FACE_OUTFLOW = 3, FACE_DENSITY_EXCESS, FACE_CELLS };
+
+/* Where the reduction over a face puts its outflow, in two parts that any order sums exactly. */
+enum { OUTFLOW_COARSE, OUTFLOW_FINE };

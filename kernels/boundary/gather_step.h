@@ -1,7 +1,7 @@
 /* The step in its plainest form: a cell gathers the population that comes back along each of its
  * links, and collides. This step redoes the cells that the bulk update cannot get right: those on
- * most velocity faces, on walls with the stress filter, and beside bodies. The tests also compare
- * the tuned steps with it. */
+ * most velocity faces, on walls with a taper or the stress filter, and beside bodies. The tests
+ * also compare the tuned steps with it. */
 #pragma once
 
 #include "kernels/boundary/links.h"
@@ -47,7 +47,8 @@ KERNEL_INLINE void gather_site(const Site *site)
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         f[link_opposite(link)] = links.returning[link];
-        if (site_is_cut(site, link)) /* the mass that interpolation would lose stays at rest */
+        if (site_is_cut(site,
+                              link)) /* the mass that interpolation would lose stays at rest */
             f[REST] += links.leaving[link] - links.returning[link];
     }
     const Collision collision = collision_from(&step->physics, site_tau(site));
@@ -67,8 +68,11 @@ KERNEL_INLINE void gather_site(const Site *site)
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
     const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
-    const unsigned reflectors = site.faces & physics_reflecting_faces(&args->step.physics);
-    if (!args->edges_only || reflectors != 1U << args->face)
+    const StepPhysics *physics = &args->step.physics;
+    const unsigned face = 1U << args->face;
+    if (!args->edges_only || (physics->tapered_faces & face
+                                  ? !site_is_beyond_taper(&site, args->face)
+                                  : (site.faces & physics_reflecting_faces(physics)) != face))
         gather_site(&site);
 }
 

@@ -10,7 +10,8 @@
     MAP(gather_step, BoundaryArgs, gather_step_cell) \
     MAP(gather_walls, BoundaryArgs, gather_wall_cell) \
     MAP(loads, LoadArgs, contact_load) \
-    REDUCTION(face_totals, BoundaryArgs, face_totals_cell)
+    REDUCTION(face_totals, BoundaryArgs, face_totals_cell) \
+    REDUCTION(exact_outflow, BoundaryArgs, exact_outflow_cell)
 // clang-format on
 
 typedef struct {

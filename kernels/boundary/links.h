@@ -1,8 +1,7 @@
 /* What comes back along each link of a site, for the population that leaves along it. */
 #pragma once
 
-#include "kernels/boundary/site.h"
-#include "kernels/lbm/walls.h"
+#include "kernels/boundary/face_links.h"
 
 typedef struct {
     real leaving[POPULATIONS];
@@ -26,54 +25,6 @@ KERNEL_INLINE real link_bounce_central(real fraction, real leaving, real followi
     return leaving + (1 - 2 * fraction) / (1 + 2 * fraction) * (following - opposite);
 }
 
-/* Whether a fluid cell lies at the far end of an axial link. */
-KERNEL_INLINE bool site_sees_fluid(const Site *site, int link)
-{
-    const StepPhysics *physics = &site->args->step.physics;
-    return !site_is_cut(site, link) &&
-           !site_meets(site, link,
-                       physics_reflecting_faces(physics) | physics_ghost_faces(physics));
-}
-
-/* A face's velocity where a link meets it, half-way to the next cell along the face. The normal
- * part follows one slope for both of a cell's links, so the cell's flux is exactly its own
- * velocity. The others are the mean of two cells, so their fluxes cancel between them. */
-KERNEL_INLINE double link_face_velocity(const Site *site, int link, int face, int component)
-{
-    Cell ahead = site->cell, behind = site->cell;
-    int span = 0;
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const int step = axis == face / 2 ? 0 : link_velocity(link, axis);
-        if (step && site_sees_fluid(site, link_along(link, axis))) {
-            ahead.at[axis] += step;
-            span++;
-        }
-        if (step && component == face / 2 &&
-            site_sees_fluid(site, link_opposite(link_along(link, axis)))) {
-            behind.at[axis] -= step;
-            span++;
-        }
-    }
-    const double rise = face_velocity(site->args, face, ahead, component) -
-                        face_velocity(site->args, face, behind, component);
-    return face_velocity(site->args, face, site->cell, component) + rise * (span == 2 ? 0.25 : 0.5);
-}
-
-/* What the moving faces in the mask `met` add to the population that they bounce back. At an edge
- * each gives only its normal velocity: two walls rest there, and an inlet keeps its flow. */
-KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
-{
-    const int first = first_face(met);
-    double velocity[3] = {0};
-    UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        if (link_velocity(link, axis))
-            velocity[axis] = link_face_velocity(
-                site, link, met == 1U << first ? first : link_face(link, axis), axis);
-    return link_wall_push(link, velocity);
-}
-
 /* Gives the post-collision populations of the cell at a link's far end; of the site for REST. */
 KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIONS])
 {
@@ -95,11 +46,58 @@ KERNEL_INLINE real link_returning(const Site *site, int link, real leaving)
     return f[link_opposite(link)];
 }
 
+/* The fluid's velocity times c, for the link c, in the cell at the far end of the link `to`. */
+KERNEL_INLINE real site_velocity_along(const Site *site, int to, int link)
+{
+    real moments[MOMENTS], along = 0;
+    site_moments(site, to, moments);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (link_velocity(link, axis))
+            along += REAL(link_velocity(link, axis)) *
+                     (moments[M_X + axis] - REAL(site->args->step.physics.acceleration[axis] / 2));
+    return along;
+}
+
+/* The velocity times c, for a diagonal link c, of the flow that enters behind the site. */
+KERNEL_RARE real site_inflow_along(const Site *site, int link, int face)
+{
+    const int lateral = face_link(first_face(link_faces(link_opposite(link)) & ~(1U << face)));
+    double along = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        along += link_velocity(link, axis) * site_face_velocity(site, lateral, face, axis);
+    return REAL(along);
+}
+
+/* What link_bounce_back lacks where the velocity is curved along a cut link. Linear interpolation
+ * puts the zero of the cell's tangent on the wall, and as tau nears 1/2 the step spends more on
+ * that mismatch than viscosity does. With e = 3 w c.u, the parabola through the wall, the site (e0)
+ * and the cell behind (e1) adds
+ *
+ *   min(2q, 1) (q e1 / (1 + q) - e0) (1 - 8 (tau - 1/2) / 3)
+ *
+ * The last factor makes a flat wall half-way between cells exact in plane Poiseuille flow. */
+KERNEL_INLINE real link_curvature(const Site *site, int link)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    const int back = link_opposite(link);
+    const unsigned met = site_reflectors(site, back);
+    if (met && (met & physics->wall_faces || met == link_faces(back)))
+        return 0;
+    const real behind = met ? site_inflow_along(site, link, first_face(met))
+                            : site_velocity_along(site, back, link);
+    const real q = site->fraction[link], share = REAL(1 - (physics->tau - 0.5) * 8 / 3);
+    return REAL(3 * link_weight(link)) * (share > 0 ? share : 0) * (q < REAL(0.5) ? 2 * q : 1) *
+           (q / (1 + q) * behind - site_velocity_along(site, REST, link));
+}
+
 /* Gives the populations that leave a site and that come back, with interpolated bounce-back on the
  * cut links. Where a rule needs the link behind and a body cuts that link too, there is nothing to
  * interpolate from, and the wall is taken to be half-way. */
 KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *links)
 {
+    const StepPhysics *physics = &site->args->step.physics;
     real *leaving = links->leaving, *returning = links->returning;
     site_populations(site, REST, leaving);
     UNROLL
@@ -112,11 +110,13 @@ KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *link
             continue;
         const real fraction = site->fraction[link];
         const bool narrow = site_is_cut(site, back);
-        if (site->args->step.physics.magic == 0)
+        if (physics->magic == 0)
             returning[link] = link_bounce_back(
                 fraction, leaving[link], narrow ? leaving[link] : returning[back], leaving[back]);
         else if (!narrow)
             returning[link] =
                 link_bounce_central(fraction, leaving[link], returning[back], leaving[back]);
+        if (physics->resolved_walls && !narrow)
+            returning[link] += link_curvature(site, link);
     }
 }

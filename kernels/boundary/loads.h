@@ -28,11 +28,12 @@ KERNEL_INLINE unsigned site_ends(const Site *site, int link, unsigned faces)
 }
 
 /* Adds to `force` the momentum that one cut link gives a body. The link's pressure has a part along
- * the body's side, which the next link the other way cancels. Behind a slip or a pressure face
+ * the body's side, which the next link the other way cancels. Behind a slip or an open face
  * there is no next link, so that part is left out. */
 KERNEL_INLINE void body_add_force(const Site *site, int link, double momentum, double force[3])
 {
-    const unsigned met = site_ends(site, link, physics_ghost_faces(&site->args->step.physics));
+    const StepPhysics *physics = &site->args->step.physics;
+    const unsigned met = site_ends(site, link, physics->slip_faces | physics_open_faces(physics));
     const double shear = met ? momentum - link_pressure(site, link) : momentum;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
@@ -147,4 +148,23 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
     }
     tally->sum[FACE_DENSITY_EXCESS] += face_density_excess(&site);
     tally->sum[FACE_CELLS] += 1;
+}
+
+/* Adds one cell's flow through the pressure face args->face to the sums OUTFLOW_* of a tally. */
+KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tally *tally)
+{
+    const Site site = site_find(args, range_cell(&args->step.part, place));
+    if (cell_is_solid(site_neighbour(&site, REST)))
+        return;
+    real leaving[POPULATIONS];
+    double outflow = 0;
+    site_populations(&site, REST, leaving);
+    UNROLL
+    for (int link = 0; link < LINKS; link++)
+        if (link_faces(link) & 1U << args->face && !site_is_cut(&site, link))
+            outflow += face_outflow(
+                &site, link, (double)leaving[link] - link_returning(&site, link, leaving[link]));
+    const double coarse = rint(outflow * 0x1p26) * 0x1p-26;
+    tally->sum[OUTFLOW_COARSE] += coarse;
+    tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;
 }

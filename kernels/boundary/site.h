@@ -84,7 +84,7 @@ KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS
     state_moments(state, moments);
 }
 
-/* One component of an open face's value beside a cell, before any factor. */
+/* One component of a face's value beside a cell, before any factor. */
 KERNEL_INLINE double face_value(const FaceValues *values, Cell cell, int component)
 {
     return ((const double *)values->data)[view_offset(values, cell) + component];
@@ -95,7 +95,25 @@ KERNEL_INLINE double face_velocity(const BoundaryArgs *args, int face, Cell cell
 {
     if (args->step.physics.velocity_faces & 1U << face)
         return args->factors.of[face] * face_value(&args->values[face], cell, axis);
-    return args->step.physics.wall_velocity[face][axis];
+    const double share =
+        args->step.physics.tapered_faces & 1U << face ? face_value(&args->values[face], cell, 0) : 1;
+    return share * args->step.physics.wall_velocity[face][axis];
+}
+
+/* The cell at a link's far end, or the site's for REST, not wrapped round a periodic axis. */
+KERNEL_INLINE Cell site_cell_at(const Site *site, int link)
+{
+    Cell cell = site->cell;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] += link_velocity(link, axis);
+    return cell;
+}
+
+/* One component of a face's velocity beside site_cell_at(site, link). */
+KERNEL_INLINE double site_face_velocity(const Site *site, int link, int face, int component)
+{
+    return face_velocity(site->args, face, site_cell_at(site, link), component);
 }
 
 /* The cell at `place` in a launch over `part`. */

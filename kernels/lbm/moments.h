@@ -79,14 +79,19 @@ KERNEL_INLINE void sums_motion(const real sums[MOMENTS], real u[3], real stress[
     }
 }
 
-/* The populations whose cumulants above the second order are zero. In the plane of axes a and b,
- * with shear cumulant s and d = u^2 + the stored normal cumulant, the raw moments are
+/* The populations that a state stands for. In the plane of axes a and b, with shear cumulant s,
+ * d = u^2 + the stored normal cumulant, and the normal cumulant n of the third axis, the raw
+ * moments are
  *
  *   m11 / rho = s + ua ub
  *   m21 / rho = ub (1/3 + da) + 2 ua s
- *   m22 / rho = (1/3 + da) (1/3 + db) + 2 s (s + 2 ua ub)
+ *   m22 / rho = (1/3 + da) (1/3 + db) + 2 s (s + 2 ua ub) - n / 6
  *
- * They fix the plane's four diagonal populations, f = (m22 + ca cb m11 + ca m12 + cb m21) / 4.
+ * Without the last term, every cumulant above the second order is zero. With it, a stress in slow
+ * flow has the populations (9/2) w (c c : stress), which is what a strain rate streams on D3Q19. A
+ * step would otherwise discard a part of them, an error that does not shrink with the viscosity.
+ *
+ * The moments fix the plane's diagonal populations, f = (m22 + ca cb m11 + ca m12 + cb m21) / 4.
  * The axial and rest populations take up what remains of the lower moments. */
 KERNEL_INLINE void moments_populations(const real state[MOMENTS], real f[POPULATIONS])
 {
@@ -109,7 +114,8 @@ KERNEL_INLINE void moments_populations(const real state[MOMENTS], real f[POPULAT
         const real m11 = real_mad(q, s, quu);
         const real m21 = real_mad(m1[b], third + d[a], m1[a] * twice_s);
         const real m12 = real_mad(m1[a], third + d[b], m1[b] * twice_s);
-        m22[plane] = real_mad(twice_s, m11 + quu, real_mad(q * d[a], third + d[b], m2[b] * third));
+        const real across = real_mad(q * REAL(-1.0 / 6), state[M_ZZ - plane], m2[b] * third);
+        m22[plane] = real_mad(twice_s, m11 + quu, real_mad(q * d[a], third + d[b], across));
         const int diagonal = XP_YP + 4 * plane;
         f[diagonal + 0] = (m22[plane] + m11) + (m12 + m21);
         f[diagonal + 1] = (m22[plane] + m11) - (m12 + m21);

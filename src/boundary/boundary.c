@@ -7,7 +7,8 @@
 static size_t face_numbers(const LatticeOptions *options, int face)
 {
     const Box box = lattice_face_box(&options->layout, face);
-    if (!(physics_open_faces(&options->physics) & options->layout.outer_faces & 1U << face))
+    const unsigned valued = physics_open_faces(&options->physics) | options->physics.tapered_faces;
+    if (!(valued & options->layout.outer_faces & 1U << face))
         return 0;
     return (size_t)box_volume(&box) * (size_t)lattice_face_components(&options->physics, face);
 }

@@ -83,7 +83,9 @@ Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies)
     return segment_sums_take(&loads->sums, (double *)bodies);
 }
 
-Error *loads_on_face(const Boundary *boundary, int face, Tally *totals)
+/* Collective. Takes one of the BoundaryKernels' reductions over a face. */
+static Error *reduce_face(const Boundary *boundary, int face,
+                          int (*reduction)(const int[3], const BoundaryArgs *, Tally *), Tally *totals)
 {
     const Lattice *lattice = boundary->lattice;
     BoundaryArgs args = boundary_args(boundary);
@@ -95,10 +97,21 @@ Error *loads_on_face(const Boundary *boundary, int face, Tally *totals)
         cells[axis] = range.end[axis] - range.begin[axis];
     }
     const bool own = lattice->options.layout.outer_faces & 1U << face;
-    TRY(lattice_finish_reduction(
-        lattice,
-        own ? lattice->kernels->boundary.face_totals(cells, &args, lattice->staging.data) : 0,
-        totals));
+    return lattice_finish_reduction(lattice, own ? reduction(cells, &args, lattice->staging.data) : 0, totals);
+}
+
+Error *loads_exact_outflow(const Boundary *boundary, int face, double *outflow)
+{
+    Tally tally;
+    TRY(reduce_face(boundary, face, boundary->lattice->kernels->boundary.exact_outflow, &tally));
+    *outflow = tally.sum[OUTFLOW_COARSE] + tally.sum[OUTFLOW_FINE];
+    return NULL;
+}
+
+Error *loads_on_face(const Boundary *boundary, int face, Tally *totals)
+{
+    const Lattice *lattice = boundary->lattice;
+    TRY(reduce_face(boundary, face, lattice->kernels->boundary.face_totals, totals));
     const Tally stored = *totals;
     for (int axis = 0; axis < 3; axis++)
         totals->sum[FACE_FORCE + axis] =

@@ -63,6 +63,8 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
         .driven_faces = orientation_faces(orientation, outer & user->driven_faces),
         .filtered_faces =
             eddies ? orientation_faces(orientation, outer & physics_sliding_faces(user)) : 0,
+        .tapered_faces = orientation_faces(orientation, outer & user->tapered_faces),
+        .resolved_walls = user->resolved_walls,
         .filtered_bodies = eddies || options->scheme == SCHEME_MOMENTS,
     };
     for (int axis = 0; axis < 3; axis++) {

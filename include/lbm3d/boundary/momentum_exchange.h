@@ -32,3 +32,7 @@ Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies);
 /* Collective. Gives the sums FACE_* over a face that is not periodic, in lattice units and along
  * the user's axes. */
 Error *loads_on_face(const Boundary *boundary, int face, Tally *totals);
+
+/* Collective. Gives the mass that leaves through a pressure face in a step, with the same bits on
+ * any split and device. */
+Error *loads_exact_outflow(const Boundary *boundary, int face, double *outflow);

@@ -15,8 +15,8 @@ typedef struct {
     double ranges[RANGES]; /* of q16; see quantiser_for */
     StepPhysics physics;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
-    /* For each open face that this rank touches, a dense array over its lattice_face_box: three
-     * numbers of velocity a cell, or the density excess. */
+    /* For each open or tapered face that this rank touches, a dense array over its
+     * lattice_face_box: three numbers of velocity a cell, the density excess, or a wall's share. */
     const double *face_values[FACES];
     double sponge[FACES]; /* the thickness of each face's sponge, in cells */
     FieldSpecs fields;    /* to allocate beside the cells' states */
@@ -31,7 +31,7 @@ static inline const LatticeKernels *lattice_own_kernels(const LatticeOptions *op
 /* This rank's cells along one of its faces, and one more cell beyond each edge of that face. */
 Box lattice_face_box(const Layout *layout, int face);
 
-/* How many numbers an open face has for each cell: three of velocity, or one density excess. */
+/* How many numbers an open or tapered face has for each cell. */
 static inline int lattice_face_components(const StepPhysics *physics, int face)
 {
     return physics->velocity_faces & 1U << face ? 3 : 1;

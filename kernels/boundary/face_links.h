@@ -1,0 +1,89 @@
+/* What walls and velocity faces of the box add to the populations that they bounce back.
+ *
+ * A wall that slides at the speed U gives the mass U/6 to one diagonal link of a cell and takes it
+ * from the other. The two links that meet the wall at one point therefore take the same velocity
+ * from it, and an edge or a body that ends the wall is at rest, so that no mass is made or lost. */
+#pragma once
+
+#include "kernels/boundary/inlet_edge.h"
+#include "kernels/boundary/site.h"
+#include "kernels/lbm/walls.h"
+
+/* Whether a fluid cell, or its image in a slip face, lies at the far end of an axial link. */
+KERNEL_INLINE bool site_sees_fluid(const Site *site, int link)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    return !site_is_cut(site, link) &&
+           !site_meets(site, link, physics->wall_faces | physics_open_faces(physics));
+}
+
+/* How many cells away a resolved, resting wall lies along an axial link; negative if none does. */
+KERNEL_INLINE double site_resolved_wall(const Site *site, int link)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    if (!physics->resolved_walls)
+        return -1;
+    if (site_meets(site, link, physics->wall_faces))
+        return site_meets(site, link, physics_sliding_faces(physics)) ? -1 : 0.5;
+    return site_is_cut(site, link) ? site->fraction[link] : -1;
+}
+
+/* The velocity across a face where a diagonal link meets it, half-way along the axial link
+ * `lateral`. Away from walls a cell's two links follow one slope, so that the cell's flux is
+ * exactly its own velocity. */
+KERNEL_INLINE double link_velocity_across(const Site *site, int lateral, int face)
+{
+    const int back = link_opposite(lateral);
+    const bool ahead = site_sees_fluid(site, lateral), behind = site_sees_fluid(site, back);
+    const double own = site_face_velocity(site, REST, face, face / 2);
+    const double next = ahead ? site_face_velocity(site, lateral, face, face / 2) : own;
+    const double last = behind ? site_face_velocity(site, back, face, face / 2) : own;
+    if (!ahead && site_resolved_wall(site, lateral) >= 0)
+        return 0;
+    const double wall = behind ? -1 : site_resolved_wall(site, back);
+    if (wall >= 0)
+        return inflow_away_from_wall(own, next, wall);
+    return own + (next - last) * (ahead && behind ? 0.25 : 0.5);
+}
+
+/* One component of a face's velocity where a link meets it. Along the face that is a mean of two
+ * cells: on a tapered wall the geometric one, which is zero if either cell's share is. */
+KERNEL_INLINE double link_face_velocity(const Site *site, int link, int face, int component)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    const unsigned others = link_faces(link) & ~(1U << face);
+    const double own = site_face_velocity(site, REST, face, component);
+    if (!others || !((physics->velocity_faces | physics->tapered_faces) & 1U << face))
+        return own;
+    const int lateral = face_link(first_face(others));
+    if (physics->velocity_faces & 1U << face && component == face / 2)
+        return link_velocity_across(site, lateral, face);
+    const double next = site_face_velocity(site, lateral, face, component);
+    if (physics->tapered_faces & 1U << face)
+        return site_meets(site, lateral, physics->slip_faces) ? 0 : copysign(sqrt(own * next), own);
+    return site_sees_fluid(site, lateral) ? own + (next - own) / 2 : own;
+}
+
+/* What the moving faces in the mask `met` add to the population that they bounce back. At an edge
+ * each gives only its normal velocity: two walls rest there, and an inlet keeps its flow. */
+KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
+{
+    const int first = first_face(met);
+    double velocity[3] = {0};
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (link_velocity(link, axis))
+            velocity[axis] = link_face_velocity(
+                site, link, met == 1U << first ? first : link_face(link, axis), axis);
+    return link_wall_push(link, velocity);
+}
+
+/* Whether a tapered wall has its full velocity on all of a site's links. */
+KERNEL_INLINE bool site_is_beyond_taper(const Site *site, int face)
+{
+    bool full = true;
+    UNROLL
+    for (int link = 0; link < XP_YP; link++)
+        full &= face_value(&site->args->values[face], site_cell_at(site, link), 0) == 1;
+    return full;
+}

@@ -1,0 +1,143 @@
+#include "face_layer.h"
+
+#include "lbm3d/setup/edges.h"
+
+#include "kernels/boundary/inlet_edge.h"
+
+/* Flows are summed in whole parts of the fastest speed, so any split gives the same sum. */
+static const double SPEED_PARTS = 0x1p38;
+
+/* A velocity at a wall below this share of the face's fastest counts as rest. */
+static const double NEGLIGIBLE = 1e-3;
+
+static double fastest(const FaceLayer *layer)
+{
+    return layer->plan->faces[layer->face].fastest / layer->plan->units.scale.velocity;
+}
+
+/* The velocity across the face, beside a cell of layer->padded. */
+static double *flow_at(const FaceLayer *layer, const int cell[3])
+{
+    return layer->plan->faces[layer->face].values + 3 * box_index(&layer->padded, cell) +
+           layer->face / 2;
+}
+
+/* The fraction of a link along the face at which it meets a resting wall; negative if it meets
+ * none. For an axial link this is the kernels' site_resolved_wall. */
+static double wall_fraction(const FaceLayer *layer, const int cell[3], int link)
+{
+    const StepPhysics *physics = &layer->plan->lattice.physics;
+    const unsigned walls = link_faces(link) & face_layer_sides(layer, cell) & physics->wall_faces;
+    if (walls)
+        return link < XP_YP && !(walls & physics_sliding_faces(physics)) ? 0.5 : -1;
+    return face_layer_cut(layer, cell, link);
+}
+
+static double parabola(double ratio)
+{
+    return (1 - ratio) * (1 - ratio);
+}
+
+/* Raises the layer to the formula's velocity at each point where a link of a cell meets a wall. The
+ * point lies just within the fluid, since a formula need not hold inside a body. */
+static void mark_slip(FaceLayer *layer, Formula *formula, const int cell[3])
+{
+    const Domain *domain = &layer->plan->domain;
+    const int normal = layer->face / 2;
+    for (int link = 0; link < LINKS; link++) {
+        const double fraction = link_velocity(link, normal) ? -1 : wall_fraction(layer, cell, link);
+        if (fraction < 0)
+            continue;
+        LayerBump bump = {.width = INLET_LAYER_CELLS, .shape = parabola};
+        double position[3];
+        for (int axis = 0; axis < 3; axis++) {
+            bump.point[axis] = cell[axis] + (1 - 1e-5) * fraction * link_velocity(link, axis);
+            position[axis] = domain->origin[axis] + (bump.point[axis] + 0.5) * domain->spacing;
+        }
+        position[normal] = domain->origin[normal] + layer->face % 2 * domain_side(domain, normal);
+        bump.peak = formula_at(formula, position) / layer->plan->units.scale.velocity;
+        if (isfinite(bump.peak) && fabs(bump.peak) > NEGLIGIBLE * fastest(layer))
+            face_layer_raise(layer, &bump);
+    }
+}
+
+/* Collective. Takes the slip along the walls out of the profile, and returns whether it had any. */
+static bool remove_slip(FaceLayer *layer)
+{
+    g_autoptr(Formula) formula =
+        formula_new(layer->plan->options->faces[layer->face].velocity[layer->face / 2]);
+    int cell[3];
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer->own); i++)
+        if (face_layer_fluid_cell(layer, i, cell))
+            mark_slip(layer, formula, cell);
+    const bool slips = face_layer_merge(layer);
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer->padded); i++) {
+        box_cell(&layer->padded, i, cell);
+        double *flow = flow_at(layer, cell);
+        *flow -= copysign(fmin(fabs(*flow), face_layer_height(layer, cell, *flow < 0)), *flow);
+    }
+    return slips;
+}
+
+/* What total_flow sums: each cell's velocity, or what its links carry of that or of its size. */
+typedef enum { CELL_FLOW, LINK_FLOW, LINK_SPEED } FlowKind;
+
+static double cell_flow(const FaceLayer *layer, const int cell[3], FlowKind kind)
+{
+    const double own = kind == LINK_SPEED ? fabs(*flow_at(layer, cell)) : *flow_at(layer, cell);
+    double flow = own;
+    for (int link = 0; link < XP_YP && kind != CELL_FLOW; link++) {
+        const double behind = wall_fraction(layer, cell, link_opposite(link));
+        if (link_velocity(link, layer->face / 2))
+            continue;
+        if (wall_fraction(layer, cell, link) >= 0) {
+            flow -= own / 6;
+        } else if (behind >= 0) {
+            const int ahead[3] = {cell[0] + link_velocity(link, 0),
+                                  cell[1] + link_velocity(link, 1),
+                                  cell[2] + link_velocity(link, 2)};
+            const double next = *flow_at(layer, ahead);
+            flow +=
+                (inflow_away_from_wall(own, kind == LINK_SPEED ? fabs(next) : next, behind) - own) /
+                6;
+        }
+    }
+    return flow;
+}
+
+static double total_flow(const FaceLayer *layer, FlowKind kind)
+{
+    uint64_t parts = 0;
+    int cell[3];
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer->own); i++)
+        if (face_layer_fluid_cell(layer, i, cell))
+            parts += (uint64_t)llround(cell_flow(layer, cell, kind) / fastest(layer) * SPEED_PARTS);
+    world_sum_code(plan_world(layer->plan), &parts);
+    return (double)(int64_t)parts;
+}
+
+/* The flow that the walls take away is made up in proportion to each cell's speed. */
+static bool fit_inlet(Plan *plan, int face)
+{
+    g_auto(FaceLayer) layer = face_layer_new(plan, face);
+    const double wanted = total_flow(&layer, CELL_FLOW);
+    const bool slips = remove_slip(&layer);
+    const double missing = wanted - total_flow(&layer, LINK_FLOW);
+    const double speeds = total_flow(&layer, LINK_SPEED);
+    for (int64_t i = 0; speeds > 0 && i < (int64_t)box_volume(&layer.padded); i++) {
+        double *flow = plan->faces[face].values + 3 * i + face / 2;
+        *flow += missing / speeds * fabs(*flow);
+    }
+    return slips;
+}
+
+unsigned edges_fit_inlets(Plan *plan)
+{
+    StepPhysics *physics = &plan->lattice.physics;
+    unsigned layered = 0;
+    for (int face = 0; face < FACES && physics->resolved_walls && !plan->coarse; face++)
+        if (plan->faces[face].fastest > 0)
+            layered |= (unsigned)fit_inlet(plan, face) << face;
+    physics->uniform_faces &= ~layered;
+    return layered;
+}
