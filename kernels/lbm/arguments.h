@@ -129,6 +129,13 @@ typedef struct {
     Quantiser quantiser;
 } StateTransferArgs;
 
+/* Turns each moment m of a view's cells into factor m + shift, and changes their quantiser. */
+typedef struct {
+    FieldView field;
+    Quantiser before, after;
+    double factor[MOMENTS], shift[MOMENTS];
+} RescaleArgs;
+
 /* The factors that turn lattice units into the user's. */
 typedef struct {
     double velocity;                  /* of one cell a step */
@@ -138,3 +145,6 @@ typedef struct {
 
 /* Where the reduction over the fluid puts its sums and maxima in a Tally. */
 enum { TOTAL_SPEED_SQUARED, TOTAL_DENSITY_EXCESS, TOTAL_CELLS, TOTAL_VELOCITY };
+
+/* Where the reduction over the stored moments puts its maxima in a Tally. */
+enum { LARGEST_VELOCITY, LARGEST_STRESS };

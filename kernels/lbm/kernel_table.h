@@ -11,6 +11,8 @@
     MAP(transfer_states, StateTransferArgs, transfer_state_cell) \
     MAP(to_moments, ConvertArgs, to_moments_cell) \
     MAP(from_moments, ConvertArgs, from_moments_cell) \
+    MAP(rescale, RescaleArgs, rescale_cell) \
+    REDUCTION(largest_moments, FluidView, largest_moments_cell) \
     REDUCTION(totals, FluidView, totals_cell)
 // clang-format on
 

@@ -47,3 +47,9 @@ typedef struct {
     bool into_field;
     int components;
 } TransferArgs;
+
+/* Turns the first component x of each of a view's cells into factor x + shift. */
+typedef struct {
+    FieldView field;
+    double factor, shift;
+} AffineArgs;

@@ -2,6 +2,7 @@
  * mechanism. */
 #pragma once
 
+#include "kernels/primitives/affine.h"
 #include "kernels/primitives/gather_scatter.h"
 #include "kernels/primitives/kernel_table.h"
 #include "kernels/primitives/transfer.h"

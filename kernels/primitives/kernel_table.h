@@ -6,6 +6,7 @@
 // clang-format off
 #define ARRAY_KERNELS(MAP, REDUCTION) \
     MAP(sum_groups, GroupArgs, sum_group) \
+    MAP(affine, AffineArgs, affine_cell) \
     MAP(transfer, TransferArgs, transfer_cell)
 // clang-format on
 

@@ -65,13 +65,22 @@ static Error *upload_wall_cells(const Device *device, Boundary *boundary)
     return buffer_upload(device, cells, count * sizeof *cells, &boundary->wall_cells);
 }
 
+Error *boundary_upload_faces(Boundary *boundary)
+{
+    const LatticeOptions *options = &boundary->lattice->options;
+    for (int face = 0; face < FACES; face++) {
+        buffer_destroy(&boundary->face_buffers[face]);
+        if (face_numbers(options, face))
+            TRY(upload_face(options, face, boundary));
+    }
+    return NULL;
+}
+
 Error *boundary_create(Lattice *lattice, Boundary *boundary)
 {
     const LatticeOptions *options = &lattice->options;
     *boundary = (Boundary){.lattice = lattice, .cuts = cuts_for_lattice(options)};
-    for (int face = 0; face < FACES; face++)
-        if (face_numbers(options, face))
-            TRY(upload_face(options, face, boundary));
+    TRY(boundary_upload_faces(boundary));
     TRY(cut_masks_fill(lattice, boundary->cuts));
     return boundary->cuts->len ? upload_wall_cells(options->device, boundary) : NULL;
 }

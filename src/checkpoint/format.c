@@ -26,7 +26,7 @@ void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKP
         {"acceleration", ATTRIBUTE_NUMBER, header->physics.acceleration, 3},
         {"wall_faces", ATTRIBUTE_INTEGER, &header->wall_faces, 1},
         {"wall_velocity", ATTRIBUTE_NUMBER, header->physics.wall_velocity, 3 * FACES},
-        {"steady_step", ATTRIBUTE_INTEGER, &header->steady_step, 1},
+        {"steady_step", ATTRIBUTE_INTEGER, &header->steady_tick, 1},
         {"steady_change", ATTRIBUTE_NUMBER, &header->steady_change, 1},
         {"lineage", ATTRIBUTE_CODE, &header->lineage, 1},
         {"case", ATTRIBUTE_TEXT, &header->case_text, 1},
@@ -35,13 +35,17 @@ void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKP
         {"geometry_checksum", ATTRIBUTE_CODE, &header->geometry_checksum, 1},
         {"faces_checksum", ATTRIBUTE_CODE, &header->faces_checksum, 1},
         {"sponge_cells", ATTRIBUTE_INTEGER, header->sponge_cells, FACES},
-        {"average_first_step", ATTRIBUTE_INTEGER, &header->average_first_step, 1},
-        {"average_last_step", ATTRIBUTE_INTEGER, &header->average_last_step, 1},
+        {"average_first_step", ATTRIBUTE_INTEGER, &header->average_first_tick, 1},
+        {"average_last_step", ATTRIBUTE_INTEGER, &header->average_last_tick, 1},
         {"average_samples", ATTRIBUTE_INTEGER, &header->average_samples, 1},
         {"torque_centre", ATTRIBUTE_NUMBER, header->torque_centre, 3},
         {"collision", ATTRIBUTE_INTEGER, &header->collision, 1},
         {"magic", ATTRIBUTE_NUMBER, &header->physics.magic, 1},
         {"permeability_sides", ATTRIBUTE_INTEGER, &header->permeability_sides, 1},
+        [CHECKPOINT_OPTIONAL] = {"halvings", ATTRIBUTE_INTEGER, &header->units.halvings.count, 1},
+        {"halving_step", ATTRIBUTE_INTEGER, &header->units.halvings.step, 1},
+        {"tick_offset", ATTRIBUTE_INTEGER, &header->units.halvings.tick_offset, 1},
+        {"q16_ranges", ATTRIBUTE_NUMBER, header->units.ranges, RANGES},
     };
     _Static_assert(G_N_ELEMENTS(all) == CHECKPOINT_ATTRIBUTES, "every attribute is listed");
     memcpy(attributes, all, sizeof all);
@@ -65,7 +69,7 @@ bool checkpoint_array(const CheckpointHeader *header, int stored, ArraySpec *arr
         array->components = POPULATIONS;
     }
     if (stored == STORED_STEADY)
-        return header->steady_step >= 0;
+        return header->steady_tick >= 0;
     return stored == STORED_MEANS ? header->average_samples > 0 : box_volume(&box) > 0;
 }
 
@@ -118,11 +122,11 @@ bool checkpoint_is_of_flow(const CheckpointHeader *header, const Plan *plan)
 
 bool checkpoint_steady_applies(const CheckpointHeader *header, const Plan *plan)
 {
-    return header->steady_step >= 0 && checkpoint_is_of_flow(header, plan);
+    return header->steady_tick >= 0 && checkpoint_is_of_flow(header, plan);
 }
 
 bool checkpoint_averages_apply(const CheckpointHeader *header, const Plan *plan)
 {
-    return header->average_samples > 0 && header->average_first_step == averages_first_step(plan) &&
+    return header->average_samples > 0 && header->average_first_tick == averages_first_tick(plan) &&
            checkpoint_is_of_flow(header, plan);
 }

@@ -3,7 +3,8 @@
 
 #include "lbm3d/checkpoint/checkpoint.h"
 
-enum { CHECKPOINT_CHECKSUMS = 1, CHECKPOINT_ATTRIBUTES = 29 };
+/* A file may lack the attributes from CHECKPOINT_OPTIONAL on, which are then zeros. */
+enum { CHECKPOINT_CHECKSUMS = 1, CHECKPOINT_OPTIONAL = 29, CHECKPOINT_ATTRIBUTES = 33 };
 
 /* Lists the header's attributes, which point into it. The first is the version. */
 void checkpoint_attributes(CheckpointHeader *header, Attribute attributes[CHECKPOINT_ATTRIBUTES]);

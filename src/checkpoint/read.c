@@ -3,6 +3,7 @@
 #include "lbm3d/io/checksum.h"
 #include "lbm3d/io/grid_reader.h"
 #include "lbm3d/lbm/transfer.h"
+#include "lbm3d/simulation/adaptation.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,9 +24,17 @@ static Error *as_damage(const char *path, Error *error)
     return checkpoint_damage(path, cause->message);
 }
 
-static bool is_past(const CheckpointHeader *header, int64_t step)
+static bool is_past(const CheckpointHeader *header, int64_t tick)
 {
-    return step >= -1 && step <= header->step;
+    return tick >= -1 && tick <= checkpoint_tick(header);
+}
+
+static bool has_possible_halvings(const CheckpointHeader *header)
+{
+    const Halvings *halvings = &header->units.halvings;
+    return halvings->count >= 0 && halvings->count <= MAX_HALVINGS && halvings->step >= 0 &&
+           halvings->step <= header->step && halvings->tick_offset >= 0 &&
+           halvings->tick_offset <= (halvings->step << halvings->count) - halvings->step;
 }
 
 /* HDF5's checksums catch damage to the header, but not an edit. */
@@ -34,13 +43,14 @@ static Error *check_ranges(const CheckpointHeader *header)
     const char *wrong = NULL;
     if (header->step < 0 || header->step > (int64_t)SCHEDULE_MAX_STEPS)
         wrong = "step";
-    else if (!(header->units.time_step > 0 && isfinite(header->units.time_step)))
+    else if (!(header->units.time_step > 0 && isfinite(header->units.time_step) &&
+               has_possible_halvings(header)))
         wrong = "time step";
     else if (header->collision < 0 || header->collision > COLLISION_BGK)
         wrong = "collision";
-    else if (!is_past(header, header->steady_step))
+    else if (!is_past(header, header->steady_tick))
         wrong = "steady stop";
-    else if (!is_past(header, header->average_last_step) ||
+    else if (!is_past(header, header->average_last_tick) ||
              header->average_samples > header->step + 1)
         wrong = "averaging";
     return wrong ? error_new(STATUS_INPUT, "its %s is out of range", wrong) : NULL;
@@ -54,7 +64,8 @@ static Error *read_header(const GridReader *reader, CheckpointHeader *header)
     if (header->version != CHECKPOINT_VERSION)
         return NULL;
     for (int i = 1; i < CHECKPOINT_ATTRIBUTES; i++)
-        TRY(grid_reader_attribute(reader, &attributes[i]));
+        if (i < CHECKPOINT_OPTIONAL || grid_reader_has_attribute(reader, attributes[i].name))
+            TRY(grid_reader_attribute(reader, &attributes[i]));
     if (!header->case_text || checksum_text(header->case_text) != header->case_checksum)
         return error_new(STATUS_INPUT, "its case does not match its checksum");
     TRY(check_ranges(header));
@@ -245,10 +256,23 @@ static Error *load(const char *path, const CheckpointHeader *header, Lattice *la
     return NULL;
 }
 
+typedef struct {
+    const char *path;
+    const CheckpointHeader *header;
+} CheckpointFile;
+
+static Error *load_on_all_ranks(Simulation *simulation, const void *context)
+{
+    const CheckpointFile *file = context;
+    return world_agree(plan_world(simulation->plan),
+                       as_damage(file->path, load(file->path, file->header, &simulation->lattice)));
+}
+
+/* A checkpoint of q16 keeps its ranges until the run's next check, as an uninterrupted run does. */
 Error *checkpoint_load(const char *path, const CheckpointHeader *header, Simulation *simulation)
 {
     simulation->step = header->step;
-    TRY(world_agree(plan_world(simulation->plan),
-                    as_damage(path, load(path, header, &simulation->lattice))));
-    return simulation_check_ranges_start(simulation, path);
+    TRY(simulation_load_widening(simulation, load_on_all_ranks, &(CheckpointFile){path, header}));
+    TRY(simulation_check_ranges_start(simulation, path));
+    return header->units.ranges[RANGE_VELOCITY] > 0 ? NULL : simulation_fit_ranges(simulation);
 }

@@ -17,17 +17,17 @@ CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_
         .step = simulation->step,
         .time = plan_time(plan, simulation->step),
         .domain = plan->domain,
-        .units = {plan->units.time_step, plan->units.scale.pressure_offset},
+        .units = {plan->units.time_step, plan->units.scale.pressure_offset, plan->halvings},
         .density = plan->options->fluid.density,
         .physics = simulation->lattice.options.physics,
         .wall_faces = simulation->lattice.options.physics.wall_faces,
         .lineage = lineage,
-        .steady_step = -1,
+        .steady_tick = -1,
         .steady_change = NAN,
         .geometry_checksum = plan->solids.checksum,
         .faces_checksum = checkpoint_faces_checksum(plan),
-        .average_first_step = -1,
-        .average_last_step = -1,
+        .average_first_tick = -1,
+        .average_last_tick = -1,
         .collision = plan->options->solver.collision,
         .permeability_sides = -1,
         .case_checksum = checksum_text(case_text),
@@ -36,6 +36,8 @@ CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_
     };
     for (int face = 0; face < FACES; face++)
         header.sponge_cells[face] = sponge_box(&plan->lattice, face).cells[face / 2];
+    for (int kind = 0; kind < RANGES; kind++)
+        header.units.ranges[kind] = plan->lattice.ranges[kind];
     for (int axis = 0; axis < 3; axis++)
         header.torque_centre[axis] = plan->options->reference.point[axis];
     return (CheckpointDraft){header, g_array_new(FALSE, FALSE, sizeof(Attribute))};

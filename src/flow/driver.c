@@ -11,8 +11,9 @@
 #include <math.h>
 
 static const ObserverType *const OBSERVERS[] = {
-    &PRESSURE_STEP_OBSERVER, &FINAL_LOADS_OBSERVER, &STEADY_OBSERVER,     &AVERAGES_OBSERVER,
-    &MONITOR_OBSERVER,       &SNAPSHOT_OBSERVER,    &CHECKPOINT_OBSERVER, NULL};
+    &PRESSURE_STEP_OBSERVER, &FINAL_LOADS_OBSERVER, &STEADY_OBSERVER,
+    &AVERAGES_OBSERVER,      &MONITOR_OBSERVER,     &SNAPSHOT_OBSERVER,
+    &CHECKPOINT_OBSERVER,    &ADAPTATION_OBSERVER,  NULL};
 
 static Error *check_restart(const Job *job)
 {
@@ -31,7 +32,9 @@ static Error *plan_steps(Job *job)
     if (time->steady > 0 && job->plan.units.speed == 0)
         return error_in_setting("time.steady",
                                 "needs a flow time, and so a speed; give reference.velocity");
-    return schedule_last_step(time, job->plan.units.time_step, &job->plan.last_step);
+    TRY(schedule_check_length(time, plan_first_time_step(&job->plan)));
+    job->plan.last_step = schedule_last_step(time, job->plan.units.time_step, &job->plan.halvings);
+    return NULL;
 }
 
 /* The end is counted in the earlier run's own time steps. */
@@ -40,18 +43,21 @@ static bool is_covered(const Job *job, const cJSON *summary)
     const TimeOptions *time = &job->source.options.time;
     const CheckpointHeader *header = &job->restart.header;
     const double steps = json_get_number(summary, "steps");
-    if (steps >= (time->end > 0 ? round(time->end / json_get_number(summary, "time_step"))
-                                : (double)time->steps))
+    const double reached = json_get_number(summary, "time"),
+                 time_step = json_get_number(summary, "time_step");
+    if (time->end > 0 ? round(reached / time_step) >= round(time->end / time_step)
+                      : steps >= (double)time->steps)
         return true;
     if (time->steady == 0)
         return false;
     const SteadyCriterion criterion = steady_criterion(&job->plan, time->steady);
     if (job->restart.path && (double)header->step == steps)
         return checkpoint_steady_applies(header, &job->plan) &&
-               steady_criterion_met(&criterion, header->steady_change, header->steady_step,
-                                    header->step);
+               steady_criterion_met(&criterion, header->steady_change, header->steady_tick,
+                                    checkpoint_tick(header));
+    const int64_t tick = llround(reached / job->plan.units.time_step);
     return g_str_equal(cJSON_GetObjectItem(summary, "status")->valuestring, "steady") &&
-           steady_criterion_met(&criterion, 0, (int64_t)steps, (int64_t)steps);
+           steady_criterion_met(&criterion, 0, tick, tick);
 }
 
 static char *describe_progress(const Run *run, double elapsed)

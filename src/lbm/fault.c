@@ -50,3 +50,9 @@ Error *lattice_find_overflow(const Lattice *lattice, bool *found)
     *found = world_any(world, code != NO_FAULT);
     return NULL;
 }
+
+Error *lattice_forget_overflow(const Lattice *lattice)
+{
+    const uint64_t code = NO_FAULT;
+    return device_copy(lattice->options.device, lattice->quantiser.overflow, &code, sizeof code);
+}

@@ -87,6 +87,18 @@ static void find_uniform_velocities(Lattice *lattice)
     }
 }
 
+void lattice_set_physics(Lattice *lattice, const StepPhysics *physics, const double ranges[RANGES])
+{
+    LatticeOptions *options = &lattice->options;
+    options->physics = *physics;
+    for (int kind = 0; kind < RANGES; kind++)
+        options->ranges[kind] = ranges[kind];
+    lattice->stored_physics = turn_physics(options, &options->layout.orientation);
+    find_uniform_velocities(lattice);
+    lattice->quantiser = quantiser_for(ranges, (uint64_t *)lattice->fault.data + 1);
+    graph_cache_clear(&lattice->graphs);
+}
+
 static void destroy_pass(void *element)
 {
     const Pass *pass = element;
@@ -103,8 +115,8 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
                          .passes = g_array_new(FALSE, FALSE, sizeof(Pass)),
                          .exchanged_faces = halo_faces(&options->layout)};
     g_array_set_clear_func(lattice->passes, destroy_pass);
-    lattice->stored_physics = turn_physics(options, &lattice->options.layout.orientation);
-    find_uniform_velocities(lattice);
+    TRY(buffer_upload(device, NO_FAULTS, sizeof NO_FAULTS, &lattice->fault));
+    lattice_set_physics(lattice, &options->physics, options->ranges);
     lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, shape.cells);
     TRY(field_create(device, &shape, &lattice->now));
     TRY(field_create(device, &shape, &lattice->next));
@@ -115,10 +127,7 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     TRY(field_set_create(&options->fields, &options->layout, device, &lattice->fields));
     lattice->interior_stream = stream_create(device, false);
     lattice->halo_stream = stream_create(device, true);
-    TRY(buffer_create(device, staging_bytes(options), &lattice->staging));
-    TRY(buffer_upload(device, NO_FAULTS, sizeof NO_FAULTS, &lattice->fault));
-    lattice->quantiser = quantiser_for(options->ranges, (uint64_t *)lattice->fault.data + 1);
-    return NULL;
+    return buffer_create(device, staging_bytes(options), &lattice->staging);
 }
 
 void lattice_destroy(Lattice *lattice)

@@ -10,7 +10,7 @@ typedef struct {
     const Plan *plan;
     NamedField *means;
     Load *loads;       /* the mean for each body, in the user's units */
-    int64_t last_step; /* that was sampled; negative if none was */
+    int64_t last_tick; /* that was sampled; negative if none was */
 } Averages;
 
 static bool applies(const Job *job)
@@ -20,9 +20,13 @@ static bool applies(const Job *job)
 
 static void declare(const Job *job, Needs *needs)
 {
+    static const Scaling scalings[MEAN_COMPONENTS] = {
+        SCALES_AS_PRESSURE, SCALES_AS_VELOCITY, SCALES_AS_VELOCITY, SCALES_AS_VELOCITY,
+        SCALES_AS_PRESSURE, SCALES_AS_PRESSURE, SCALES_AS_PRESSURE, SCALES_AS_PRESSURE,
+        SCALES_AS_PRESSURE, SCALES_AS_PRESSURE};
     field_declare(&needs->fields,
                   &(FieldSpec){MEANS_FIELD, job->plan.lattice.layout.whole, MEAN_COMPONENTS,
-                               PRECISION_FP64, .checkpointed = true});
+                               PRECISION_FP64, .checkpointed = true, scalings});
 }
 
 static Error *create(void *self, Run *run)
@@ -66,7 +70,7 @@ static Error *load(void *self, Run *run, const Restart *restart)
     if (!checkpoint_averages_apply(&restart->header, averages->plan))
         return NULL;
     averages->means->samples = restart->header.average_samples;
-    averages->last_step = restart->header.average_last_step;
+    averages->last_tick = restart->header.average_last_tick;
     if (loads.count)
         TRY(checkpoint_read_attributes(&run->job->world, restart->path, &loads, 1));
     move_torque_centre(averages, restart->header.torque_centre);
@@ -79,16 +83,19 @@ static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draf
     const Attribute loads = mean_loads(averages);
     if (averages->means->samples == 0)
         return;
-    draft->header.average_first_step = averages_first_step(averages->plan);
-    draft->header.average_last_step = averages->last_step;
+    draft->header.average_first_tick = averages_first_tick(averages->plan);
+    draft->header.average_last_tick = averages->last_tick;
     draft->header.average_samples = averages->means->samples;
     if (loads.count)
         g_array_append_val(draft->attributes, loads);
 }
 
+/* The samples have equal weights, so they stay equally far apart in time when the time step is
+ * halved. */
 static int64_t next_after(const Plan *plan, int64_t step)
 {
-    const int64_t first = averages_first_step(plan), every = plan->options->averages.every_steps;
+    const int64_t first = averages_first_step(plan);
+    const int64_t every = plan->options->averages.every_steps << plan->halvings.count;
     return step < first ? first : step + every - (step - first) % every;
 }
 
@@ -101,11 +108,11 @@ static Error *sample(void *self, Run *run)
 {
     Averages *averages = self;
     const Lattice *lattice = &run->simulation.lattice;
-    const int64_t step = run->simulation.step;
+    const int64_t step = run->simulation.step, tick = plan_tick(averages->plan, step);
     const int bodies = averages->plan->solids.scene.count;
-    if (averages->last_step == step || next_after(averages->plan, step - 1) != step)
+    if (averages->last_tick == tick || next_after(averages->plan, step - 1) != step)
         return NULL;
-    averages->last_step = step;
+    averages->last_tick = tick;
     averages->means->samples++;
     const AverageArgs args = {fluid_view(lattice), averages->means->field.view,
                               (double)averages->means->samples};
@@ -117,6 +124,11 @@ static Error *sample(void *self, Run *run)
             averages->loads[body].of[k] +=
                 (loads[body].of[k] - averages->loads[body].of[k]) / args.samples;
     return NULL;
+}
+
+static void time_step_halved(void *self, G_GNUC_UNUSED const Run *run)
+{
+    ((Averages *)self)->last_tick *= 2;
 }
 
 static Error *summarise(void *self, G_GNUC_UNUSED Run *run, bool sound, cJSON *summary)
@@ -143,5 +155,6 @@ const ObserverType AVERAGES_OBSERVER = {.state_bytes = sizeof(Averages),
                                         .destroy = destroy,
                                         .next_step = next_step,
                                         .run = sample,
+                                        .time_step_halved = time_step_halved,
                                         .save = save,
                                         .summarise = summarise};

@@ -6,8 +6,7 @@
 
 static Recurrence checkpoints(const Run *run)
 {
-    return recurrence_from(&run->job->source.options.checkpoint.interval,
-                           run->job->plan.units.time_step);
+    return run_recurrence(run, &run->job->source.options.checkpoint.interval);
 }
 
 static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)

@@ -41,7 +41,7 @@ static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draf
 
 static Recurrence rows(const Run *run)
 {
-    return recurrence_from(&run->job->source.options.monitor, run->job->plan.units.time_step);
+    return run_recurrence(run, &run->job->source.options.monitor);
 }
 
 static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)

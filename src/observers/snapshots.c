@@ -3,8 +3,7 @@
 
 static Recurrence snapshots(const Run *run)
 {
-    return recurrence_from(&run->job->source.options.output.interval,
-                           run->job->plan.units.time_step);
+    return run_recurrence(run, &run->job->source.options.output.interval);
 }
 
 static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)

@@ -9,7 +9,7 @@
 
 typedef struct {
     NamedField *remembered;  /* the velocity at the last check */
-    int64_t remembered_step; /* negative before the first */
+    int64_t remembered_tick; /* negative before the first */
     double change; /* the velocity's, relative and per flow time; NaN before the second check */
     SteadyCriterion criterion;
 } Steady;
@@ -21,10 +21,11 @@ static bool applies(const Job *job)
 
 static void declare(const Job *job, Needs *needs)
 {
+    static const Scaling scalings[] = {SCALES_AS_VELOCITY, SCALES_AS_VELOCITY, SCALES_AS_VELOCITY};
     const LatticeOptions *lattice = &job->plan.lattice;
-    field_declare(&needs->fields,
-                  &(FieldSpec){FIELD_NAME, lattice->layout.whole, 3,
-                               precision_unpacked(lattice->precision), .checkpointed = true});
+    field_declare(&needs->fields, &(FieldSpec){FIELD_NAME, lattice->layout.whole, 3,
+                                               precision_unpacked(lattice->precision),
+                                               .checkpointed = true, scalings});
 }
 
 static Error *create(void *self, Run *run)
@@ -40,7 +41,7 @@ static Error *load(void *self, Run *run, const Restart *restart)
     Steady *steady = self;
     if (checkpoint_steady_applies(&restart->header, &run->job->plan)) {
         steady->remembered->samples = 1;
-        steady->remembered_step = restart->header.steady_step;
+        steady->remembered_tick = restart->header.steady_tick;
         steady->change = restart->header.steady_change;
     }
     return NULL;
@@ -49,13 +50,13 @@ static Error *load(void *self, Run *run, const Restart *restart)
 static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draft)
 {
     const Steady *steady = self;
-    draft->header.steady_step = steady->remembered_step;
+    draft->header.steady_tick = steady->remembered_tick;
     draft->header.steady_change = steady->change;
 }
 
 static Recurrence checks(const Run *run)
 {
-    return recurrence_of_steps(steady_interval(&run->job->plan));
+    return (Recurrence){(double)steady_interval(&run->job->plan), run->job->plan.halvings};
 }
 
 static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
@@ -68,8 +69,9 @@ static Error *check(void *self, Run *run)
 {
     Steady *steady = self;
     Lattice *lattice = &run->simulation.lattice;
-    const int64_t step = run->simulation.step, last = steady->remembered_step;
-    if (last == step || (last >= 0 && !recurrence_due(checks(run), step)))
+    const int64_t step = run->simulation.step;
+    const int64_t tick = plan_tick(&run->job->plan, step), last = steady->remembered_tick;
+    if (last == tick || (last >= 0 && !recurrence_due(checks(run), step)))
         return NULL;
     const ChangeArgs args = {fluid_view(lattice), steady->remembered->field.view};
     const int parts =
@@ -77,20 +79,29 @@ static Error *check(void *self, Run *run)
     Tally tally;
     TRY(lattice_finish_reduction(lattice, parts, &tally));
     const double difference = tally.sum[CHANGE_DIFFERENCE];
-    const double flow_times = (double)(step - last) / steady_flow_time(&run->job->plan);
+    const double flow_times = (double)(tick - last) / steady_flow_time(&run->job->plan);
     if (last >= 0)
         steady->change =
             difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
     steady->remembered->samples = 1;
-    steady->remembered_step = step;
+    steady->remembered_tick = tick;
     return NULL;
+}
+
+/* The flow settles anew with less compressibility, so the last change no longer counts. */
+static void time_step_halved(void *self, const Run *run)
+{
+    Steady *steady = self;
+    steady->remembered_tick *= 2;
+    steady->change = NAN;
+    steady->criterion = steady_criterion(&run->job->plan, steady->criterion.tolerance);
 }
 
 static const char *ending(const void *self, const Run *run)
 {
     const Steady *steady = self;
-    return steady_criterion_met(&steady->criterion, steady->change, steady->remembered_step,
-                                run->simulation.step)
+    return steady_criterion_met(&steady->criterion, steady->change, steady->remembered_tick,
+                                plan_tick(&run->job->plan, run->simulation.step))
                ? "steady"
                : NULL;
 }
@@ -101,11 +112,11 @@ static void report(const void *self, const Run *run, const Error *outcome)
     const SteadyCriterion *criterion = &steady->criterion;
     if (outcome || ending(self, run))
         return;
-    if (criterion->drive_step > 0 && steady->remembered_step < criterion->first_check)
+    if (criterion->drive_tick > 0 && steady->remembered_tick < criterion->first_check)
         log_line(run->log,
                  "not steady: an inlet's ramp or factor changes until time %.6g, and the run ended "
                  "before the flow could be compared after that",
-                 plan_time(&run->job->plan, criterion->drive_step));
+                 (double)criterion->drive_tick * run->job->plan.units.time_step);
     else if (!isnan(steady->change))
         log_line(run->log, "not steady: the last change per flow time was %.2g", steady->change);
 }
@@ -117,6 +128,7 @@ const ObserverType STEADY_OBSERVER = {.state_bytes = sizeof(Steady),
                                       .load = load,
                                       .next_step = next_step,
                                       .run = check,
+                                      .time_step_halved = time_step_halved,
                                       .ending = ending,
                                       .save = save,
                                       .report = report};

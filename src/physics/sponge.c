@@ -21,8 +21,13 @@ Box sponge_box(const LatticeOptions *options, int face)
 
 static FieldSpec means_spec(const LatticeOptions *options, int face)
 {
-    FieldSpec spec = {
-        .box = sponge_box(options, face), FLUID_MOMENTS, PRECISION_FP64, .checkpointed = true};
+    static const Scaling scalings[FLUID_MOMENTS] = {SCALES_AS_PRESSURE, SCALES_AS_STORED_X,
+                                                    SCALES_AS_STORED_Y, SCALES_AS_STORED_Z};
+    FieldSpec spec = {.box = sponge_box(options, face),
+                      FLUID_MOMENTS,
+                      PRECISION_FP64,
+                      .checkpointed = true,
+                      scalings};
     g_snprintf(spec.name, sizeof spec.name, "sponge_%c_%s", AXIS_NAMES[face / 2],
                face % 2 ? "max" : "min");
     return spec;

@@ -3,6 +3,7 @@
 #include "lbm3d/base/vector.h"
 #include "lbm3d/lbm/moment_conversion.h"
 #include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/simulation/adaptation.h"
 
 #include "kernels/projection/kernel_table.h"
 
@@ -200,6 +201,8 @@ static Error *take_on_moments(PressureStep *step, bool with_pressure)
         TRY(find_pressure(&work));
     launch(&work, work.kernels->store_pressure);
     simulation_mark_changed(simulation);
+    if (work.args.at_start)
+        TRY(simulation_fit_ranges(simulation));
     stream_wait(simulation->plan->lattice.device, NULL);
     report->seconds = clock_now() - started;
     return poisson_succeeded(work.outcome.reason) ? NULL : refuse(simulation, &work.outcome);

@@ -42,9 +42,8 @@ static Error *start_from_checkpoint(Run *run, const Restart *restart)
 /* The folder is touched last, when nothing can keep the run from starting but a solve that does not
  * converge, which the summary is to report. A checkpoint from elsewhere is then copied there, so
  * that --resume finds it. */
-static Error *start(Run *run)
+static Error *start(Job *job, Run *run)
 {
-    const Job *job = run->job;
     TRY(simulation_create(&job->plan, &job->fields, &run->simulation));
     TRY(create_observers(run));
     g_autoptr(Error) failure =
@@ -76,7 +75,7 @@ static Error *rescue(Run *run, Error *failure)
     return failure;
 }
 
-Error *job_run(const Job *job, Log *log)
+Error *job_run(Job *job, Log *log)
 {
     g_auto(Run) run = {.job = job, .log = log, .lap_started = job->started};
     if (job->already_done) {
@@ -94,6 +93,6 @@ Error *job_run(const Job *job, Log *log)
         return job->plan.lattice.voxels ? preview_write(&job->folder, log) : NULL;
     }
     TRY(g_steal_pointer(&refusal));
-    Error *failure = start(&run);
+    Error *failure = start(job, &run);
     return summary_conclude(&run, failure ? failure : rescue(&run, job->driver->run(&run)));
 }

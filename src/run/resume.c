@@ -235,7 +235,8 @@ static void report_averages(const Restart *restart, const Plan *plan, Log *log)
     else if (header->average_samples > 0)
         log_warning(log,
                     "the averages in %s are dropped; to go on with them, give averages.start = %s",
-                    restart->path, text_exact(plan_time(plan, header->average_first_step)).text);
+                    restart->path,
+                    text_exact((double)header->average_first_tick * plan->units.time_step).text);
     if (averages_first_step(plan) < header->step)
         log_warning(log, "averages.start lies before %s, so the averages start at its time, %.6g",
                     restart->path, header->time);

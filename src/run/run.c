@@ -1,5 +1,6 @@
 #include "lbm3d/run/run.h"
 #include "lbm3d/base/clock.h"
+#include "lbm3d/simulation/adaptation.h"
 
 #include <math.h>
 
@@ -34,6 +35,23 @@ const char *run_ending(const Run *run)
             return status;
     }
     return run->simulation.step >= run->job->plan.last_step ? "finished" : NULL;
+}
+
+Recurrence run_recurrence(const Run *run, const IntervalOptions *interval)
+{
+    return recurrence_from(interval, run->job->plan.units.time_step, &run->job->plan.halvings);
+}
+
+Error *run_halve_time_step(Run *run)
+{
+    Plan *plan = run->simulation.plan;
+    TRY(simulation_halve_time_step(&run->simulation));
+    plan->last_step =
+        schedule_last_step(&run->job->source.options.time, plan->units.time_step, &plan->halvings);
+    for (int i = 0; i < run->observer_count; i++)
+        if (run->observers[i].type->time_step_halved)
+            run->observers[i].type->time_step_halved(run->observers[i].state, run);
+    return NULL;
 }
 
 void run_lap(Run *run, Account account)

@@ -17,6 +17,7 @@ static void describe_run(const Run *run, const char *status, cJSON *json)
     json_add_number(json, "fluid_cells", plan->solids.fluid_cells);
     json_add_number(json, "spacing", plan->domain.spacing);
     json_add_number(json, "time_step", plan->units.time_step);
+    json_add_number(json, "time_step_halvings", (double)plan->halvings.count);
     json_add_number(json, "tau", plan->units.tau);
     json_add_number(json, "mach", plan->units.speed > 0 ? units_mach(&plan->units) : NAN);
     json_add_number(json, "reynolds", plan_reynolds(plan));

@@ -40,6 +40,7 @@ static Error *choose_units(Plan *plan, FlowScales scales, double end, const Kept
     TRY(inflow_peak(plan->faces, end, &peak));
     scales.speed = fmax(scales.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
     scales.friction = friction_estimate(plan, &peak);
+    plan->scales = scales;
     return units_choose(plan->options, &plan->domain, &scales, kept, &plan->units);
 }
 
@@ -50,7 +51,7 @@ static double trial_end(Plan *plan, FlowScales scales, double span, int64_t step
 {
     plan->units.time_step = 0;
     error_free(choose_units(plan, scales, span, kept));
-    return plan_time(plan, steps);
+    return (double)steps * plan_first_time_step(plan);
 }
 
 /* The end depends on the time step, and the time step on the factors until the end. Bisection finds
@@ -66,7 +67,7 @@ static double span_of_steps(Plan *plan, FlowScales scales, int64_t steps, const 
     return enough;
 }
 
-static void convert_physics(Plan *plan)
+void plan_convert_physics(Plan *plan, const SampleScale *face_scale)
 {
     const Units *units = &plan->units;
     StepPhysics *physics = &plan->lattice.physics;
@@ -79,7 +80,7 @@ static void convert_physics(Plan *plan)
                 plan->faces[face].wall_velocity[axis] / units->scale.velocity;
     }
     if (!plan->coarse)
-        faces_convert(plan->faces, &plan->lattice.layout, &units->scale);
+        faces_convert(plan->faces, &plan->lattice.layout, face_scale);
     for (int face = 0; face < FACES; face++)
         plan->lattice.face_values[face] = plan->faces[face].values;
 }
@@ -87,6 +88,7 @@ static void convert_physics(Plan *plan)
 Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, double preferred_tau)
 {
     FlowScales scales;
+    plan->halvings = kept ? kept->halvings : (Halvings){0};
     TRY(initial_measure_scales(plan, &scales));
     measure_pressure_faces(plan, &scales);
     scales.preferred_tau = preferred_tau;
@@ -94,8 +96,8 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
     const double span =
         time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
     TRY(choose_units(plan, scales, span, kept));
-    convert_physics(plan);
-    TRY(q16_ranges_choose(plan));
+    plan_convert_physics(plan, &plan->units.scale);
+    TRY(q16_ranges_choose(plan, kept));
     const double end = fmax(time->end, plan_time(plan, MAX(time->steps, 1)));
     return plan->coarse ? NULL : inflow_check_balance(plan->faces, end);
 }

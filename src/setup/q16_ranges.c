@@ -9,6 +9,17 @@ static const double WIDEST[RANGES] = {1, 0.5, 1};
 /* The narrowest range, so that the kernels' scales stay within fp32. */
 static const double NARROWEST = 0x1p-64;
 
+static const double DEFAULT_HEADROOM = 3;
+
+/* The share of a range that the flow may fill before the range is doubled. */
+static const double MAX_FILL = 2.0 / 3;
+
+/* The narrowest range of a kind that is at least `needed`. */
+static double range_for(int kind, double needed)
+{
+    return CLAMP(exp2(ceil(log2(needed))), NARROWEST, WIDEST[kind]);
+}
+
 /* The speed that q16's ranges are based on, in lattice units. A start from a uniform pressure
  * rings, with the speed of sound times the density that is missing. And the stored velocity leads
  * the fluid's by half a step of the force. */
@@ -25,7 +36,7 @@ static double typical_speed(const Plan *plan)
 /* A sudden change u of the speed sends out sound with a density of about 1.7 u. A cell that meets a
  * wall at that speed takes a stress of u / 3, or 2/3 (tau - 1) u if that is more, and
  * overshoots. */
-Error *q16_ranges_choose(Plan *plan)
+Error *q16_ranges_choose(Plan *plan, const KeptUnits *kept)
 {
     const Units *units = &plan->units;
     const double speed = typical_speed(plan);
@@ -39,10 +50,29 @@ Error *q16_ranges_choose(Plan *plan)
                                     [RANGE_VELOCITY] = speed,
                                     [RANGE_STRESS] = speed * fmax(0.5, (units->tau - 1) * 2 / 3)};
     for (int kind = 0; kind < RANGES; kind++) {
-        const double needed = plan->options->solver.headroom * typical[kind];
-        plan->lattice.ranges[kind] = CLAMP(exp2(ceil(log2(needed))), NARROWEST, WIDEST[kind]);
+        const double needed =
+            q16_ranges_adapt(plan)
+                ? fmax(DEFAULT_HEADROOM * typical[kind], kept ? kept->ranges[kind] : 0)
+                : plan->options->solver.headroom * typical[kind];
+        plan->lattice.ranges[kind] = range_for(kind, needed);
     }
     return NULL;
+}
+
+/* A faster flow can make sound and stress at once, so their ranges keep up with the velocity's, in
+ * the least proportions that q16_ranges_choose gives. */
+bool q16_ranges_widen(Plan *plan, const double largest[RANGES])
+{
+    static const double least_ratio[RANGES] = {[RANGE_DENSITY] = 1, [RANGE_STRESS] = 0.5};
+    const double velocity = range_for(RANGE_VELOCITY, largest[RANGE_VELOCITY] / MAX_FILL);
+    bool changed = false;
+    for (int kind = 0; kind < RANGES; kind++) {
+        const double range =
+            range_for(kind, fmax(largest[kind] / MAX_FILL, least_ratio[kind] * velocity));
+        changed |= range > plan->lattice.ranges[kind];
+        plan->lattice.ranges[kind] = fmax(plan->lattice.ranges[kind], range);
+    }
+    return changed;
 }
 
 char *q16_ranges_describe(const Plan *plan)
@@ -62,8 +92,10 @@ char *q16_ranges_remedy(const Plan *plan)
     bool widest = true;
     for (int kind = 0; kind < RANGES; kind++)
         widest &= plan->lattice.ranges[kind] == WIDEST[kind];
-    g_autofree char *wider = widest ? g_strdup("")
-                                    : g_strdup_printf("solver.headroom = %g or more, or ",
-                                                      2 * plan->options->solver.headroom);
+    const double headroom = q16_ranges_adapt(plan)
+                                ? ceil(plan->lattice.ranges[RANGE_VELOCITY] / typical_speed(plan))
+                                : plan->options->solver.headroom;
+    g_autofree char *wider =
+        widest ? g_strdup("") : g_strdup_printf("solver.headroom = %g or more, or ", 2 * headroom);
     return g_strdup_printf("q16 holds %s; set %ssolver.precision = \"fp32\"", ranges, wider);
 }

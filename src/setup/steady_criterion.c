@@ -4,32 +4,34 @@
 
 #include <math.h>
 
-/* The drive is sampled at every step at first, and then ever more widely, since a run that is meant
+/* The drive is sampled at every tick at first, and then ever more widely, since a run that is meant
  * to stop by itself is often given a very late end. */
-enum { STEPS_PER_GAP = 4096 };
+enum { TICKS_PER_GAP = 4096 };
 
-static int64_t next_sample(int64_t step)
+static int64_t next_sample(int64_t tick)
 {
-    return step + 1 + step / STEPS_PER_GAP;
+    return tick + 1 + tick / TICKS_PER_GAP;
 }
 
-/* A face's ramp times its factor at a step; NaN where a factor is undefined. */
-static double factor_at(const Plan *plan, int face, int64_t step)
+/* A face's ramp times its factor at a tick; NaN where a factor is undefined. */
+static double factor_at(const Plan *plan, int face, int64_t tick)
 {
     FaceFactors factors;
-    g_autoptr(Error) undefined = inflow_factors(plan->faces, plan_time(plan, step), &factors);
+    g_autoptr(Error) undefined =
+        inflow_factors(plan->faces, (double)tick * plan->units.time_step, &factors);
     return undefined ? NAN : factors.of[face];
 }
 
-/* The step from which a face's factor keeps its final value, to within `tolerance` times that
+/* The tick from which a face's factor keeps its final value, to within `tolerance` times that
  * value. */
-static int64_t settling_step(const Plan *plan, int face, double tolerance)
+static int64_t settling_tick(const Plan *plan, int face, double tolerance)
 {
-    const double last = factor_at(plan, face, plan->last_step);
+    const int64_t end = plan_tick(plan, plan->last_step);
+    const double last = factor_at(plan, face, end);
     int64_t settled = 0;
-    for (int64_t step = 0; step < plan->last_step; step = next_sample(step))
-        if (!(fabs(factor_at(plan, face, step) - last) <= tolerance * fabs(last)))
-            settled = MIN(next_sample(step), plan->last_step);
+    for (int64_t tick = 0; tick < end; tick = next_sample(tick))
+        if (!(fabs(factor_at(plan, face, tick) - last) <= tolerance * fabs(last)))
+            settled = MIN(next_sample(tick), end);
     return settled;
 }
 
@@ -38,10 +40,10 @@ SteadyCriterion steady_criterion(const Plan *plan, double tolerance)
     int64_t settled = 0;
     for (int face = 0; face < FACES; face++)
         if (plan->faces[face].fastest > 0 && plan->faces[face].factor) {
-            const int64_t step = settling_step(plan, face, tolerance);
-            settled = MAX(settled, step);
+            const int64_t tick = settling_tick(plan, face, tolerance);
+            settled = MAX(settled, tick);
         }
-    const int64_t first_sample = averages_first_step(plan);
+    const int64_t first_sample = averages_first_tick(plan);
     return (SteadyCriterion){tolerance, settled, settled + steady_interval(plan),
-                             first_sample <= plan->last_step ? first_sample : 0};
+                             first_sample <= plan_tick(plan, plan->last_step) ? first_sample : 0};
 }

@@ -22,12 +22,13 @@ double steady_viscous_time(const Plan *plan)
 int64_t steady_interval(const Plan *plan)
 {
     const double steps = 1.618 * fmin(steady_flow_time(plan), steady_viscous_time(plan));
-    return 2 * llround(fmin(fmax(steps / 2, 1), SCHEDULE_MAX_STEPS));
+    const int64_t pair = 2 << plan->halvings.count; /* two of the first time step */
+    return pair * llround(fmin(fmax(steps / (double)pair, 1), SCHEDULE_MAX_STEPS));
 }
 
-int64_t averages_first_step(const Plan *plan)
+int64_t averages_first_tick(const Plan *plan)
 {
     const AverageOptions *options = &plan->options->averages;
-    return llround(fmin(options->given ? options->start / plan->units.time_step : INFINITY,
-                        2 * SCHEDULE_MAX_STEPS));
+    const double steps = options->given ? options->start / plan_first_time_step(plan) : INFINITY;
+    return llround(fmin(steps, 2 * SCHEDULE_MAX_STEPS)) << plan->halvings.count;
 }

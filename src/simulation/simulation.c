@@ -45,7 +45,7 @@ static Error *assemble(Simulation *simulation, const LatticeOptions *options)
                         &simulation->loads);
 }
 
-Error *simulation_create(const Plan *plan, const FieldSpecs *fields, Simulation *simulation)
+Error *simulation_create(Plan *plan, const FieldSpecs *fields, Simulation *simulation)
 {
     const LatticeOptions options = with_fields(plan, fields);
     *simulation = (Simulation){.plan = plan, .ghosts_step = -1};
@@ -114,7 +114,8 @@ Error *simulation_rebuild(Simulation *simulation, const StepPhysics *physics)
 /* Populations meet a face half-way through a step. */
 static Error *factors_of_step(const Plan *plan, int64_t step, FaceFactors *factors)
 {
-    TRY(inflow_factors(plan->faces, ((double)step + 0.5) * plan->units.time_step, factors));
+    TRY(inflow_factors(plan->faces, ((double)plan_tick(plan, step) + 0.5) * plan->units.time_step,
+                       factors));
     factors->suction =
         inflow_suction(plan->faces, factors, plan->domain.spacing) / plan->units.scale.velocity;
     return NULL;

@@ -60,7 +60,8 @@ static double tally[CELLS];
 
 static void declare(G_GNUC_UNUSED const Job *job, Needs *needs)
 {
-    field_declare(&needs->fields, &(FieldSpec){"tally", PART, 1, PRECISION_FP64, true});
+    field_declare(&needs->fields,
+                  &(FieldSpec){"tally", PART, 1, PRECISION_FP64, .checkpointed = true});
 }
 
 static Error *create(G_GNUC_UNUSED void *self, Run *run)

@@ -21,6 +21,9 @@ double boundary_bytes(const LatticeOptions *options);
  * it with boundary_destroy, even after a failure. */
 Error *boundary_create(Lattice *lattice, Boundary *boundary);
 
+/* Uploads the faces' values again, after they have changed in the lattice's options. */
+Error *boundary_upload_faces(Boundary *boundary);
+
 /* Frees the boundary's memory. Its lattice must take no more steps. */
 void boundary_destroy(Boundary *boundary);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Boundary, boundary_destroy)

@@ -26,11 +26,11 @@ typedef struct {
     double density;
     StepPhysics physics;
     int64_t wall_faces;
-    int64_t steady_step; /* negative if there is no array for the steady stop */
+    int64_t steady_tick; /* negative if there is no array for the steady stop */
     double steady_change;
     uint64_t geometry_checksum, faces_checksum;
     int64_t sponge_cells[FACES];
-    int64_t average_first_step, average_last_step, average_samples;
+    int64_t average_first_tick, average_last_tick, average_samples;
     double torque_centre[3];
     int64_t collision;          /* a CollisionModel */
     int64_t permeability_sides; /* a Sides; negative for a simulation */
@@ -39,6 +39,12 @@ typedef struct {
     Precision precision;
     bool damaged; /* is why reading failed, if it did */
 } CheckpointHeader;
+
+/* The header's time, in its time steps. */
+static inline int64_t checkpoint_tick(const CheckpointHeader *header)
+{
+    return header->step + header->units.halvings.tick_offset;
+}
 
 /* Frees the case text of a header that was read. */
 void checkpoint_header_clear(CheckpointHeader *header);

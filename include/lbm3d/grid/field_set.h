@@ -7,12 +7,25 @@
 
 enum { MAX_NAMED_FIELDS = 32 };
 
+/* How a number in lattice units follows a change of the time step. */
+typedef enum {
+    SCALES_NOT,
+    SCALES_AS_VELOCITY,
+    SCALES_AS_PRESSURE, /* as do the density excess and a product of two velocities */
+    /* A stored velocity, which leads the fluid's by half a step of the force; by the user's axis.
+     */
+    SCALES_AS_STORED_X,
+    SCALES_AS_STORED_Y,
+    SCALES_AS_STORED_Z,
+} Scaling;
+
 typedef struct {
     char name[32]; /* unique; also the name of its array in a checkpoint */
     Box box;       /* the cells of the whole domain that it covers */
     int components;
     Precision precision;
     bool checkpointed;
+    const Scaling *scalings; /* a static array with one for each component; NULL if none scales */
 } FieldSpec;
 
 /* The declared fields; none when zeroed. */

@@ -16,3 +16,6 @@ Error *lattice_find_fault(const Lattice *lattice, Fault *fault);
 /* Collective. Finds whether anything but a collision has left the ranges of q16, on any rank. In
  * q16 it waits for the device. */
 Error *lattice_find_overflow(const Lattice *lattice, bool *found);
+
+/* Forgets an overflow of q16, before the cells are set anew. */
+Error *lattice_forget_overflow(const Lattice *lattice);

@@ -56,6 +56,10 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice);
 void lattice_destroy(Lattice *lattice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_destroy)
 
+/* Gives the steps from now on other physics and other ranges of q16, and reads the uniform faces'
+ * values again. The kinds of the faces must stay, and the cells are not converted. */
+void lattice_set_physics(Lattice *lattice, const StepPhysics *physics, const double ranges[RANGES]);
+
 /* Appends a copy of a pass to every step from now on. The lattice then owns the pass's `self`. */
 void lattice_add_pass(Lattice *lattice, const Pass *pass);
 

@@ -22,6 +22,10 @@ extern const ObserverType MONITOR_OBSERVER;
 /* The snapshots, with their pictures and line probes. */
 extern const ObserverType SNAPSHOT_OBSERVER;
 
-/* The checkpoints, and the stops that signals and the wall clock ask for. It comes last, so that a
- * checkpoint vouches for the rest of its step. */
+/* The checkpoints, and the stops that signals and the wall clock ask for. It follows all that
+ * writes, so that a checkpoint vouches for the rest of its step. */
 extern const ObserverType CHECKPOINT_OBSERVER;
+
+/* The shorter time step and the wider ranges of q16 that a growing flow needs. It comes last, so
+ * that all of a step's output is in one set of units, and a restart repeats the step's check. */
+extern const ObserverType ADAPTATION_OBSERVER;

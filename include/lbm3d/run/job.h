@@ -1,4 +1,5 @@
-/* Everything that is settled before a run starts. Making a job writes nothing. */
+/* Everything that is settled before a run starts. Making a job writes nothing. Only a
+ * simulation that adapts changes the job afterwards, in its plan. */
 #pragma once
 
 #include "lbm3d/output/folder.h"

@@ -39,6 +39,10 @@ typedef struct {
     int64_t (*next_step)(const void *self, const Run *run);
     Error *(*run)(void *self, Run *run);
 
+    /* Converts the observer's ticks, and whatever else it holds in lattice units, once the plan and
+     * the named fields have half their former time step. */
+    void (*time_step_halved)(void *self, const Run *run);
+
     /* The status with which the observer ends the run at this step, or NULL to go on. */
     const char *(*ending)(const void *self, const Run *run);
 

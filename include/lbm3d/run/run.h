@@ -35,6 +35,13 @@ void *run_observer(const Run *run, const ObserverType *type);
 /* The status with which the run ends at its present step; NULL if it goes on. */
 const char *run_ending(const Run *run);
 
+/* The recurrence of an interval, with the run's present time step. */
+Recurrence run_recurrence(const Run *run, const IntervalOptions *interval);
+
+/* Collective. Halves the time step of the simulation, moves the last step to match, and tells the
+ * observers. */
+Error *run_halve_time_step(Run *run);
+
 /* Books the time since the last lap to an account. */
 void run_lap(Run *run, Account account);
 

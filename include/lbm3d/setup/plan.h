@@ -15,7 +15,9 @@ typedef struct {
     Face faces[FACES];
     Solids solids;
     LatticeOptions lattice;
+    FlowScales scales; /* that the units were chosen for */
     Units units;
+    Halvings halvings;
     int64_t last_step; /* INT64_MAX for a run that ends only when it has converged */
 } Plan;
 
@@ -57,10 +59,22 @@ static inline double plan_porosity(const Plan *plan)
     return plan->solids.fluid_cells / plan_cell_count(plan);
 }
 
-/* The time after `step` steps, in the user's units. */
+/* The time after `step` steps, in present time steps. The step is not before the last halving. */
+static inline int64_t plan_tick(const Plan *plan, int64_t step)
+{
+    return step + plan->halvings.tick_offset;
+}
+
+/* The time step that the run began with, before any halving. */
+static inline double plan_first_time_step(const Plan *plan)
+{
+    return plan->units.time_step * (1 << plan->halvings.count);
+}
+
+/* The time after `step` steps, in the user's units. The step is not before the last halving. */
 static inline double plan_time(const Plan *plan, int64_t step)
 {
-    return (double)step * plan->units.time_step;
+    return (double)plan_tick(plan, step) * plan->units.time_step;
 }
 
 /* The Reynolds number, by reference.length and by reference.velocity if given, else the typical

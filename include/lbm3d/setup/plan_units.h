@@ -6,3 +6,7 @@
  * converts the physics to lattice units. `kept` is NULL unless the run restarts. `preferred_tau` is
  * for a flow whose answer does not depend on tau, and is otherwise zero. */
 Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, double preferred_tau);
+
+/* Turns the plan's physics into its lattice units. `face_scale` gives those units in the ones that
+ * the faces' values have at present. */
+void plan_convert_physics(Plan *plan, const SampleScale *face_scale);

@@ -21,17 +21,31 @@ typedef struct {
     int64_t every_steps;
 } IntervalOptions;
 
-/* An event that recurs at the steps nearest to each multiple of a period, starting with step 0. */
+enum { MAX_HALVINGS = 8 };
+
+/* How a run's time step has been halved; zeros if it has not. Steps count what was computed, and
+ * ticks count the time since zero in the present time step. So a halving doubles every tick. */
 typedef struct {
-    double period; /* in steps: one or more, or infinite */
+    int64_t count;
+    int64_t step;        /* at which the last halving was made */
+    int64_t tick_offset; /* the tick less the step, from that step on */
+} Halvings;
+
+/* An event that recurs at the ticks nearest to each multiple of a period, starting with tick 0. */
+typedef struct {
+    double period;     /* in ticks: one or more, or infinite */
+    Halvings halvings; /* zeros for an event that counts steps */
 } Recurrence;
 
-/* Gives the last step of a run: time.steps, or the step nearest to time.end. Refuses more than
- * SCHEDULE_MAX_STEPS. */
-Error *schedule_last_step(const TimeOptions *options, double time_step, int64_t *last_step);
+/* The last step of a run: time.steps, or the step nearest to time.end. */
+int64_t schedule_last_step(const TimeOptions *options, double time_step, const Halvings *halvings);
+
+/* Refuses a run of more than SCHEDULE_MAX_STEPS of its first time step. */
+Error *schedule_check_length(const TimeOptions *options, double first_time_step);
 
 /* The recurrence of an interval, at most once a step. `time_step` is in the user's units. */
-Recurrence recurrence_from(const IntervalOptions *options, double time_step);
+Recurrence recurrence_from(const IntervalOptions *options, double time_step,
+                           const Halvings *halvings);
 
 /* The recurrence of an event every `every_steps` steps, or never if that number is zero. */
 Recurrence recurrence_of_steps(int64_t every_steps);

@@ -1,4 +1,4 @@
-/* The times, in steps, that follow from a plan with its units. */
+/* The times, in present time steps, that follow from a plan with its units. */
 #pragma once
 
 #include "lbm3d/setup/plan.h"
@@ -10,8 +10,15 @@ double steady_flow_time(const Plan *plan);
 double steady_viscous_time(const Plan *plan);
 
 /* The steps between the steady stop's checks, which follow the shorter of the flow time and the
- * viscous time. */
+ * viscous time. A halving of the time step doubles them exactly. */
 int64_t steady_interval(const Plan *plan);
 
-/* The step of the averages' first sample; beyond every run's end without averages. */
-int64_t averages_first_step(const Plan *plan);
+/* The tick of the averages' first sample; beyond every run's end without averages. A halving of the
+ * time step doubles it exactly. */
+int64_t averages_first_tick(const Plan *plan);
+
+/* The step of the averages' first sample, as if no halving of the time step had come after it. */
+static inline int64_t averages_first_step(const Plan *plan)
+{
+    return averages_first_tick(plan) - plan->halvings.tick_offset;
+}

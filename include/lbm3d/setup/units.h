@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lbm3d/setup/options.h"
+#include "lbm3d/setup/schedule.h"
 
 /* What the starting fields, the faces and the bodies mean for the units. */
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
  * offset anew, so the whole field follows a change of their level. */
 typedef struct {
     double time_step, pressure_offset;
+    Halvings halvings;
+    double ranges[RANGES]; /* of q16; zeros in another precision */
 } KeptUnits;
 
 /* Chooses the time step, and fills in the conversions that follow from it. `scales` is in the

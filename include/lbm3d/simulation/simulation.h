@@ -7,7 +7,7 @@
 
 /* A simulation's parts point at one another, so it must not move. */
 typedef struct {
-    const Plan *plan;
+    Plan *plan; /* whose units and ranges adaptation.h changes */
     Lattice lattice;
     Boundary boundary;
     Loads loads;
@@ -28,7 +28,7 @@ double simulation_bytes(const Plan *plan, const FieldSpecs *fields);
 
 /* Collective. Allocates the lattice with its boundary, its passes and the caller's own named
  * `fields`. The plan must outlive the simulation, which must be destroyed even after a failure. */
-Error *simulation_create(const Plan *plan, const FieldSpecs *fields, Simulation *simulation);
+Error *simulation_create(Plan *plan, const FieldSpecs *fields, Simulation *simulation);
 
 /* Frees all that the simulation holds. */
 void simulation_destroy(Simulation *simulation);

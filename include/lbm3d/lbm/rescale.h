@@ -1,0 +1,20 @@
+/* Converting a lattice in place, to half its time step or to other ranges of q16. */
+#pragma once
+
+#include "lbm3d/lbm/lattice.h"
+
+/* Collective. Gives the largest magnitude of each kind of stored moment, RANGE_*, in all the fluid.
+ */
+Error *lattice_largest_moments(Lattice *lattice, double largest[RANGES]);
+
+/* Gives what halving the time step multiplies each kind of stored moment by, if the relaxation time
+ * was `tau` steps. */
+void rescale_halving_factors(double tau, double factors[RANGES]);
+
+/* Converts the cells and the named fields to half the time step, keeping the fluid's velocity,
+ * pressure and strain rate. The lattice takes the physics and the ranges that go with that step. */
+void lattice_halve_time_step(Lattice *lattice, const StepPhysics *physics,
+                             const double ranges[RANGES]);
+
+/* Stores the cells in other ranges of q16, each rounded to the nearest quantum. */
+void lattice_requantise(Lattice *lattice, const double ranges[RANGES]);
