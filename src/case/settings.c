@@ -64,9 +64,8 @@ static const Setting solver[] = {
      .help = "Of the lattice, the arithmetic and the fields written. `\"q16\"` stores the lattice in 16 bits, "
              "for the cumulant collision, and does the rest in fp32"},
     {"headroom", SETTING_NUMBER, AT(SolverOptions, headroom), .range = &(const Range){1, INFINITY, false},
-     .fallback = "3",
      .help = "How many times the typical speed q16 must hold, and likewise for pressure and stress. "
-             "Its noise grows in step. The other precisions need none"},
+             "Its noise grows in step. Without it, q16 starts with 3 and widens its ranges as the flow needs"},
     {"collision", SETTING_CHOICE, AT(SolverOptions, collision), .fallback = "\"cumulant\"",
      .choices = WORDS("cumulant", "trt", "bgk"),
      .help = "Collision model. TRT and BGK take twice the memory and time"},
