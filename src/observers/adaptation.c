@@ -1,33 +1,24 @@
-#include "lbm3d/simulation/adaptation.h"
+#include "density_trend.h"
+
 #include "lbm3d/base/vector.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
 #include "lbm3d/setup/halving.h"
 #include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/simulation/adaptation.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 static const double MAX_LATTICE_SPEED = 0.15;
 
-/* The density deviations that are too high to last, and too high to be still rising. */
-static const double HIGH_DENSITY = 0.03, URGENT_DENSITY = 0.04;
-
-/* Sound from a sudden start or a jump of an inlet has left after so many crossings of the box. */
-static const double SOUND_CROSSINGS = 4;
-
-/* The checks in a row, up to the last one, that found the density deviation high. */
 typedef struct {
-    int64_t first_step;
-    double peak; /* zero if the last check did not */
-} DensitySpell;
-
-typedef struct {
-    DensitySpell spell;
+    double start_speed; /* the largest at step 0, in cells a step; zero after a halving */
+    DensityTrend trend;
     double reported_ranges[RANGES]; /* of q16, as the plan or the last change printed them */
 } Adaptation;
 
-enum { SPELL_ATTRIBUTES = 2 };
+enum { SAVED_ATTRIBUTES = 5 };
 
 static bool applies(const Job *job)
 {
@@ -51,25 +42,29 @@ static Error *create(void *self, Run *run)
     return NULL;
 }
 
-static void list_attributes(DensitySpell *spell, Attribute attributes[SPELL_ATTRIBUTES])
+static void list_attributes(Adaptation *adaptation, Attribute attributes[SAVED_ATTRIBUTES])
 {
-    attributes[0] = (Attribute){"high_density_step", ATTRIBUTE_INTEGER, &spell->first_step, 1};
-    attributes[1] = (Attribute){"high_density_peak", ATTRIBUTE_NUMBER, &spell->peak, 1};
+    DensityTrend *trend = &adaptation->trend;
+    attributes[0] = (Attribute){"density_last", ATTRIBUTE_NUMBER, &trend->last, 1};
+    attributes[1] = (Attribute){"density_high_step", ATTRIBUTE_INTEGER, &trend->high_step, 1};
+    attributes[2] = (Attribute){"density_climb_step", ATTRIBUTE_INTEGER, &trend->climb_step, 1};
+    attributes[3] = (Attribute){"density_climb_base", ATTRIBUTE_NUMBER, &trend->climb_base, 1};
+    attributes[4] = (Attribute){"start_speed", ATTRIBUTE_NUMBER, &adaptation->start_speed, 1};
 }
 
 static Error *load(void *self, Run *run, const Restart *restart)
 {
-    Attribute attributes[SPELL_ATTRIBUTES];
-    list_attributes(&((Adaptation *)self)->spell, attributes);
+    Attribute attributes[SAVED_ATTRIBUTES];
+    list_attributes(self, attributes);
     return checkpoint_read_optional_attributes(&run->job->world, restart->path, attributes,
-                                               SPELL_ATTRIBUTES);
+                                               SAVED_ATTRIBUTES);
 }
 
 static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draft)
 {
-    Attribute attributes[SPELL_ATTRIBUTES];
-    list_attributes(&((Adaptation *)self)->spell, attributes);
-    g_array_append_vals(draft->attributes, attributes, SPELL_ATTRIBUTES);
+    Attribute attributes[SAVED_ATTRIBUTES];
+    list_attributes(self, attributes);
+    g_array_append_vals(draft->attributes, attributes, SAVED_ATTRIBUTES);
 }
 
 /* A flow that grows steadily from rest gains at most an eighth from one check to the next. */
@@ -87,22 +82,12 @@ static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
     return recurrence_next(checks(run->simulation.step), run->simulation.step);
 }
 
-/* Adds a check to the spell, and returns whether the density calls for a shorter time step: it has
- * outlasted any sound, or it creeps up to the warning. Sound arrives at its full height. */
-static bool density_outgrows(DensitySpell *spell, const Plan *plan, int64_t step, double deviation)
+/* A potential start has peaks of speed at sharp edges, which overshoot and then die away as the
+ * flow separates. They must not shorten the time step of the whole run. */
+static double speed_limit(const Adaptation *adaptation, int64_t step)
 {
-    if (deviation <= HIGH_DENSITY) {
-        *spell = (DensitySpell){0};
-        return false;
-    }
-    const DensitySpell before = spell->peak > 0 ? *spell : (DensitySpell){.first_step = step};
-    *spell = (DensitySpell){before.first_step, fmax(before.peak, deviation)};
-    const int *cells = plan->domain.cells;
-    const double crossings =
-        ((double)step - (double)spell->first_step) * SOUND_SPEED / cells[longest_axis(cells)];
-    const bool creeps =
-        deviation > fmax(URGENT_DENSITY, before.peak) && before.peak < MAX_DENSITY_VARIATION;
-    return crossings >= (creeps ? 1 : SOUND_CROSSINGS);
+    const double allowance = step < 80 ? 1.25 : step < 800 ? 1 : 0;
+    return fmax(MAX_LATTICE_SPEED, allowance * adaptation->start_speed);
 }
 
 static void report_change(const Run *run, const char *change)
@@ -114,21 +99,24 @@ static void report_change(const Run *run, const char *change)
 static Error *adapt_time_step(Adaptation *adaptation, Run *run)
 {
     const Plan *plan = &run->job->plan;
+    const int64_t step = run->simulation.step;
     FlowTotals totals;
     TRY(simulation_totals(&run->simulation, &totals));
     const double speed = totals.max_speed / plan->units.scale.velocity;
+    const double crossing = plan->domain.cells[longest_axis(plan->domain.cells)] / SOUND_SPEED;
     g_autofree char *cause = NULL;
-    if (speed > MAX_LATTICE_SPEED)
+    if (step == 0)
+        adaptation->start_speed = speed;
+    if (speed > speed_limit(adaptation, step))
         cause = g_strdup_printf("the speed has reached %.3g, or %.2g cells a step",
                                 totals.max_speed, speed);
-    else if (density_outgrows(&adaptation->spell, plan, run->simulation.step,
-                              totals.density_deviation))
+    else if (density_trend_add(&adaptation->trend, step, totals.density_deviation, crossing))
         cause =
             g_strdup_printf("the density is off by up to %.2g%%", 100 * totals.density_deviation);
     else
         return NULL;
     TRY(run_halve_time_step(run));
-    adaptation->spell = (DensitySpell){0};
+    *adaptation = (Adaptation){0};
     note_ranges(adaptation, plan);
     g_autofree char *change =
         g_strdup_printf("%s, so the time step is halved to %.6g", cause, plan->units.time_step);
