@@ -1,10 +1,11 @@
+#include "check_schedule.h"
 #include "density_trend.h"
 
-#include "lbm3d/base/vector.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
 #include "lbm3d/setup/halving.h"
 #include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/setup/time_scales.h"
 #include "lbm3d/simulation/adaptation.h"
 
 #include <inttypes.h>
@@ -14,11 +15,12 @@ static const double MAX_LATTICE_SPEED = 0.15;
 
 typedef struct {
     double start_speed; /* the largest at step 0, in cells a step; zero after a halving */
+    int64_t alert_end;  /* see check_schedule */
     DensityTrend trend;
     double reported_ranges[RANGES]; /* of q16, as the plan or the last change printed them */
 } Adaptation;
 
-enum { SAVED_ATTRIBUTES = 5 };
+enum { SAVED_ATTRIBUTES = 6 };
 
 static bool applies(const Job *job)
 {
@@ -50,14 +52,20 @@ static void list_attributes(Adaptation *adaptation, Attribute attributes[SAVED_A
     attributes[2] = (Attribute){"density_climb_step", ATTRIBUTE_INTEGER, &trend->climb_step, 1};
     attributes[3] = (Attribute){"density_climb_base", ATTRIBUTE_NUMBER, &trend->climb_base, 1};
     attributes[4] = (Attribute){"start_speed", ATTRIBUTE_NUMBER, &adaptation->start_speed, 1};
+    attributes[5] = (Attribute){"alert_end", ATTRIBUTE_INTEGER, &adaptation->alert_end, 1};
 }
 
+/* A restart with other forces or faces is a sudden change. */
 static Error *load(void *self, Run *run, const Restart *restart)
 {
+    Adaptation *adaptation = self;
     Attribute attributes[SAVED_ATTRIBUTES];
-    list_attributes(self, attributes);
-    return checkpoint_read_optional_attributes(&run->job->world, restart->path, attributes,
-                                               SAVED_ATTRIBUTES);
+    list_attributes(adaptation, attributes);
+    TRY(checkpoint_read_optional_attributes(&run->job->world, restart->path, attributes,
+                                            SAVED_ATTRIBUTES));
+    if (!checkpoint_is_of_flow(&restart->header, &run->job->plan))
+        adaptation->alert_end = check_schedule_alert_end(&run->job->plan, restart->header.step);
+    return NULL;
 }
 
 static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draft)
@@ -67,19 +75,14 @@ static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draf
     g_array_append_vals(draft->attributes, attributes, SAVED_ATTRIBUTES);
 }
 
-/* A flow that grows steadily from rest gains at most an eighth from one check to the next. */
-static Recurrence checks(int64_t step)
+static Recurrence checks(const Adaptation *adaptation, const Run *run)
 {
-    static const int64_t gaps[] = {100, 50, 20, 10, 4, 2};
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
-        if (step >= 8 * gaps[i])
-            return recurrence_of_steps(gaps[i]);
-    return recurrence_of_steps(1);
+    return check_schedule(run->simulation.step, adaptation->alert_end);
 }
 
-static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
+static int64_t next_step(const void *self, const Run *run)
 {
-    return recurrence_next(checks(run->simulation.step), run->simulation.step);
+    return recurrence_next(checks(self, run), run->simulation.step);
 }
 
 /* A potential start has peaks of speed at sharp edges, which overshoot and then die away as the
@@ -103,20 +106,22 @@ static Error *adapt_time_step(Adaptation *adaptation, Run *run)
     FlowTotals totals;
     TRY(simulation_totals(&run->simulation, &totals));
     const double speed = totals.max_speed / plan->units.scale.velocity;
-    const double crossing = plan->domain.cells[longest_axis(plan->domain.cells)] / SOUND_SPEED;
     g_autofree char *cause = NULL;
     if (step == 0)
         adaptation->start_speed = speed;
+    if (!plan_explains_speed(plan, totals.max_speed, plan_time(plan, step)))
+        return NULL;
     if (speed > speed_limit(adaptation, step))
         cause = g_strdup_printf("the speed has reached %.3g, or %.2g cells a step",
                                 totals.max_speed, speed);
-    else if (density_trend_add(&adaptation->trend, step, totals.density_deviation, crossing))
+    else if (density_trend_add(&adaptation->trend, step, totals.density_deviation,
+                               sound_crossing_time(plan)))
         cause =
             g_strdup_printf("the density is off by up to %.2g%%", 100 * totals.density_deviation);
     else
         return NULL;
     TRY(run_halve_time_step(run));
-    *adaptation = (Adaptation){0};
+    *adaptation = (Adaptation){.alert_end = adaptation->alert_end};
     note_ranges(adaptation, plan);
     g_autofree char *change =
         g_strdup_printf("%s, so the time step is halved to %.6g", cause, plan->units.time_step);
@@ -137,13 +142,17 @@ static void report_ranges(Adaptation *adaptation, const Run *run)
 
 static Error *adapt(void *self, Run *run)
 {
+    Adaptation *adaptation = self;
+    const Plan *plan = &run->job->plan;
     const int64_t step = run->simulation.step;
-    if (!run_ending(run) && recurrence_due(checks(step), step)) {
-        if (plan_may_halve(&run->job->plan))
-            TRY(adapt_time_step(self, run));
+    if (!run_ending(run) && recurrence_due(checks(adaptation, run), step)) {
+        if (plan_may_halve(plan))
+            TRY(adapt_time_step(adaptation, run));
         TRY(simulation_fit_ranges(&run->simulation));
+        if (check_schedule_foresees_jump(plan, step))
+            adaptation->alert_end = check_schedule_alert_end(plan, step);
     }
-    report_ranges(self, run);
+    report_ranges(adaptation, run);
     return NULL;
 }
 

@@ -1,7 +1,14 @@
 #include "lbm3d/setup/halving.h"
+#include "lbm3d/base/vector.h"
 #include "lbm3d/setup/inlets.h"
 #include "lbm3d/setup/plan_units.h"
 #include "lbm3d/setup/q16_ranges.h"
+
+/* Any flow may reach so many times its typical speed. */
+static const double USUAL_PEAK = 3;
+
+/* By the largest speed. Round a sharp edge, an instability has passed this before it is noticed. */
+static const double MAX_CELL_REYNOLDS = 200;
 
 /* Fluid that a velocity face pushes into a sealed space is compressed at any time step. */
 static bool has_sealed_inlet(const Plan *plan)
@@ -20,6 +27,18 @@ bool plan_may_halve(const Plan *plan)
     const SolverOptions *solver = &plan->options->solver;
     return solver->time_step == 0 && solver->tau == 0 && solver->lattice_velocity == 0 &&
            plan->halvings.count < MAX_HALVINGS && !has_sealed_inlet(plan);
+}
+
+/* Beyond free fall, only a narrow passage speeds a flow up, and a force or an open face must push
+ * the flow through that passage. */
+bool plan_explains_speed(const Plan *plan, double speed, double time)
+{
+    const FluidOptions *fluid = &plan->options->fluid;
+    const double acceleration = vector_length(fluid->acceleration);
+    const bool pushed = acceleration > 0 || physics_open_faces(&plan->lattice.physics);
+    const bool stable = plan->options->solver.smagorinsky > 0 ||
+                        speed * plan->domain.spacing / fluid->viscosity <= MAX_CELL_REYNOLDS;
+    return speed <= USUAL_PEAK * plan->units.speed + acceleration * time || (pushed && stable);
 }
 
 Error *plan_halve_time_step(Plan *plan, int64_t step)

@@ -16,6 +16,11 @@ double steady_viscous_time(const Plan *plan)
     return pow(longest_side(plan) / G_PI, 2) / ((plan->units.tau - 0.5) / 3);
 }
 
+double sound_crossing_time(const Plan *plan)
+{
+    return longest_side(plan) / SOUND_SPEED;
+}
+
 /* A long interval lifts the change above rounding. The golden ratio keeps a pattern that travels
  * round a periodic box from being back in place at every check. An even number of steps is blind to
  * the lattice's modes that alternate from step to step. */

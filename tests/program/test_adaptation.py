@@ -5,7 +5,7 @@ import re
 import h5py
 import numpy as np
 import pytest
-from cases import OUTLET, SLIP, WALL, block, cylinder, inlet
+from cases import OUTLET, SLIP, WALL, block, cavity, cylinder, inlet
 from harness import assert_close, assert_same_fields, contents, relative_error
 
 STORAGES = ["precision=fp32", "precision=q16", "collision=trt", "collision=bgk"]
@@ -171,6 +171,14 @@ def test_a_compressed_flow_halves_the_time_step(solver, ramp):
     assert result.monitor["density_deviation"][-1] < 0.03
 
 
+@pytest.mark.parametrize("opening", [5000, 5170, 5340])
+def test_a_late_jet_is_caught_in_time(solver, opening):
+    case = narrows(3, factor=f"t > {opening}") | {"time": {"end": 7000}}
+    result = solver.run(case, "--set=fluid.viscosity=0.004", "--set=monitor.every_steps=10")
+    assert result.summary["time_step_halvings"] > 0
+    assert result.summary["mach_reached"] < 0.3
+
+
 def test_passing_sound_does_not_halve_the_time_step(solver):
     case = narrows(2, factor="exp(-((t - 400) / 60)^2)")
     case |= {"geometry": [], "fluid": {"viscosity": 0.002}}
@@ -195,6 +203,12 @@ def test_the_peaks_of_a_potential_start_do_not_halve_the_time_step(solver):
 def test_a_sealed_inlet_keeps_its_time_step(cpu):
     result = cpu.run(narrows(-1), "--set=time.end=1e5", status=3)
     assert result.summary["time_step_halvings"] == 0
+
+
+@pytest.mark.parametrize("case", [cavity(16), narrows(6)])
+def test_an_instability_is_not_taken_for_growth(cpu, case):
+    result = cpu.run(case | {"fluid": {"viscosity": 1e-6}, "time": {"steps": 100000}}, status=3)
+    assert result.summary["time_step_halvings"] <= 1
 
 
 def test_endless_growth_ends_after_eight_halvings(cpu):

@@ -71,9 +71,10 @@ def test_a_restart_may_change_the_precision(solver, first, then):
 
 
 def accelerating(**groups):
-    """Its speed reaches the range of 1/32 in 312.5 steps."""
+    """Its speed reaches the fixed range of 1/32 in 312.5 steps."""
     case = in_lattice_units((5, 4, 3), 0.1, 400, "q16", reference={"velocity": 0.01}, **groups)
     case["fluid"]["acceleration"] = [0, -1e-4, 0]
+    case["solver"]["headroom"] = 3
     return case
 
 
@@ -125,7 +126,8 @@ def test_a_start_beyond_the_range_is_refused(solver):
         geometry=plate,
         initial={"velocity": "potential"},
     )
-    assert "after the pressure step is beyond the range of q16" in solver.run(case, status=2).stderr
+    refused = solver.run(case, "--set=solver.headroom=3", status=2)
+    assert "after the pressure step is beyond the range of q16" in refused.stderr
     assert solver.run(case, "--set=solver.headroom=12").monitor["max_speed"][0] > 0.07
 
 

@@ -147,7 +147,7 @@ def test_a_large_tau_is_warned_of(cpu):
 
 def test_a_flow_that_outruns_its_plan_is_warned_of_once(solver):
     case = REST | {"fluid": THIN | {"acceleration": [2, 0, 0]}, "reference": {"velocity": 1}}
-    result = solver.run(case, "--set", "time.steps=700")
+    result = solver.run(case, "--set=time.steps=700", "--set=solver.lattice_velocity=0.05")
     assert len(re.findall("warning: by step 400 .*reference.velocity", result.stderr)) == 1
     assert result.stderr.count("warning") == 1
 

@@ -9,6 +9,9 @@ double steady_flow_time(const Plan *plan);
 /* The time in steps in which viscosity reaches across the longest side. */
 double steady_viscous_time(const Plan *plan);
 
+/* The time in steps in which sound crosses the longest side. */
+double sound_crossing_time(const Plan *plan);
+
 /* The steps between the steady stop's checks, which follow the shorter of the flow time and the
  * viscous time. A halving of the time step doubles them exactly. */
 int64_t steady_interval(const Plan *plan);
