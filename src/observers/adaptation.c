@@ -1,0 +1,166 @@
+#include "check_schedule.h"
+#include "density_trend.h"
+
+#include "lbm3d/observers/observers.h"
+#include "lbm3d/run/run.h"
+#include "lbm3d/setup/halving.h"
+#include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/setup/time_scales.h"
+#include "lbm3d/simulation/adaptation.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double MAX_LATTICE_SPEED = 0.15;
+
+typedef struct {
+    double start_speed; /* the largest at step 0, in cells a step; zero after a halving */
+    int64_t alert_end;  /* see check_schedule */
+    DensityTrend trend;
+    double reported_ranges[RANGES]; /* of q16, as the plan or the last change printed them */
+} Adaptation;
+
+enum { SAVED_ATTRIBUTES = 6 };
+
+static bool applies(const Job *job)
+{
+    return plan_may_halve(&job->plan) || q16_ranges_adapt(&job->plan);
+}
+
+/* Returns whether the ranges of q16 differ from those reported last, and takes them as reported. */
+static bool note_ranges(Adaptation *adaptation, const Plan *plan)
+{
+    bool changed = false;
+    for (int kind = 0; kind < RANGES; kind++) {
+        changed |= adaptation->reported_ranges[kind] != plan->lattice.ranges[kind];
+        adaptation->reported_ranges[kind] = plan->lattice.ranges[kind];
+    }
+    return changed;
+}
+
+static Error *create(void *self, Run *run)
+{
+    note_ranges(self, &run->job->plan);
+    return NULL;
+}
+
+static void list_attributes(Adaptation *adaptation, Attribute attributes[SAVED_ATTRIBUTES])
+{
+    DensityTrend *trend = &adaptation->trend;
+    attributes[0] = (Attribute){"density_last", ATTRIBUTE_NUMBER, &trend->last, 1};
+    attributes[1] = (Attribute){"density_high_step", ATTRIBUTE_INTEGER, &trend->high_step, 1};
+    attributes[2] = (Attribute){"density_climb_step", ATTRIBUTE_INTEGER, &trend->climb_step, 1};
+    attributes[3] = (Attribute){"density_climb_base", ATTRIBUTE_NUMBER, &trend->climb_base, 1};
+    attributes[4] = (Attribute){"start_speed", ATTRIBUTE_NUMBER, &adaptation->start_speed, 1};
+    attributes[5] = (Attribute){"alert_end", ATTRIBUTE_INTEGER, &adaptation->alert_end, 1};
+}
+
+/* A restart with other forces or faces is a sudden change. */
+static Error *load(void *self, Run *run, const Restart *restart)
+{
+    Adaptation *adaptation = self;
+    Attribute attributes[SAVED_ATTRIBUTES];
+    list_attributes(adaptation, attributes);
+    TRY(checkpoint_read_optional_attributes(&run->job->world, restart->path, attributes,
+                                            SAVED_ATTRIBUTES));
+    if (!checkpoint_is_of_flow(&restart->header, &run->job->plan))
+        adaptation->alert_end = check_schedule_alert_end(&run->job->plan, restart->header.step);
+    return NULL;
+}
+
+static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draft)
+{
+    Attribute attributes[SAVED_ATTRIBUTES];
+    list_attributes(self, attributes);
+    g_array_append_vals(draft->attributes, attributes, SAVED_ATTRIBUTES);
+}
+
+static Recurrence checks(const Adaptation *adaptation, const Run *run)
+{
+    return check_schedule(run->simulation.step, adaptation->alert_end);
+}
+
+static int64_t next_step(const void *self, const Run *run)
+{
+    return recurrence_next(checks(self, run), run->simulation.step);
+}
+
+/* A potential start has peaks of speed at sharp edges, which overshoot and then die away as the
+ * flow separates. They must not shorten the time step of the whole run. */
+static double speed_limit(const Adaptation *adaptation, int64_t step)
+{
+    const double allowance = step < 80 ? 1.25 : step < 800 ? 1 : 0;
+    return fmax(MAX_LATTICE_SPEED, allowance * adaptation->start_speed);
+}
+
+static void report_change(const Run *run, const char *change)
+{
+    log_line(run->log, "step %" PRId64 ", time %.6g: %s", run->simulation.step,
+             plan_time(&run->job->plan, run->simulation.step), change);
+}
+
+static Error *adapt_time_step(Adaptation *adaptation, Run *run)
+{
+    const Plan *plan = &run->job->plan;
+    const int64_t step = run->simulation.step;
+    FlowTotals totals;
+    TRY(simulation_totals(&run->simulation, &totals));
+    const double speed = totals.max_speed / plan->units.scale.velocity;
+    g_autofree char *cause = NULL;
+    if (step == 0)
+        adaptation->start_speed = speed;
+    if (!plan_explains_speed(plan, totals.max_speed, plan_time(plan, step)))
+        return NULL;
+    if (speed > speed_limit(adaptation, step))
+        cause = g_strdup_printf("the speed has reached %.3g, or %.2g cells a step",
+                                totals.max_speed, speed);
+    else if (density_trend_add(&adaptation->trend, step, totals.density_deviation,
+                               sound_crossing_time(plan)))
+        cause =
+            g_strdup_printf("the density is off by up to %.2g%%", 100 * totals.density_deviation);
+    else
+        return NULL;
+    TRY(run_halve_time_step(run));
+    *adaptation = (Adaptation){.alert_end = adaptation->alert_end};
+    note_ranges(adaptation, plan);
+    g_autofree char *change =
+        g_strdup_printf("%s, so the time step is halved to %.6g", cause, plan->units.time_step);
+    report_change(run, change);
+    return NULL;
+}
+
+/* The start and a restart may have widened the ranges too. */
+static void report_ranges(Adaptation *adaptation, const Run *run)
+{
+    if (!note_ranges(adaptation, &run->job->plan))
+        return;
+    g_autofree char *ranges = q16_ranges_describe(&run->job->plan);
+    g_autofree char *change =
+        g_strdup_printf("the flow needs wider ranges, so q16 now holds %s", ranges);
+    report_change(run, change);
+}
+
+static Error *adapt(void *self, Run *run)
+{
+    Adaptation *adaptation = self;
+    const Plan *plan = &run->job->plan;
+    const int64_t step = run->simulation.step;
+    if (!run_ending(run) && recurrence_due(checks(adaptation, run), step)) {
+        if (plan_may_halve(plan))
+            TRY(adapt_time_step(adaptation, run));
+        TRY(simulation_fit_ranges(&run->simulation));
+        if (check_schedule_foresees_jump(plan, step))
+            adaptation->alert_end = check_schedule_alert_end(plan, step);
+    }
+    report_ranges(adaptation, run);
+    return NULL;
+}
+
+const ObserverType ADAPTATION_OBSERVER = {.state_bytes = sizeof(Adaptation),
+                                          .changes_flow = true,
+                                          .applies = applies,
+                                          .create = create,
+                                          .load = load,
+                                          .next_step = next_step,
+                                          .run = adapt,
+                                          .save = save};
