@@ -9,17 +9,19 @@ typedef struct {
     float fraction[LINKS]; /* of each link, up to the body; negative if the link is not cut */
 } WallCell;
 
-/* The values on a face, as doubles: three of velocity, the density excess, or the share of its
- * velocity that a tapered wall has. They reach one cell beyond the face's edges, and the stride
- * along its normal is zero. */
+/* The values on a face, as doubles: three of velocity, the density excess, or the root of the
+ * share of its velocity that a tapered wall has. They reach one cell beyond the face's edges, and
+ * the stride along its normal is zero. */
 typedef FieldView FaceValues;
 
 typedef struct {
-    StepArgs step;       /* a launch over a box of cells begins at step.part.begin */
-    int face;            /* that a launch over a face's cells is for */
+    StepArgs step;   /* a launch over a box of cells begins at step.part.begin */
+    int face;        /* that a launch over a face's cells is for */
     bool edges_only; /* gather_step_cell leaves out the cells that the bulk update gets right */
     FaceValues values[FACES];
     FaceFactors factors;
+    const double
+        *density_shift; /* that lets sound leave; in memory, so that a graph can follow it */
     const WallCell *wall_cells; /* sorted by view_index */
     int wall_cell_count;
     const int *listed_cells; /* indices of the wall cells that need interpolated bounce-back */

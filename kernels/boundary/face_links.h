@@ -23,9 +23,9 @@ KERNEL_INLINE double site_resolved_wall(const Site *site, int link)
     const StepPhysics *physics = &site->args->step.physics;
     if (!physics->resolved_walls)
         return -1;
-    if (site_meets(site, link, physics->wall_faces))
-        return site_meets(site, link, physics_sliding_faces(physics)) ? -1 : 0.5;
-    return site_is_cut(site, link) ? site->fraction[link] : -1;
+    if (site_is_cut(site, link))
+        return site->fraction[link];
+    return site_meets(site, link, physics->wall_faces & ~physics_sliding_faces(physics)) ? 0.5 : -1;
 }
 
 /* The velocity across a face where a diagonal link meets it, half-way along the axial link
@@ -46,22 +46,35 @@ KERNEL_INLINE double link_velocity_across(const Site *site, int lateral, int fac
     return own + (next - last) * (ahead && behind ? 0.25 : 0.5);
 }
 
-/* One component of a face's velocity where a link meets it. Along the face that is a mean of two
- * cells: on a tapered wall the geometric one, which is zero if either cell's share is. */
-KERNEL_INLINE double link_face_velocity(const Site *site, int link, int face, int component)
+/* The share of its velocity that a tapered wall has half-way along the axial link `lateral`. The
+ * wall rests at a slip face, and all round a cell whose own share is zero. */
+KERNEL_INLINE double link_taper(const Site *site, int lateral, int face)
+{
+    const FaceValues *roots = &site->args->values[face];
+    const double own = face_value(roots, site->cell, 0);
+    const double next = face_value(roots, site_cell_at(site, lateral), 0);
+    if (own * next == 0 || site_meets(site, lateral, site->args->step.physics.slip_faces))
+        return 0;
+    return (own + next) * (own + next) / 4;
+}
+
+/* One component of a face's velocity where a link meets it. Along a velocity face that is the mean
+ * of two cells, so that the fluxes cancel between them. */
+KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int component)
 {
     const StepPhysics *physics = &site->args->step.physics;
     const unsigned others = link_faces(link) & ~(1U << face);
-    const double own = site_face_velocity(site, REST, face, component);
-    if (!others || !((physics->velocity_faces | physics->tapered_faces) & 1U << face))
-        return own;
-    const int lateral = face_link(first_face(others));
-    if (physics->velocity_faces & 1U << face && component == face / 2)
+    const int lateral = others ? face_link(first_face(others)) : REST;
+    if (!(physics->velocity_faces & 1U << face))
+        return physics->wall_velocity[face][component] *
+               (others && physics->tapered_faces & 1U << face ? link_taper(site, lateral, face)
+                                                              : 1);
+    if (others && component == face / 2)
         return link_velocity_across(site, lateral, face);
-    const double next = site_face_velocity(site, lateral, face, component);
-    if (physics->tapered_faces & 1U << face)
-        return site_meets(site, lateral, physics->slip_faces) ? 0 : copysign(sqrt(own * next), own);
-    return site_sees_fluid(site, lateral) ? own + (next - own) / 2 : own;
+    const double own = site_face_velocity(site, REST, face, component);
+    return others && site_sees_fluid(site, lateral)
+               ? own + (site_face_velocity(site, lateral, face, component) - own) / 2
+               : own;
 }
 
 /* What the moving faces in the mask `met` add to the population that they bounce back. At an edge

@@ -95,9 +95,10 @@ KERNEL_INLINE double face_velocity(const BoundaryArgs *args, int face, Cell cell
 {
     if (args->step.physics.velocity_faces & 1U << face)
         return args->factors.of[face] * face_value(&args->values[face], cell, axis);
-    const double share =
-        args->step.physics.tapered_faces & 1U << face ? face_value(&args->values[face], cell, 0) : 1;
-    return share * args->step.physics.wall_velocity[face][axis];
+    const double root = args->step.physics.tapered_faces & 1U << face
+                            ? face_value(&args->values[face], cell, 0)
+                            : 1;
+    return root * root * args->step.physics.wall_velocity[face][axis];
 }
 
 /* The cell at a link's far end, or the site's for REST, not wrapped round a periodic axis. */

@@ -28,11 +28,12 @@ typedef struct {
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
     /* The velocity faces with one velocity all over, which a step gets as their `wall_velocity`. */
     unsigned uniform_faces;
-    unsigned guarded_faces;  /* the pressure faces that resist backflow; see ghosts.h */
-    unsigned driven_faces;   /* the slip faces that the flow passes through; see ghosts.h */
-    unsigned filtered_faces; /* the walls whose cells have the stress filter; see gather_step.h */
-    unsigned tapered_faces;  /* the sliding walls that slow down at their ends; see face_links.h */
-    bool filtered_bodies;    /* the cells beside bodies have the stress filter */
+    unsigned guarded_faces;   /* the pressure faces that resist backflow; see ghosts.h */
+    unsigned absorbing_faces; /* the pressure faces that take BoundaryArgs.density_shift */
+    unsigned driven_faces;    /* the slip faces that the flow passes through; see ghosts.h */
+    unsigned filtered_faces;  /* the walls whose cells have the stress filter; see gather_step.h */
+    unsigned tapered_faces;   /* the sliding walls that slow down at their ends; see face_links.h */
+    bool filtered_bodies;     /* the cells beside bodies have the stress filter */
     /* The velocity is taken to be a parabola beside resting walls; see links.h and inlet_edge.h. */
     bool resolved_walls;
     double wall_velocity[FACES][3];

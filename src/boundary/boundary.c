@@ -24,7 +24,7 @@ double boundary_bytes(const LatticeOptions *options)
         options->voxels ? (double)options->voxels->cuts->len * (sizeof(WallCell) + sizeof(int)) : 0;
     for (int face = 0; face < FACES; face++)
         bytes += (double)face_numbers(options, face) * sizeof(double);
-    return bytes;
+    return bytes + (options->physics.absorbing_faces ? sizeof(double) : 0);
 }
 
 static Error *upload_face(const LatticeOptions *options, int face, Boundary *boundary)
@@ -82,14 +82,23 @@ Error *boundary_create(Lattice *lattice, Boundary *boundary)
     const LatticeOptions *options = &lattice->options;
     *boundary = (Boundary){.lattice = lattice, .cuts = cuts_for_lattice(options)};
     TRY(boundary_upload_faces(boundary));
+    if (options->physics.absorbing_faces)
+        TRY(buffer_upload(options->device, &(double){0}, sizeof(double), &boundary->density_shift));
     TRY(cut_masks_fill(lattice, boundary->cuts));
     return boundary->cuts->len ? upload_wall_cells(options->device, boundary) : NULL;
+}
+
+Error *boundary_shift_density(Boundary *boundary, double shift)
+{
+    return device_copy(boundary->lattice->options.device, boundary->density_shift.data, &shift,
+                       sizeof shift);
 }
 
 void boundary_destroy(Boundary *boundary)
 {
     g_clear_pointer(&boundary->cuts, g_array_unref);
     buffer_destroy(&boundary->wall_cells);
+    buffer_destroy(&boundary->density_shift);
     for (int face = 0; face < FACES; face++)
         buffer_destroy(&boundary->face_buffers[face]);
 }
@@ -98,6 +107,7 @@ BoundaryArgs boundary_args(const Boundary *boundary)
 {
     BoundaryArgs args = {.step = lattice_step_args(boundary->lattice),
                          .factors = boundary->lattice->factors,
+                         .density_shift = boundary->density_shift.data,
                          .wall_cells = boundary->wall_cells.data,
                          .wall_cell_count = (int)boundary->cuts->len};
     for (int face = 0; face < FACES; face++)

@@ -33,12 +33,13 @@ static Cut cut_of(const CutCell *cell, int link)
 static Cut cut_through_faces(const StepPhysics *physics, const CutCell *cell, int link,
                              unsigned met)
 {
-    const unsigned others = link_faces(link) & ~met, walls = met & physics->wall_faces;
+    const unsigned open = met & physics_open_faces(physics);
+    const unsigned others = link_faces(link) & ~(open ? open : met), walls = met & physics->wall_faces;
     const Cut whole = {0}, own = cut_of(cell, link);
     const Cut beside = others ? cut_of(cell, face_link(first_face(others))) : whole;
     if (met & physics->velocity_faces)
         return physics->resolved_walls ? beside : whole;
-    if (!walls && met & (physics->pressure_faces | physics->driven_faces))
+    if (open || (!walls && met & physics->driven_faces))
         return beside;
     if (!walls)
         return own.body ? own : (Cut){beside.body, MAX(beside.fraction, 0.5F)};

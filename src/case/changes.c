@@ -79,13 +79,35 @@ static char *without_defaults(const char *text)
     return g_strjoinv("\n", lines);
 }
 
+/* Release 0a6aac7 marked no defaults. These are the ones that the plan now chooses. */
+static void forget_unmarked_defaults(GHashTable *given)
+{
+    static const char *const defaults[][2] = {
+        {"solver.precision", "\"fp32\""},  {"solver.headroom", "3"},
+        {"solver.magic", "0.1875"},        {"solver.smagorinsky", "0"},
+        {"initial.velocity", "[0, 0, 0]"}, {"pressure_step.start", "false"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+        if (g_strcmp0(g_hash_table_lookup(given, defaults[i][0]), defaults[i][1]) == 0)
+            g_hash_table_remove(given, defaults[i][0]);
+}
+
 static bool flat_case_read(const char *text, FlatCase *flat)
 {
     *flat = (FlatCase){g_ptr_array_new_with_free_func(g_free),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autofree char *given = without_defaults(text);
-    return flatten_text(text, flat->keys, flat->values) && flatten_text(given, NULL, flat->given);
+    if (!flatten_text(text, flat->keys, flat->values) || !flatten_text(given, NULL, flat->given))
+        return false;
+    if (!strstr(text, DEFAULT_MARK))
+        forget_unmarked_defaults(flat->given);
+    return true;
+}
+
+bool case_text_gives(const char *text, const char *key)
+{
+    g_auto(FlatCase) flat;
+    return flat_case_read(text, &flat) && g_hash_table_contains(flat.given, key);
 }
 
 /* Returns what a change of the setting `key` affects. The first prefix that matches decides. */

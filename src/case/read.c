@@ -185,6 +185,31 @@ Error *case_locate(const Case *the_case, Error *error)
     return error_locate(error, node->where, NULL);
 }
 
+/* The group that holds the setting `key`, or NULL if there is none. */
+static Node *group_of(const Case *the_case, const char *key)
+{
+    g_auto(GStrv) path = g_strsplit(key, ".", -1);
+    Node *group = the_case->tree;
+    for (char **name = path; group && name[1]; name++)
+        group = node_member(group, *name);
+    return group;
+}
+
+bool case_gives(const Case *the_case, const char *key)
+{
+    const Node *group = group_of(the_case, key);
+    const Node *node = group ? node_member(group, strrchr(key, '.') + 1) : NULL;
+    return node && node->provenance != FROM_DEFAULT;
+}
+
+Error *case_record_choice(Case *the_case, const char *key, const char *value)
+{
+    Node *node = NULL;
+    TRY(parse_value(FROM_DEFAULT, key, value, &node));
+    node_put(group_of(the_case, key), strrchr(key, '.') + 1, node);
+    return NULL;
+}
+
 void case_clear(Case *the_case)
 {
     node_free(the_case->tree);

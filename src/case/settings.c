@@ -61,7 +61,8 @@ static const Setting solver[] = {
      .help = "The time step itself"},
     {"precision", SETTING_CHOICE, AT(SolverOptions, precision), .fallback = "\"fp32\"",
      .choices = WORDS("fp32", "fp64", "q16"),
-     .help = "Of the lattice, the arithmetic and the fields written. `\"q16\"` stores the lattice in 16 bits, "
+     .help = "Of the lattice, the arithmetic and the fields written. The default is `\"fp64\"` where "
+             "fp32 would stall. `\"q16\"` stores the lattice in 16 bits, "
              "for the cumulant collision, and does the rest in fp32"},
     {"headroom", SETTING_NUMBER, AT(SolverOptions, headroom), .range = &(const Range){1, INFINITY, false},
      .help = "How many times the typical speed q16 must hold, and likewise for pressure and stress. "
@@ -71,17 +72,19 @@ static const Setting solver[] = {
      .help = "Collision model. TRT and BGK take twice the memory and time"},
     {"magic", SETTING_NUMBER, AT(SolverOptions, magic), .range = &(const Range){0, 100, true},
      .for_types = WORDS("trt"), .fallback = "0.1875",
-     .help = "(τ - 1/2)(τ⁻ - 1/2). The default, 3/16, puts a flat wall exactly half-way between "
-             "cells"},
+     .help = "(τ - 1/2)(τ⁻ - 1/2). 3/16 puts a flat wall exactly half-way between cells. The default "
+             "is less where that would diverge"},
     {"smagorinsky", SETTING_NUMBER, AT(SolverOptions, smagorinsky),
      .range = &(const Range){0, 1, false}, .fallback = "0",
-     .help = "Constant of the large-eddy model, usually 0.1 to 0.17; 0 turns it off"},
+     .help = "Constant of the large-eddy model, usually 0.1 to 0.17; 0 turns it off. The default is "
+             "0.12 where the grid cannot resolve the flow"},
     {0}};
 
 static const Setting initial[] = {
     {"velocity", SETTING_FORMULA, AT(InitialOptions, velocity), .vector = true,
      .fallback = "[0, 0, 0]", .word = "potential",
-     .help = "Starting velocity. The word gives the potential flow that the velocity faces drive"},
+     .help = "Starting velocity. The word gives the potential flow that the velocity faces drive, and "
+             "is the default where an inlet starts without a ramp"},
     {"pressure", SETTING_FORMULA, AT(InitialOptions, pressure), .fallback = "0",
      .help = "Starting pressure, as force per area. With pressure faces, the default is theirs"},
     {"noise", SETTING_NUMBER, AT(InitialOptions, noise), .range = &NOT_NEGATIVE, .fallback = "0",
@@ -93,7 +96,8 @@ static const Setting initial[] = {
 static const Setting pressure_step[] = {
     {"start", SETTING_BOOLEAN, AT(PressureStepOptions, start),
      .help = "Take the divergence out of the starting velocity, and solve for its pressure. If not "
-             "given, it is true when `initial.velocity` is given without `initial.pressure`"},
+             "given, it is true where the start has a velocity or a pressure difference, and "
+             "`initial.pressure` is not given"},
     {"every_steps", SETTING_INTEGER, AT(PressureStepOptions, every_steps), .range = &STEPS,
      .fallback = "0",
      .help = "Steps between repeats of that during the run; 0 for never"},
@@ -129,6 +133,9 @@ static const Setting face[] = {
      .for_types = WORDS("pressure"),
      .help = "Resist backflow, by making `pressure` the total pressure of fluid that enters. "
              "If not given, it is true for outlets"},
+    {"absorb", SETTING_BOOLEAN, AT(FaceOptions, absorb), .for_types = WORDS("pressure"),
+     .help = "Let the sound that rings between the box's ends leave. If not given, it is true unless "
+             "a face has a sponge or turns this off"},
     {0}};
 
 #define FACE(name, index) \

@@ -1,4 +1,5 @@
 #include "lbm3d/flow/driver.h"
+#include "choices.h"
 #include "report.h"
 
 #include "lbm3d/base/text.h"
@@ -10,10 +11,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const ObserverType *const OBSERVERS[] = {
-    &PRESSURE_STEP_OBSERVER, &FINAL_LOADS_OBSERVER, &STEADY_OBSERVER,
-    &AVERAGES_OBSERVER,      &MONITOR_OBSERVER,     &SNAPSHOT_OBSERVER,
-    &CHECKPOINT_OBSERVER,    &ADAPTATION_OBSERVER,  NULL};
+static const ObserverType *const OBSERVERS[] = {&PRESSURE_STEP_OBSERVER, &ABSORBER_OBSERVER,
+                                                &FINAL_LOADS_OBSERVER,   &STEADY_OBSERVER,
+                                                &AVERAGES_OBSERVER,      &MONITOR_OBSERVER,
+                                                &SNAPSHOT_OBSERVER,      &CHECKPOINT_OBSERVER,
+                                                &ADAPTATION_OBSERVER,    NULL};
 
 static Error *check_restart(const Job *job)
 {
@@ -28,13 +30,14 @@ static Error *check_restart(const Job *job)
 static Error *plan_steps(Job *job)
 {
     const TimeOptions *time = &job->source.options.time;
+    TRY(choose_start(job));
     TRY(plan_units(&job->plan, time, restart_units(&job->restart), 0));
     if (time->steady > 0 && job->plan.units.speed == 0)
         return error_in_setting("time.steady",
                                 "needs a flow time, and so a speed; give reference.velocity");
     TRY(schedule_check_length(time, plan_first_time_step(&job->plan)));
     job->plan.last_step = schedule_last_step(time, job->plan.units.time_step, &job->plan.halvings);
-    return NULL;
+    return choose_solver(job);
 }
 
 /* The end is counted in the earlier run's own time steps. */

@@ -59,6 +59,7 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
         .velocity_faces = orientation_faces(orientation, outer & user->velocity_faces),
         .uniform_faces = orientation_faces(orientation, outer & user->uniform_faces),
         .guarded_faces = orientation_faces(orientation, outer & user->guarded_faces),
+        .absorbing_faces = orientation_faces(orientation, outer & user->absorbing_faces),
         .pressure_faces = orientation_faces(orientation, outer & user->pressure_faces),
         .driven_faces = orientation_faces(orientation, outer & user->driven_faces),
         .filtered_faces =

@@ -126,9 +126,10 @@ static Error *sample(void *self, Run *run)
     return NULL;
 }
 
-static void time_step_halved(void *self, G_GNUC_UNUSED const Run *run)
+static Error *time_step_halved(void *self, G_GNUC_UNUSED Run *run)
 {
     ((Averages *)self)->last_tick *= 2;
+    return NULL;
 }
 
 static Error *summarise(void *self, G_GNUC_UNUSED Run *run, bool sound, cJSON *summary)

@@ -32,7 +32,13 @@ static Error *start(void *self, Run *run)
     const Plan *plan = &run->job->plan;
     const PressureReport *report = &((PressureStep *)self)->report;
     const double expected = plan->options->pressure_step.tolerance + MAX_DIVERGENCE_LEFT;
-    TRY(pressure_step_start(self));
+    g_autoptr(Error) failure = pressure_step_start(self);
+    if (failure && failure->status == STATUS_NOT_CONVERGED &&
+        plan->options->pressure_step.may_fail) {
+        log_line(run->log, "the pressure step did not converge, so the run starts without it");
+        return simulation_start(&run->simulation);
+    }
+    TRY(g_steal_pointer(&failure));
     if (report->solves)
         log_line(run->log, "pressure step: divergence %.3g to %.3g, in %d iterations and %.2g s",
                  report->divergence_before, report->divergence_after, report->iterations,

@@ -89,12 +89,13 @@ static Error *check(void *self, Run *run)
 }
 
 /* The flow settles anew with less compressibility, so the last change no longer counts. */
-static void time_step_halved(void *self, const Run *run)
+static Error *time_step_halved(void *self, Run *run)
 {
     Steady *steady = self;
     steady->remembered_tick *= 2;
     steady->change = NAN;
     steady->criterion = steady_criterion(&run->job->plan, steady->criterion.tolerance);
+    return NULL;
 }
 
 static const char *ending(const void *self, const Run *run)

@@ -3,6 +3,7 @@
 void job_clear(Job *job)
 {
     plan_clear(&job->plan);
+    g_clear_pointer(&job->choices, g_ptr_array_unref);
     case_clear(&job->source);
     g_free(job->restart.path);
     checkpoint_header_clear(&job->restart.header);

@@ -74,5 +74,6 @@ Error *job_read_case(Job *job)
 Error *job_plan(Job *job, const Driver *driver, Log *log)
 {
     job->driver = driver;
+    job->choices = g_ptr_array_new_with_free_func(g_free);
     return case_locate(&job->source, plan(job, log));
 }

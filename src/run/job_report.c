@@ -81,6 +81,8 @@ void job_report(const Job *job, Log *log)
     log_line(log, "lbm3d " LBM3D_VERSION ": %s", job->request->case_path);
     report_domain(&job->plan, log);
     job->driver->report(job, log);
+    for (unsigned i = 0; i < job->choices->len; i++)
+        log_line(log, "  %-10s %s", i ? "" : "chosen", (const char *)job->choices->pdata[i]);
     if (job->restart.path)
         log_line(log, "  restart    at step %" PRId64 ", from %s", job->restart.header.step,
                  job->restart.path);

@@ -50,7 +50,7 @@ Error *run_halve_time_step(Run *run)
         schedule_last_step(&run->job->source.options.time, plan->units.time_step, &plan->halvings);
     for (int i = 0; i < run->observer_count; i++)
         if (run->observers[i].type->time_step_halved)
-            run->observers[i].type->time_step_halved(run->observers[i].state, run);
+            TRY(run->observers[i].type->time_step_halved(run->observers[i].state, run));
     return NULL;
 }
 

@@ -15,8 +15,8 @@ FaceLayer face_layer_new(const Plan *plan, int face)
 {
     const Layout *layout = &plan->lattice.layout;
     const Voxels *voxels = plan->lattice.voxels;
-    FaceLayer layer = {plan, face, box_face(&layout->patch, face, 1), lattice_face_box(layout, face),
-                       .whole = box_face(&layout->whole, face, 1)};
+    FaceLayer layer = {plan, face, box_face(&layout->patch, face, 1),
+                       lattice_face_box(layout, face), .whole = box_face(&layout->whole, face, 1)};
     if (!(layout->outer_faces & 1U << face))
         layer.own.cells[0] = layer.padded.cells[0] = 0;
     layer.cuts = g_new0(const CutCell *, (size_t)box_volume(&layer.own));
@@ -61,14 +61,15 @@ static double *height_at(const FaceLayer *layer, const int cell[3], bool negativ
 
 void face_layer_raise(FaceLayer *layer, const LayerBump *bump)
 {
+    const double reach = bump->plateau + bump->width;
     Box near = layer->whole;
     for (int axis = 0; axis < 3; axis++) {
         if (axis == layer->face / 2)
             continue;
         const bool wraps = layer->plan->split.periodic[axis];
-        const double first = fmax(ceil(bump->point[axis] - bump->width), wraps ? -INFINITY : 0);
+        const double first = fmax(ceil(bump->point[axis] - reach), wraps ? -INFINITY : 0);
         const double last =
-            fmin(floor(bump->point[axis] + bump->width), wraps ? INFINITY : near.cells[axis] - 1.0);
+            fmin(floor(bump->point[axis] + reach), wraps ? INFINITY : near.cells[axis] - 1.0);
         near.first[axis] = (int)first;
         near.cells[axis] = (int)(last - first) + 1;
     }
@@ -79,8 +80,9 @@ void face_layer_raise(FaceLayer *layer, const LayerBump *bump)
         for (int axis = 0; axis < 3; axis++)
             squared += pow(cell[axis] - bump->point[axis], 2);
         double *height = height_at(layer, cell, bump->peak < 0);
-        if (sqrt(squared) < bump->width)
-            *height = fmax(*height, fabs(bump->peak) * bump->shape(sqrt(squared) / bump->width));
+        const double ratio = fmax(sqrt(squared) - bump->plateau, 0) / bump->width;
+        if (ratio < 1)
+            *height = fmax(*height, fabs(bump->peak) * bump->shape(ratio));
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     /* This rank's cells on the face, the same with one more beyond each edge, and all ranks'. */
     Box own, padded, whole;
     const CutCell **cuts; /* for each cell of `own`, or NULL */
-    double *heights;      /* two for each cell of `whole`: of positive peaks, and of negative ones */
+    double *heights; /* two for each cell of `whole`: of positive peaks, and of negative ones */
 } FaceLayer;
 
 /* Makes a layer of zero height. */
@@ -28,9 +28,10 @@ double face_layer_cut(const FaceLayer *layer, const int cell[3], int link);
 /* The mask of the box's faces that a cell touches. */
 unsigned face_layer_sides(const FaceLayer *layer, const int cell[3]);
 
-/* A height that falls from `peak` at a point to zero at the distance `width`, in cells. */
+/* A height that is `peak` within `plateau` cells of a point, and falls to zero over `width` more.
+ */
 typedef struct {
-    double point[3], peak, width;
+    double point[3], peak, plateau, width;
     double (*shape)(double distance_over_width); /* from one down to zero */
 } LayerBump;
 

@@ -26,6 +26,16 @@ Error *inflow_factors(const Face faces[FACES], double time, FaceFactors *factors
     return NULL;
 }
 
+bool inflow_starts_suddenly(const Face faces[FACES])
+{
+    FaceFactors factors;
+    g_autoptr(Error) undefined = inflow_factors(faces, 0, &factors);
+    bool driven = undefined != NULL;
+    for (int face = 0; face < FACES; face++)
+        driven |= factors.of[face] * faces[face].gross_flow != 0;
+    return driven;
+}
+
 static bool is_pressure(const Face *face)
 {
     return face->options->type == FACE_PRESSURE;

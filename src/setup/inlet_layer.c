@@ -28,9 +28,9 @@ static double wall_fraction(const FaceLayer *layer, const int cell[3], int link)
 {
     const StepPhysics *physics = &layer->plan->lattice.physics;
     const unsigned walls = link_faces(link) & face_layer_sides(layer, cell) & physics->wall_faces;
-    if (walls)
-        return link < XP_YP && !(walls & physics_sliding_faces(physics)) ? 0.5 : -1;
-    return face_layer_cut(layer, cell, link);
+    if (face_layer_cut(layer, cell, link) >= 0)
+        return face_layer_cut(layer, cell, link);
+    return link < XP_YP && walls & ~physics_sliding_faces(physics) ? 0.5 : -1;
 }
 
 static double parabola(double ratio)

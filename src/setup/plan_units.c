@@ -1,7 +1,9 @@
 #include "lbm3d/setup/plan_units.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/initial.h"
+#include "lbm3d/setup/passage.h"
 #include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/setup/waveform.h"
 
 #include <math.h>
 
@@ -40,6 +42,11 @@ static Error *choose_units(Plan *plan, FlowScales scales, double end, const Kept
     TRY(inflow_peak(plan->faces, end, &peak));
     scales.speed = fmax(scales.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
     scales.friction = friction_estimate(plan, &peak);
+    const double spacing = plan->domain.spacing, throat = plan->passage.throat;
+    const DriveRates rates = waveform_rates(plan->faces, end);
+    scales.throat_speed = throat > 0 ? peak.inflow / throat / spacing / spacing : 0;
+    scales.pulsation_speed = rates.pulsation * plan->passage.length * spacing;
+    scales.transition_speed = rates.transition * plan->passage.length * spacing;
     plan->scales = scales;
     return units_choose(plan->options, &plan->domain, &scales, kept, &plan->units);
 }
@@ -89,6 +96,7 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
 {
     FlowScales scales;
     plan->halvings = kept ? kept->halvings : (Halvings){0};
+    plan->passage = passage_measure(plan);
     TRY(initial_measure_scales(plan, &scales));
     measure_pressure_faces(plan, &scales);
     scales.preferred_tau = preferred_tau;

@@ -29,7 +29,8 @@ static double typical_speed(const Plan *plan)
     g_autoptr(Formula) pressure = formula_new(given ? given : "0");
     const bool rings = !formula_axes(pressure) && !pressure_step_at_start(plan->options);
     const double sound = rings ? SOUND_SPEED * plan->units.density_variation / 2 : 0;
-    return fmax(fmax(plan->units.lattice_speed, sound),
+    const double throat = plan->scales.throat_speed / plan->units.scale.velocity;
+    return fmax(fmax(fmax(plan->units.lattice_speed, throat), sound),
                 vector_length(plan->lattice.physics.acceleration));
 }
 

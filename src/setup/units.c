@@ -8,6 +8,14 @@
 /* The limits that the default time step keeps. */
 static const double MAX_LATTICE_SPEED = 0.05, MAX_TAU = 1, MAX_DENSITY_VARIATION = 0.01;
 
+/* A jet's peak is up to twice its mean speed, and must stay below the speed that halves the step.
+ */
+static const double MAX_THROAT_SPEED = 0.07;
+
+/* The most by which the drive's changes divide the time step. A single transition matters only
+ * while it lasts, and a pulse can be as steep as a jump. */
+static const double MAX_FOR_TRANSITION = 4, MAX_FOR_PULSATION = 128;
+
 typedef struct {
     double time_step;
     const char *reason;
@@ -29,13 +37,30 @@ static double pressure_estimate(const FlowOptions *options, const Domain *domain
     for (int axis = 0; axis < 3; axis++)
         if (!faces_periodic(options->faces, axis) || scales->has_obstacle)
             head += fabs(options->fluid.acceleration[axis]) * domain_side(domain, axis);
-    return fmax(fmax(speed * speed / 2 + scales->friction, head), range / options->fluid.density);
+    const double fastest = fmax(speed, scales->throat_speed);
+    return fmax(fmax(fastest * fastest / 2 + scales->friction, head),
+                range / options->fluid.density);
 }
 
-static Candidate default_step(double spacing, double viscosity, double speed, double pressure)
+/* The divisor is a power of the root of two, so that runs of different lengths find the same. */
+static Candidate shorten_for_drive(Candidate step, double spacing, const FlowScales *scales)
+{
+    const double allowed = MAX_SOUND_LAG * SOUND_SPEED * spacing / step.time_step;
+    const double divisor = fmax(fmin(scales->pulsation_speed / allowed, MAX_FOR_PULSATION),
+                                fmin(scales->transition_speed / allowed, MAX_FOR_TRANSITION));
+    if (divisor <= 1)
+        return step;
+    return (Candidate){step.time_step / exp2(ceil(2 * log2(divisor)) / 2),
+                       "the time that sound takes to carry the inlet's changes to the outlet"};
+}
+
+static Candidate default_step(double spacing, double viscosity, double speed, double pressure,
+                              const FlowScales *scales)
 {
     const Candidate limits[] = {
         {MAX_LATTICE_SPEED * spacing / speed, "the speed limit of 0.05 cells a step"},
+        {MAX_THROAT_SPEED * spacing / scales->throat_speed,
+         "the speed limit of 0.07 cells a step in the narrowest passage"},
         {step_for_tau(MAX_TAU, spacing, viscosity), "the limit of 1 on tau"},
         {spacing * sqrt(MAX_DENSITY_VARIATION / (3 * pressure)),
          "the limit of 1% on density variation"},
@@ -44,7 +69,7 @@ static Candidate default_step(double spacing, double viscosity, double speed, do
     for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)
         if (limits[i].time_step < best.time_step)
             best = limits[i];
-    return best;
+    return shorten_for_drive(best, spacing, scales);
 }
 
 /* The step that the user asked for, with the setting's key as its reason; otherwise zeros. */
@@ -105,7 +130,8 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
 
     const double pressure = pressure_estimate(options, domain, scales, speed);
     const Candidate stated = stated_step(options, spacing, speed);
-    Candidate step = stated.reason ? stated : default_step(spacing, viscosity, speed, pressure);
+    Candidate step =
+        stated.reason ? stated : default_step(spacing, viscosity, speed, pressure, scales);
     if (!stated.reason && scales->preferred_tau > 0)
         step = (Candidate){step_for_tau(scales->preferred_tau, spacing, viscosity),
                            "the size of the pores"};

@@ -3,11 +3,11 @@
 #include "lbm3d/setup/edges.h"
 
 #include <math.h>
-#include <string.h>
 
-static double half_cosine(double ratio)
+/* The wall's velocity is the square of one less this. */
+static double sine_deficit(double ratio)
 {
-    return (1 + cos(G_PI * ratio)) / 2;
+    return 1 - sin(G_PI / 2 * ratio);
 }
 
 /* The faces at which a sliding wall ends. One that slides along with it only continues it. */
@@ -19,21 +19,27 @@ static unsigned ends_of(const StepPhysics *physics, int wall)
         for (int axis = 0; axis < 3; axis++)
             differs |= physics->wall_velocity[side][axis] != physics->wall_velocity[wall][axis];
         const bool crossed = physics->wall_velocity[wall][side / 2] != 0;
-        ends |= 1U << side & ((differs && (crossed || !getenv("PAR")) ? physics->wall_faces : 0) | (crossed ? physics->slip_faces : 0));
+        ends |= 1U << side & ((differs ? physics->wall_faces : 0) |
+                              (crossed ? physics->slip_faces : 0));
     }
     return ends & ~(3U << wall / 2 * 2);
 }
 
-/* In a small box the wall keeps its full velocity over half of its length. A cell that a body
- * touches rests, since the body takes some of its links to the wall. */
+/* A cell that a body touches rests, since the body takes some of its links to the wall. In a small
+ * box the wall keeps its full velocity over half of its length. Along an edge that it does not
+ * cross, half the velocity in the last cell is enough: the jump then has no part that alternates
+ * from cell to cell, which is all that the step damps in such a shear. */
 static void mark_ends(FaceLayer *layer, const int cell[3], unsigned ends)
 {
     for (int side = 0; side < FACES; side++) {
-        LayerBump bump = {{cell[0], cell[1], cell[2]}, 1, WALL_TAPER_CELLS, half_cosine};
+        LayerBump bump = {{cell[0], cell[1], cell[2]}, 1, 0.5, WALL_TAPER_CELLS, sine_deficit};
         if (side != (layer->face ^ 1) && face_layer_cut(layer, cell, face_link(side)) >= 0)
             face_layer_raise(layer, &bump);
         bump.point[side / 2] += face_sign(side) / 2.0;
-        bump.width = CLAMP(layer->plan->domain.cells[side / 2] / 4.0, 1, WALL_TAPER_CELLS);
+        bump.plateau = 0;
+        const bool crosses = layer->plan->lattice.physics.wall_velocity[layer->face][side / 2] != 0;
+        const double length = layer->plan->domain.cells[side / 2];
+        bump.width = crosses ? CLAMP(length / 4, 1, WALL_TAPER_CELLS) : 1;
         if (ends & face_layer_sides(layer, cell) & 1U << side)
             face_layer_raise(layer, &bump);
     }

@@ -2,6 +2,7 @@
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/inlets.h"
+#include "lbm3d/setup/resolution.h"
 #include "lbm3d/setup/rounding_warnings.h"
 #include "lbm3d/setup/time_scales.h"
 
@@ -9,38 +10,18 @@
 #include <math.h>
 
 static const double MAX_TAU = 2;
-static const double MIN_SMAGORINSKY = 0.1; /* the least that is stable at any Reynolds number */
-
-static double cell_reynolds(const Plan *plan)
-{
-    return plan->units.speed * plan->domain.spacing / plan->options->fluid.viscosity;
-}
-
-/* With the cumulant collision, a cavity's lid grows false jets at its edges above 20 and diverges
- * from about 35, and the flow round a sharp edge diverges from about 70. With BGK they diverge by
- * 16 and 50. With TRT, inflow through a pressure face diverges from about 10. */
-static double max_cell_reynolds(const Plan *plan)
-{
-    const bool sliding = faces_fastest_wall(plan->faces) > 0;
-    if (plan->options->solver.collision == COLLISION_TRT &&
-        physics_open_faces(&plan->lattice.physics))
-        return 5;
-    if (plan->lattice.scheme == SCHEME_POPULATIONS)
-        return sliding ? 10 : 20;
-    return sliding ? 20 : plan->solids.scene.count ? 50 : 100;
-}
 
 /* LES does not stabilise TRT, since it leaves TRT's odd moments almost undamped. */
 static bool is_under_resolved(const Plan *plan)
 {
     const SolverOptions *solver = &plan->options->solver;
-    return cell_reynolds(plan) > max_cell_reynolds(plan) &&
+    return resolution_cell_reynolds(plan) > resolution_limit(plan) &&
            (solver->smagorinsky < MIN_SMAGORINSKY || solver->collision == COLLISION_TRT);
 }
 
 static char *resolution_cure(const Plan *plan)
 {
-    const double factor = cell_reynolds(plan) / max_cell_reynolds(plan);
+    const double factor = resolution_cell_reynolds(plan) / resolution_limit(plan);
     const int *cells = plan->domain.cells;
     return g_strdup_printf("refine domain.cells to %.0f or more along the longest side, raise "
                            "fluid.viscosity to %.3g, or %s",
@@ -118,19 +99,6 @@ static void warn_of_sponges(const Face faces[FACES], Log *log)
                         face_name(face));
 }
 
-/* A sliding wall carries mass through a slip face, which only a second one would bring back. */
-static void warn_of_edges(const StepPhysics *physics, Log *log)
-{
-    for (int wall = 0; wall < FACES; wall++)
-        for (int end = 0; end < FACES; end++)
-            if (physics->wall_velocity[wall][end / 2] != 0 && physics->slip_faces & 1U << end &&
-                !(physics->slip_faces & 1U << (end ^ 1)))
-                log_warning(log,
-                            "the wall %s slides through the plane of symmetry %s but not through "
-                            "%s, so mass is made or lost at its edge; make those two faces alike",
-                            face_name(wall), face_name(end), face_name(end ^ 1));
-}
-
 static void warn_of_times(const Plan *plan, const TimeOptions *time, Log *log)
 {
     const double time_step = plan->units.time_step;
@@ -143,16 +111,6 @@ static void warn_of_times(const Plan *plan, const TimeOptions *time, Log *log)
                     "averages.start lies after the end of the run, so nothing will be averaged");
 }
 
-static bool is_driven_at_start(const Plan *plan)
-{
-    FaceFactors factors;
-    g_autoptr(Error) undefined = inflow_factors(plan->faces, 0, &factors);
-    bool driven = undefined != NULL;
-    for (int face = 0; face < FACES; face++)
-        driven |= factors.of[face] * plan->faces[face].gross_flow != 0;
-    return driven;
-}
-
 static void warn_of_pressure_step(const Plan *plan, const TimeOptions *time, Log *log)
 {
     const InitialOptions *initial = &plan->options->initial;
@@ -160,10 +118,11 @@ static void warn_of_pressure_step(const Plan *plan, const TimeOptions *time, Log
     bool moving = false;
     for (int axis = 0; axis < 3; axis++)
         moving |= !g_str_equal(initial->velocity[axis], "0");
-    if (initial->potential && !is_driven_at_start(plan))
+    if (initial->potential && !inflow_starts_suddenly(plan->faces))
         log_warning(log, "the potential flow is at rest, since no velocity face lets anything "
                          "through at time zero; it needs an inlet without a ramp");
-    if (moving && step->start && plan->lattice.physics.velocity_faces && !is_driven_at_start(plan))
+    if (moving && step->start && plan->lattice.physics.velocity_faces &&
+        !inflow_starts_suddenly(plan->faces))
         log_warning(log, "the velocity faces are shut at time zero, so the pressure step stops any "
                          "flow through them in initial.velocity; remove any ramp, or set "
                          "pressure_step.start = false");
@@ -183,7 +142,7 @@ Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
         log_warning(log,
                     "the flow is likely to be under-resolved, and may be unstable: the cell "
                     "Reynolds number is %.4g, above %g; %s",
-                    cell_reynolds(plan), max_cell_reynolds(plan), cure);
+                    resolution_cell_reynolds(plan), resolution_limit(plan), cure);
     }
     if (given.speed)
         log_warning(log,
@@ -199,7 +158,6 @@ Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
         log_warning(log, "tau is %.3g; above %g %ssmall scales are inaccurate; " SHORTER_STEP,
                     units->tau, MAX_TAU,
                     plan->options->solver.collision == COLLISION_TRT ? "" : "walls slip and ");
-    warn_of_edges(&plan->lattice.physics, log);
     warn_of_pressure_step(plan, time, log);
     warn_of_times(plan, time, log);
     warn_of_bodies(&plan->solids, log);

@@ -8,6 +8,7 @@ typedef struct {
     Lattice *lattice;
     GArray *cuts; /* of CutCell, one for each wall cell, along the storage axes */
     Buffer wall_cells, face_buffers[FACES];
+    Buffer density_shift;
     FaceValues face_values[FACES]; /* along the storage axes */
 } Boundary;
 
@@ -23,6 +24,9 @@ Error *boundary_create(Lattice *lattice, Boundary *boundary);
 
 /* Uploads the faces' values again, after they have changed in the lattice's options. */
 Error *boundary_upload_faces(Boundary *boundary);
+
+/* Adds `shift` to the density of the absorbing faces, of which there must be one, from now on. */
+Error *boundary_shift_density(Boundary *boundary, double shift);
 
 /* Frees the boundary's memory. Its lattice must take no more steps. */
 void boundary_destroy(Boundary *boundary);

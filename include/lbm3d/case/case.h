@@ -55,6 +55,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
  * setting that was not written is placed at the nearest group that was. */
 Error *case_locate(const Case *the_case, Error *error);
 
+/* Whether the user gave the setting `key`, which is in no list. */
+bool case_gives(const Case *the_case, const char *key);
+
+/* Records `value`, as a file would have it, as the default of the setting `key`, whose group must
+ * exist. The caller changes the options to match: any of their strings for that setting are freed.
+ */
+Error *case_record_choice(Case *the_case, const char *key, const char *value);
+
 /* How the case.cfg of an output folder begins. Such a file may be larger than a typed one. */
 #define CASE_HEADING "# The case as lbm3d "
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* What a change of a setting affects. */
 typedef enum {
@@ -21,3 +22,6 @@ typedef struct {
  * is no change, even if the defaults differ. Nor is the path of a body's file, since the geometry's
  * checksum covers the content. */
 GArray *case_changes(const char *earlier, const char *later);
+
+/* Whether the user gave the setting `key` in the case that `text` records. */
+bool case_text_gives(const char *text, const char *key);

@@ -16,7 +16,7 @@ typedef struct {
     StepPhysics physics;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
     /* For each open or tapered face that this rank touches, a dense array over its
-     * lattice_face_box: three numbers of velocity a cell, the density excess, or a wall's share. */
+     * lattice_face_box: the numbers of FaceValues. */
     const double *face_values[FACES];
     double sponge[FACES]; /* the thickness of each face's sponge, in cells */
     FieldSpecs fields;    /* to allocate beside the cells' states */

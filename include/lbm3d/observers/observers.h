@@ -6,6 +6,9 @@
 /* The pressure step, at the start and where the case repeats it. */
 extern const ObserverType PRESSURE_STEP_OBSERVER;
 
+/* The pressure at which the absorbing faces let sound leave. */
+extern const ObserverType ABSORBER_OBSERVER;
+
 /* The summary's forces on the bodies, and its flows and pressures at the faces. */
 extern const ObserverType FINAL_LOADS_OBSERVER;
 

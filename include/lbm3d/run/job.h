@@ -18,6 +18,7 @@ typedef struct {
     Device device;
     Restart restart;
     Plan plan;
+    GPtrArray *choices;                 /* a line of text for each default that the plan chose */
     Box region;                         /* that snapshots hold */
     FieldSpecs fields;                  /* that the observers have declared */
     double bytes;                       /* of device memory on this rank */

@@ -41,7 +41,7 @@ typedef struct {
 
     /* Converts the observer's ticks, and whatever else it holds in lattice units, once the plan and
      * the named fields have half their former time step. */
-    void (*time_step_halved)(void *self, const Run *run);
+    Error *(*time_step_halved)(void *self, Run *run);
 
     /* The status with which the observer ends the run at this step, or NULL to go on. */
     const char *(*ending)(const void *self, const Run *run);

@@ -7,6 +7,9 @@
  * factor. Refuses a factor that is not finite. */
 Error *inflow_factors(const Face faces[FACES], double time, FaceFactors *factors);
 
+/* Whether any velocity face moves the fluid at time zero. */
+bool inflow_starts_suddenly(const Face faces[FACES]);
+
 /* Marks the pressure faces that resist backflow, and returns their mask. Unless the case says
  * otherwise, they are the faces of the lowest pressure, if a higher one or a velocity face drives
  * the flow. */

@@ -46,6 +46,7 @@ typedef struct {
 
 typedef struct {
     bool start;
+    bool may_fail;       /* the plan chose the start, so the run goes on without it if it fails */
     int64_t every_steps; /* zero for never */
     double tolerance;
     Smoother smoother;
@@ -57,7 +58,7 @@ typedef struct {
     FaceType type;
     const char *velocity[3], *factor, *pressure; /* formulas */
     double ramp, sponge;
-    bool guard, has_guard;
+    bool guard, has_guard, absorb;
 } FaceOptions;
 
 typedef struct {

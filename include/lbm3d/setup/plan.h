@@ -6,6 +6,12 @@
 #include "lbm3d/setup/schedule.h"
 #include "lbm3d/setup/units.h"
 
+/* The way from the inlets to the outlets, in cells; see passage.h. Zeros without open faces. */
+typedef struct {
+    double length; /* of the duct that would ring at the same pitch */
+    double throat; /* the least area that all the flow must pass */
+} Passage;
+
 /* A plan's parts point at one another, so it must not move. */
 typedef struct {
     const FlowOptions *options;
@@ -15,6 +21,7 @@ typedef struct {
     Face faces[FACES];
     Solids solids;
     LatticeOptions lattice;
+    Passage passage;
     FlowScales scales; /* that the units were chosen for */
     Units units;
     Halvings halvings;

@@ -8,7 +8,10 @@
 typedef struct {
     double speed; /* the fastest prescribed */
     double lowest_pressure, highest_pressure, pressure_offset;
-    double friction;      /* the pressure over density that it takes to drive the inflow */
+    double friction;     /* the pressure over density that it takes to drive the inflow */
+    double throat_speed; /* the inflow's mean speed in the narrowest passage */
+    /* The drive's angular frequencies, as in DriveRates, times the passage's length. */
+    double pulsation_speed, transition_speed;
     double preferred_tau; /* see plan_units */
     bool has_obstacle;    /* a solid stands in the flow, and bears the force's head along a periodic
                              axis */
@@ -38,6 +41,10 @@ typedef struct {
  * user's units. `kept` is NULL unless the run restarts from a checkpoint. */
 Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units);
+
+/* The most that a pulsating drive's phase may change while sound runs along the passage. The
+ * outflow's swing is the inflow's over the cosine of that angle. */
+#define MAX_SOUND_LAG 0.125
 
 /* Returns the Mach number of the flow's typical speed on the lattice. */
 static inline double units_mach(const Units *units)

@@ -1,0 +1,24 @@
+/* Whether the grid resolves the flow, by the cell Reynolds number. The plan's units must be chosen.
+ */
+#pragma once
+
+#include "lbm3d/setup/plan.h"
+
+/* Smagorinsky's constant where the plan chooses LES, and the least that is stable at any Reynolds
+ * number. */
+#define DEFAULT_SMAGORINSKY 0.12
+#define MIN_SMAGORINSKY 0.1
+
+/* The speed times the spacing over the viscosity, by the typical speed or the narrowest passage's.
+ */
+double resolution_cell_reynolds(const Plan *plan);
+
+/* The cell Reynolds number up to which the plan's collision needs no LES. */
+double resolution_limit(const Plan *plan);
+
+/* The Reynolds number of a laminar flow through a duct without obstacles; NaN for any other flow.
+ */
+double resolution_laminar_reynolds(const Plan *plan);
+
+/* The largest magic parameter, up to 3/16, with which TRT stays stable. */
+double resolution_stable_magic(const Plan *plan);

@@ -1,0 +1,195 @@
+#include "choices.h"
+
+#include "lbm3d/base/text.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/case/changes.h"
+#include "lbm3d/run/memory.h"
+#include "lbm3d/setup/edges.h"
+#include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/setup/resolution.h"
+#include "lbm3d/setup/rounding.h"
+
+#include <math.h>
+
+static Error *choose(Job *job, const char *key, const char *value, const char *reason)
+{
+    g_ptr_array_add(job->choices, g_strdup_printf("%s = %s, since %s", key, value, reason));
+    return case_record_choice(&job->source, key, value);
+}
+
+/* Collective. Whether the job, as it now stands, fits in memory. */
+static bool fits(Job *job)
+{
+    job_count_memory(job);
+    g_autoptr(Error) shortage = job_check_memory(job);
+    return !shortage;
+}
+
+/* Why fluid at one pressure all over would ring at the start; NULL if it would not. */
+static const char *pressure_difference(const Plan *plan)
+{
+    const FlowOptions *options = plan->options;
+    double lowest = INFINITY, highest = -INFINITY;
+    for (int face = 0; face < FACES; face++) {
+        lowest = fmin(lowest, plan->faces[face].lowest_pressure);
+        highest = fmax(highest, plan->faces[face].highest_pressure);
+    }
+    if (highest > lowest)
+        return "the faces' pressures differ";
+    for (int axis = 0; axis < 3; axis++)
+        if (options->fluid.acceleration[axis] != 0 && !faces_periodic(options->faces, axis))
+            return "the faces bear the body force";
+    return NULL;
+}
+
+/* With initial.velocity or pressure_step.start, the user has said how to start. */
+static Error *choose_projection(Job *job)
+{
+    FlowOptions *options = &job->source.options.flow;
+    const bool says_start = case_gives(&job->source, "pressure_step.start");
+    if (case_gives(&job->source, "initial.velocity") ||
+        (says_start && !options->pressure_step.start))
+        return NULL;
+    const bool sudden = inflow_starts_suddenly(job->plan.faces);
+    const char *difference = pressure_difference(&job->plan);
+    const bool solves =
+        !says_start && !case_gives(&job->source, "initial.pressure") && (sudden || difference);
+    options->initial.potential = sudden;
+    options->pressure_step.start |= solves;
+    if ((sudden || solves) && !says_start && !fits(job)) {
+        options->initial.potential = options->pressure_step.start = false;
+        return choose(job, "pressure_step.start", "false",
+                      "the pressure step would not fit in memory");
+    }
+    options->pressure_step.may_fail = !says_start;
+    for (int axis = 0; axis < 3; axis++)
+        options->initial.velocity[axis] = "0";
+    if (sudden)
+        TRY(choose(job, "initial.velocity", "\"potential\"", "an inlet starts without a ramp"));
+    if (solves)
+        return sudden ? case_record_choice(&job->source, "pressure_step.start", "true")
+                      : choose(job, "pressure_step.start", "true", difference);
+    return NULL;
+}
+
+/* All absorbing faces shift their pressure together, which moves no fluid unless another pressure
+ * face stays put. A sponge absorbs the sound already. */
+static Error *choose_absorbers(Job *job)
+{
+    FaceOptions *faces = job->source.options.flow.faces;
+    unsigned unset = 0;
+    for (int face = 0; face < FACES; face++) {
+        g_autofree char *key = g_strdup_printf("boundaries.%s.absorb", face_name(face));
+        const bool given = case_gives(&job->source, key);
+        if (faces[face].sponge > 0 || (given && !faces[face].absorb))
+            return NULL;
+        unset |= faces[face].type == FACE_PRESSURE && !given ? 1U << face : 0;
+    }
+    for (int face = 0; face < FACES; face++) {
+        g_autofree char *key = g_strdup_printf("boundaries.%s.absorb", face_name(face));
+        if (!(unset & 1U << face))
+            continue;
+        faces[face].absorb = true;
+        TRY(choose(job, key, "true", "that lets sound leave and does not change the flow"));
+    }
+    return NULL;
+}
+
+Error *choose_start(Job *job)
+{
+    TRY(choose_absorbers(job));
+    for (int face = 0; face < FACES; face++)
+        job->plan.lattice.physics.absorbing_faces |= (unsigned)job->plan.options->faces[face].absorb
+                                                     << face;
+    return choose_projection(job);
+}
+
+/* Whether a restart goes on with the checkpoint's value of a setting that neither case gives. */
+static bool keeps_choice(const Job *job, const char *key)
+{
+    const CheckpointHeader *header = &job->restart.header;
+    return job->restart.path && header->physics.tau == job->plan.units.tau &&
+           header->collision == job->plan.options->solver.collision &&
+           !case_text_gives(header->case_text, key);
+}
+
+static Error *choose_eddies(Job *job)
+{
+    const Plan *plan = &job->plan;
+    const double reynolds = resolution_cell_reynolds(plan), limit = resolution_limit(plan);
+    double constant = reynolds > limit ? DEFAULT_SMAGORINSKY : 0;
+    g_autofree char *reason =
+        isinf(limit)
+            ? g_strdup_printf("the flow through the duct is laminar, at a Reynolds number of %.0f",
+                              resolution_laminar_reynolds(plan))
+            : g_strdup_printf("the cell Reynolds number is %.4g, and %s%g needs LES", reynolds,
+                              constant > 0 ? "one above " : "only one above ", limit);
+    const bool kept = keeps_choice(job, "solver.smagorinsky") &&
+                      job->restart.header.physics.smagorinsky != constant;
+    constant = kept ? job->restart.header.physics.smagorinsky : constant;
+    job->plan.lattice.physics.smagorinsky = job->source.options.flow.solver.smagorinsky = constant;
+    return choose(job, "solver.smagorinsky", text_exact(constant).text,
+                  kept ? "the checkpoint has that" : reason);
+}
+
+static Error *choose_magic(Job *job)
+{
+    double *magic = &job->source.options.flow.solver.magic;
+    const bool kept = keeps_choice(job, "solver.magic");
+    const double chosen =
+        kept ? job->restart.header.physics.magic : resolution_stable_magic(&job->plan);
+    if (chosen == *magic)
+        return NULL;
+    job->plan.lattice.physics.magic = *magic = chosen;
+    return choose(job, "solver.magic", text_exact(chosen).text,
+                  kept ? "the checkpoint has that"
+                       : "3/16 may diverge at this cell Reynolds number");
+}
+
+static void set_precision(Job *job, Precision precision)
+{
+    job->plan.lattice.precision = job->source.options.flow.solver.precision = precision;
+}
+
+static Error *choose_precision(Job *job)
+{
+    g_autofree char *flaw = rounding_flaw(&job->plan, &job->source.options.time);
+    if (!flaw)
+        return NULL;
+    set_precision(job, PRECISION_FP64);
+    if (fits(job))
+        return choose(job, "solver.precision", "\"fp64\"", flaw);
+    set_precision(job, PRECISION_FP32);
+    return choose(job, "solver.precision", "\"fp32\"", "fp64 would not fit in memory");
+}
+
+static void fit_edges(Job *job)
+{
+    Plan *plan = &job->plan;
+    StepPhysics *physics = &plan->lattice.physics;
+    physics->resolved_walls = plan->lattice.scheme == SCHEME_MOMENTS && physics->smagorinsky == 0;
+    const unsigned layered = edges_fit_inlets(plan);
+    edges_taper_walls(plan);
+    for (int face = 0; face < FACES; face++)
+        if ((layered | physics->tapered_faces) & 1U << face)
+            g_ptr_array_add(
+                job->choices,
+                g_strdup_printf("%s comes to rest within %d cells of where it ends, since a "
+                                "jump there has no finite force",
+                                face_name(face),
+                                layered & 1U << face ? INLET_LAYER_CELLS : WALL_TAPER_CELLS));
+}
+
+Error *choose_solver(Job *job)
+{
+    if (!case_gives(&job->source, "solver.smagorinsky"))
+        TRY(choose_eddies(job));
+    if (!case_gives(&job->source, "solver.magic") &&
+        job->plan.options->solver.collision == COLLISION_TRT)
+        TRY(choose_magic(job));
+    fit_edges(job);
+    if (!case_gives(&job->source, "solver.precision"))
+        TRY(choose_precision(job));
+    job_count_memory(job);
+    return NULL;
+}

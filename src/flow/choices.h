@@ -1,0 +1,12 @@
+/* The defaults that depend on the flow. Each choice is made in the job's options and plan, recorded
+ * in its case, and added to job->choices with its reason. */
+#pragma once
+
+#include "lbm3d/run/job.h"
+
+/* Collective. Chooses the start and the absorbing faces, before the plan has its units. */
+Error *choose_start(Job *job);
+
+/* Collective. Chooses LES, TRT's parameter and the precision, once the plan has its units, and fits
+ * the faces' edges to them. */
+Error *choose_solver(Job *job);
