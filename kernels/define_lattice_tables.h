@@ -9,6 +9,7 @@
 #include "kernels/diagnostics/sample.h"
 #include "kernels/lattice_tables.h"
 #include "kernels/lbm/convert.h"
+#include "kernels/lbm/extremes.h"
 #include "kernels/lbm/rescale.h"
 #include "kernels/physics/sponge.h"
 

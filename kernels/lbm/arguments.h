@@ -129,6 +129,12 @@ typedef struct {
     Quantiser quantiser;
 } StateTransferArgs;
 
+typedef struct {
+    FieldView field;
+    Quantiser quantiser;
+    float half_acceleration[3]; /* by which the stored velocity leads the fluid's */
+} ExtremesArgs;
+
 /* Turns each moment m of a view's cells into factor m + shift, and changes their quantiser. */
 typedef struct {
     FieldView field;
@@ -146,5 +152,5 @@ typedef struct {
 /* Where the reduction over the fluid puts its sums and maxima in a Tally. */
 enum { TOTAL_SPEED_SQUARED, TOTAL_DENSITY_EXCESS, TOTAL_CELLS, TOTAL_VELOCITY };
 
-/* Where the reduction over the stored moments puts its maxima in a Tally. */
-enum { LARGEST_VELOCITY, LARGEST_STRESS };
+/* Where the reductions of extremes put their maxima in a Tally. */
+enum { LARGEST_DENSITY_EXCESS, LARGEST_SPEED_SQUARED, LARGEST_STRESS };

@@ -12,7 +12,8 @@
     MAP(to_moments, ConvertArgs, to_moments_cell) \
     MAP(from_moments, ConvertArgs, from_moments_cell) \
     MAP(rescale, RescaleArgs, rescale_cell) \
-    REDUCTION(largest_moments, FluidView, largest_moments_cell) \
+    REDUCTION(fluid_extremes, ExtremesArgs, fluid_extremes_cell) \
+    REDUCTION(all_extremes, ExtremesArgs, all_extremes_cell) \
     REDUCTION(totals, FluidView, totals_cell)
 // clang-format on
 

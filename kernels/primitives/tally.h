@@ -6,7 +6,7 @@
 
 #include "kernels/primitives/portable.h"
 
-enum { TALLY_SUMS = 6, TALLY_MAXIMA = 2, TALLY_MAX_PARTS = 1024 };
+enum { TALLY_SUMS = 6, TALLY_MAXIMA = 3, TALLY_MAX_PARTS = 1024 };
 
 /* All zeros is the empty tally: maxima are of magnitudes. */
 typedef struct {

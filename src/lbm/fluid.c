@@ -1,5 +1,7 @@
 #include "lbm3d/lbm/fluid.h"
 
+#include <math.h>
+
 FluidView fluid_view(const Lattice *lattice)
 {
     FluidView fluid = {.field = lattice->now.view, .quantiser = lattice->quantiser};
@@ -43,4 +45,20 @@ Error *fluid_totals(Lattice *lattice, Tally *totals)
     const int parts =
         lattice->kernels->state.totals(fluid.field.cells, &fluid, lattice->staging.data);
     return lattice_finish_reduction(lattice, parts, totals);
+}
+
+Error *fluid_extremes(Lattice *lattice, bool with_stress, FluidExtremes *largest)
+{
+    const StateKernels *kernels = &lattice->kernels->state;
+    ExtremesArgs args = {.field = lattice->now.view, .quantiser = lattice->quantiser};
+    for (int axis = 0; axis < 3; axis++)
+        args.half_acceleration[axis] = (float)(lattice->stored_physics.acceleration[axis] / 2);
+    const int parts = (with_stress ? kernels->all_extremes : kernels->fluid_extremes)(
+        args.field.cells, &args, lattice->staging.data);
+    Tally tally;
+    TRY(lattice_finish_reduction(lattice, parts, &tally));
+    *largest = (FluidExtremes){{[RANGE_DENSITY] = tally.max[LARGEST_DENSITY_EXCESS],
+                                [RANGE_VELOCITY] = sqrt(tally.max[LARGEST_SPEED_SQUARED]),
+                                [RANGE_STRESS] = tally.max[LARGEST_STRESS]}};
+    return NULL;
 }

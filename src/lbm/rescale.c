@@ -1,5 +1,4 @@
 #include "lbm3d/lbm/rescale.h"
-#include "lbm3d/lbm/fluid.h"
 
 #include "kernels/primitives/kernel_table.h"
 
@@ -7,20 +6,6 @@
 
 /* Nearer than this to a tau of one, a collision leaves too little stress to recover the strain. */
 static const double MIN_TAU_DISTANCE = 0.05;
-
-Error *lattice_largest_moments(Lattice *lattice, double largest[RANGES])
-{
-    const FluidView fluid = fluid_view(lattice);
-    Tally totals, moments;
-    TRY(fluid_totals(lattice, &totals));
-    const int parts =
-        lattice->kernels->state.largest_moments(fluid.field.cells, &fluid, lattice->staging.data);
-    TRY(lattice_finish_reduction(lattice, parts, &moments));
-    largest[RANGE_DENSITY] = totals.max[TOTAL_DENSITY_EXCESS];
-    largest[RANGE_VELOCITY] = moments.max[LARGEST_VELOCITY];
-    largest[RANGE_STRESS] = moments.max[LARGEST_STRESS];
-    return NULL;
-}
 
 /* The stress after collision is -2/3 (tau - 1) times the strain rate. The strain rate halves, and
  * so does tau - 1/2. Where the strain rate is lost the stress starts from zero, as a run's does. */

@@ -99,33 +99,51 @@ static void report_change(const Run *run, const char *change)
              plan_time(&run->job->plan, run->simulation.step), change);
 }
 
-static Error *adapt_time_step(Adaptation *adaptation, Run *run)
+/* Takes in a check, and says why the time step must be halved; NULL if it need not be. The caller
+ * frees the phrase. */
+static char *cause_for_halving(Adaptation *adaptation, const Plan *plan, int64_t step,
+                               const FluidExtremes *largest)
+{
+    const double lattice_speed = largest->of[RANGE_VELOCITY],
+                 deviation = largest->of[RANGE_DENSITY];
+    const double speed = lattice_speed * plan->units.scale.velocity;
+    if (step == 0)
+        adaptation->start_speed = lattice_speed;
+    if (!plan_may_halve(plan) || !plan_explains_speed(plan, speed, plan_time(plan, step)))
+        return NULL;
+    if (lattice_speed > speed_limit(adaptation, step))
+        return g_strdup_printf("the speed has reached %.3g, or %.2g cells a step", speed,
+                               lattice_speed);
+    if (density_trend_add(&adaptation->trend, step, deviation, sound_crossing_time(plan)))
+        return g_strdup_printf("the density is off by up to %.2g%%", 100 * deviation);
+    return NULL;
+}
+
+static Error *halve(Adaptation *adaptation, Run *run, const char *cause)
 {
     const Plan *plan = &run->job->plan;
-    const int64_t step = run->simulation.step;
-    FlowTotals totals;
-    TRY(simulation_totals(&run->simulation, &totals));
-    const double speed = totals.max_speed / plan->units.scale.velocity;
-    g_autofree char *cause = NULL;
-    if (step == 0)
-        adaptation->start_speed = speed;
-    if (!plan_explains_speed(plan, totals.max_speed, plan_time(plan, step)))
-        return NULL;
-    if (speed > speed_limit(adaptation, step))
-        cause = g_strdup_printf("the speed has reached %.3g, or %.2g cells a step",
-                                totals.max_speed, speed);
-    else if (density_trend_add(&adaptation->trend, step, totals.density_deviation,
-                               sound_crossing_time(plan)))
-        cause =
-            g_strdup_printf("the density is off by up to %.2g%%", 100 * totals.density_deviation);
-    else
-        return NULL;
     TRY(run_halve_time_step(run));
     *adaptation = (Adaptation){.alert_end = adaptation->alert_end};
     note_ranges(adaptation, plan);
     g_autofree char *change =
         g_strdup_printf("%s, so the time step is halved to %.6g", cause, plan->units.time_step);
     report_change(run, change);
+    return NULL;
+}
+
+static Error *check(Adaptation *adaptation, Run *run)
+{
+    const Plan *plan = &run->job->plan;
+    const int64_t step = run->simulation.step;
+    FluidExtremes largest;
+    TRY(fluid_extremes(&run->simulation.lattice, q16_ranges_adapt(plan), &largest));
+    g_autofree char *cause = cause_for_halving(adaptation, plan, step, &largest);
+    if (cause)
+        TRY(halve(adaptation, run, cause));
+    else if (q16_ranges_adapt(plan))
+        simulation_widen_ranges(&run->simulation, &largest);
+    if (check_schedule_foresees_jump(plan, step))
+        adaptation->alert_end = check_schedule_alert_end(plan, step);
     return NULL;
 }
 
@@ -142,17 +160,9 @@ static void report_ranges(Adaptation *adaptation, const Run *run)
 
 static Error *adapt(void *self, Run *run)
 {
-    Adaptation *adaptation = self;
-    const Plan *plan = &run->job->plan;
-    const int64_t step = run->simulation.step;
-    if (!run_ending(run) && recurrence_due(checks(adaptation, run), step)) {
-        if (plan_may_halve(plan))
-            TRY(adapt_time_step(adaptation, run));
-        TRY(simulation_fit_ranges(&run->simulation));
-        if (check_schedule_foresees_jump(plan, step))
-            adaptation->alert_end = check_schedule_alert_end(plan, step);
-    }
-    report_ranges(adaptation, run);
+    if (!run_ending(run) && recurrence_due(checks(self, run), run->simulation.step))
+        TRY(check(self, run));
+    report_ranges(self, run);
     return NULL;
 }
 

@@ -63,8 +63,10 @@ Error *q16_ranges_choose(Plan *plan, const KeptUnits *kept)
  * the least proportions that q16_ranges_choose gives. */
 bool q16_ranges_widen(Plan *plan, const double largest[RANGES])
 {
-    static const double least_ratio[RANGES] = {[RANGE_DENSITY] = 1, [RANGE_STRESS] = 0.5};
-    const double velocity = range_for(RANGE_VELOCITY, largest[RANGE_VELOCITY] / MAX_FILL);
+    static const double least_ratio[RANGES] = {
+        [RANGE_DENSITY] = 1, [RANGE_VELOCITY] = 1, [RANGE_STRESS] = 0.5};
+    const double lead = vector_length(plan->lattice.physics.acceleration) / 2;
+    const double velocity = range_for(RANGE_VELOCITY, (largest[RANGE_VELOCITY] + lead) / MAX_FILL);
     bool changed = false;
     for (int kind = 0; kind < RANGES; kind++) {
         const double range =

@@ -10,12 +10,13 @@
  */
 static Error *widen_for_halving(Simulation *simulation)
 {
-    double largest[RANGES], factors[RANGES];
-    TRY(lattice_largest_moments(&simulation->lattice, largest));
+    FluidExtremes largest;
+    double factors[RANGES];
+    TRY(fluid_extremes(&simulation->lattice, true, &largest));
     rescale_halving_factors(simulation->lattice.options.physics.tau, factors);
     for (int kind = 0; kind < RANGES; kind++)
-        largest[kind] *= fabs(factors[kind]);
-    q16_ranges_widen(simulation->plan, largest);
+        largest.of[kind] *= fabs(factors[kind]);
+    q16_ranges_widen(simulation->plan, largest.of);
     return NULL;
 }
 
@@ -31,16 +32,21 @@ Error *simulation_halve_time_step(Simulation *simulation)
     return simulation_check_ranges(simulation);
 }
 
+void simulation_widen_ranges(Simulation *simulation, const FluidExtremes *largest)
+{
+    if (!q16_ranges_widen(simulation->plan, largest->of))
+        return;
+    lattice_requantise(&simulation->lattice, simulation->plan->lattice.ranges);
+    simulation_mark_changed(simulation);
+}
+
 Error *simulation_fit_ranges(Simulation *simulation)
 {
-    double largest[RANGES];
+    FluidExtremes largest;
     if (!q16_ranges_adapt(simulation->plan))
         return NULL;
-    TRY(lattice_largest_moments(&simulation->lattice, largest));
-    if (q16_ranges_widen(simulation->plan, largest)) {
-        lattice_requantise(&simulation->lattice, simulation->plan->lattice.ranges);
-        simulation_mark_changed(simulation);
-    }
+    TRY(fluid_extremes(&simulation->lattice, true, &largest));
+    simulation_widen_ranges(simulation, &largest);
     return NULL;
 }
 

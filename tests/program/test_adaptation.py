@@ -121,6 +121,19 @@ def test_a_restart_from_before_a_halving_rewrites_the_same_folder(cpu):
     assert contents(whole.folder, "summary.json", "case.cfg") == expected
 
 
+@pytest.mark.parametrize("storage", [{}, {"precision": "q16", "headroom": 30}])
+def test_resume_goes_back_past_a_halving_after_damage(cpu, storage):
+    case = forced_channel(time={"steps": 400}, checkpoint={"every_steps": 20, "keep": 20})
+    whole = cpu.run(case | {"solver": storage})
+    damaged = cpu.run(case | {"solver": storage}, output="out")
+    assert halving_steps(whole)[0] > 20
+    for step in damaged.checkpoint_steps[1:]:
+        (damaged.folder / f"checkpoint_{step:09}.h5").write_bytes(b"")
+    cpu.run(case | {"solver": storage}, "--resume", output="out")
+    assert_same_fields(damaged, whole)
+    assert damaged.monitor.tobytes() == whole.monitor.tobytes()
+
+
 def test_resume_knows_how_far_a_halved_run_has_come(cpu):
     whole = cpu.run(free_fall())
     cpu.run(free_fall(time={"end": 3}), output="out")

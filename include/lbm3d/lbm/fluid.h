@@ -14,3 +14,12 @@ Error *fluid_finish_start(Lattice *lattice);
 
 /* Collective. Gives the sums and maxima TOTAL_* over all the fluid. */
 Error *fluid_totals(Lattice *lattice, Tally *totals);
+
+/* The largest magnitudes in all the fluid, by RANGE_*: of the density excess, of the velocity as a
+ * speed, and of a component of the stored stress. */
+typedef struct {
+    double of[RANGES];
+} FluidExtremes;
+
+/* Collective. Gives the fluid's extremes. Without `with_stress`, the stress's is zero. */
+Error *fluid_extremes(Lattice *lattice, bool with_stress, FluidExtremes *largest);

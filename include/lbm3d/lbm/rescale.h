@@ -3,10 +3,6 @@
 
 #include "lbm3d/lbm/lattice.h"
 
-/* Collective. Gives the largest magnitude of each kind of stored moment, RANGE_*, in all the fluid.
- */
-Error *lattice_largest_moments(Lattice *lattice, double largest[RANGES]);
-
 /* Gives what halving the time step multiplies each kind of stored moment by, if the relaxation time
  * was `tau` steps. */
 void rescale_halving_factors(double tau, double factors[RANGES]);

@@ -7,8 +7,11 @@
  * sets the plan's last step anew. */
 Error *simulation_halve_time_step(Simulation *simulation);
 
-/* Collective. If the ranges of q16 adapt, widens those that the cells nearly fill. The cells may be
- * plain moments at the time; see moment_conversion.h. */
+/* Widens the ranges of q16 that the `largest` moments nearly fill, and stores the cells in them. */
+void simulation_widen_ranges(Simulation *simulation, const FluidExtremes *largest);
+
+/* Collective. If the ranges of q16 adapt, measures the cells and widens the ranges for them. The
+ * cells may be plain moments at the time; see moment_conversion.h. */
 Error *simulation_fit_ranges(Simulation *simulation);
 
 /* Sets all cells of a simulation. */
