@@ -226,7 +226,7 @@ static const Setting averages[] = {
      .help = "Time from which fields and forces are averaged. Without the group, nothing is"},
     {"every_steps", SETTING_INTEGER, AT(AverageOptions, every_steps), .range = &SOME_STEPS,
      .fallback = "1",
-     .help = "Steps between samples. A sample costs about two steps"},
+     .help = "Steps between samples, of the first time step. A sample costs about two steps"},
     {0}};
 
 static const Setting permeability[] = {

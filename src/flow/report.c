@@ -118,6 +118,7 @@ void flow_report(const Job *job, Log *log)
              job->source.options.time.steady > 0 ? ", or until steady" : "");
     report_pressure_step(job, log);
     if (job->plan.options->averages.given)
-        log_line(log, "  averages   from step %" PRId64 ", sampled every %" PRId64,
-                 averages_first_step(&job->plan), job->plan.options->averages.every_steps);
+        log_line(log, "  averages   from time %.6g, sampled every %" PRId64 " steps",
+                 (double)averages_first_tick(&job->plan) * job->plan.units.time_step,
+                 job->plan.options->averages.every_steps);
 }

@@ -1,6 +1,7 @@
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/projection/pressure_step.h"
 #include "lbm3d/run/run.h"
+#include "lbm3d/setup/remedies.h"
 
 #include <math.h>
 

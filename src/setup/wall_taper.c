@@ -10,6 +10,12 @@ static double sine_deficit(double ratio)
     return 1 - sin(G_PI / 2 * ratio);
 }
 
+/* Behind a slip face the wall's image moves the other way, so a sine passes smoothly through. */
+static double root_sine_deficit(double ratio)
+{
+    return 1 - sqrt(sin(G_PI / 2 * ratio));
+}
+
 /* The faces at which a sliding wall ends. One that slides along with it only continues it. */
 static unsigned ends_of(const StepPhysics *physics, int wall)
 {
@@ -19,8 +25,8 @@ static unsigned ends_of(const StepPhysics *physics, int wall)
         for (int axis = 0; axis < 3; axis++)
             differs |= physics->wall_velocity[side][axis] != physics->wall_velocity[wall][axis];
         const bool crossed = physics->wall_velocity[wall][side / 2] != 0;
-        ends |= 1U << side & ((differs ? physics->wall_faces : 0) |
-                              (crossed ? physics->slip_faces : 0));
+        ends |= 1U << side &
+                ((differs ? physics->wall_faces : 0) | (crossed ? physics->slip_faces : 0));
     }
     return ends & ~(3U << wall / 2 * 2);
 }
@@ -37,6 +43,8 @@ static void mark_ends(FaceLayer *layer, const int cell[3], unsigned ends)
             face_layer_raise(layer, &bump);
         bump.point[side / 2] += face_sign(side) / 2.0;
         bump.plateau = 0;
+        bump.shape =
+            layer->plan->lattice.physics.slip_faces & 1U << side ? root_sine_deficit : sine_deficit;
         const bool crosses = layer->plan->lattice.physics.wall_velocity[layer->face][side / 2] != 0;
         const double length = layer->plan->domain.cells[side / 2];
         bump.width = crosses ? CLAMP(length / 4, 1, WALL_TAPER_CELLS) : 1;

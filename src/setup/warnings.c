@@ -1,8 +1,7 @@
 #include "lbm3d/setup/warnings.h"
-#include "lbm3d/base/vector.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/inlets.h"
-#include "lbm3d/setup/resolution.h"
+#include "lbm3d/setup/remedies.h"
 #include "lbm3d/setup/rounding_warnings.h"
 #include "lbm3d/setup/time_scales.h"
 
@@ -10,27 +9,6 @@
 #include <math.h>
 
 static const double MAX_TAU = 2;
-
-/* LES does not stabilise TRT, since it leaves TRT's odd moments almost undamped. */
-static bool is_under_resolved(const Plan *plan)
-{
-    const SolverOptions *solver = &plan->options->solver;
-    return resolution_cell_reynolds(plan) > resolution_limit(plan) &&
-           (solver->smagorinsky < MIN_SMAGORINSKY || solver->collision == COLLISION_TRT);
-}
-
-static char *resolution_cure(const Plan *plan)
-{
-    const double factor = resolution_cell_reynolds(plan) / resolution_limit(plan);
-    const int *cells = plan->domain.cells;
-    return g_strdup_printf("refine domain.cells to %.0f or more along the longest side, raise "
-                           "fluid.viscosity to %.3g, or %s",
-                           ceil(factor * cells[longest_axis(cells)]),
-                           1.01 * factor * plan->options->fluid.viscosity,
-                           plan->lattice.scheme == SCHEME_POPULATIONS
-                               ? "take the more stable solver.collision = \"cumulant\""
-                               : "model the small eddies (LES) with solver.smagorinsky = 0.12");
-}
 
 static void warn_of_mesh(const char *name, const MeshFlaws *flaws, bool sheets_enclose, Log *log)
 {
@@ -132,32 +110,42 @@ static void warn_of_pressure_step(const Plan *plan, const TimeOptions *time, Log
                     "may never be reached; set pressure_step.every_steps = 0");
 }
 
-Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
+/* The plan's own time step keeps all these limits, but for the steepest pulses. */
+static void warn_of_time_step(const Warnings *given, const Plan *plan, Log *log)
 {
     const Units *units = &plan->units;
-    Warnings given = {.speed = units_mach(units) > MAX_MACH,
-                      .density = units->density_variation > MAX_DENSITY_VARIATION};
-    if (is_under_resolved(plan)) {
-        g_autofree char *cure = resolution_cure(plan);
-        log_warning(log,
-                    "the flow is likely to be under-resolved, and may be unstable: the cell "
-                    "Reynolds number is %.4g, above %g; %s",
-                    resolution_cell_reynolds(plan), resolution_limit(plan), cure);
-    }
-    if (given.speed)
-        log_warning(log,
-                    "the Mach number is %.2g; above %g the flow is inaccurate and may be "
-                    "unstable; " SHORTER_STEP,
-                    units_mach(units), MAX_MACH);
-    if (given.density)
+    const double lag = plan->scales.pulsation_speed / units->scale.velocity / SOUND_SPEED;
+    g_autofree char *remedy = remedy_for_time_step(plan);
+    if (given->speed)
+        log_warning(
+            log, "the Mach number is %.2g; above %g the flow is inaccurate and may be unstable; %s",
+            units_mach(units), MAX_MACH, remedy);
+    if (given->density)
         log_warning(log,
                     "the density is expected to vary by %.3g%%, and the flow will err by about "
-                    "as much; " SHORTER_STEP,
-                    100 * units->density_variation);
+                    "as much; %s",
+                    100 * units->density_variation, remedy);
     if (units->tau > MAX_TAU && !units->tau_is_free)
-        log_warning(log, "tau is %.3g; above %g %ssmall scales are inaccurate; " SHORTER_STEP,
-                    units->tau, MAX_TAU,
-                    plan->options->solver.collision == COLLISION_TRT ? "" : "walls slip and ");
+        log_warning(
+            log, "tau is %.3g; above %g %ssmall scales are inaccurate; %s", units->tau, MAX_TAU,
+            plan->options->solver.collision == COLLISION_TRT ? "" : "walls slip and ", remedy);
+    if (lag > 2 * MAX_SOUND_LAG)
+        log_warning(
+            log,
+            "an inlet's factor changes too fast for sound to carry it to the outlet, by %.2g "
+            "times, so the outflow will not follow the inflow; %s",
+            lag / MAX_SOUND_LAG, remedy);
+}
+
+Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
+{
+    Warnings given = {.speed = units_mach(&plan->units) > MAX_MACH,
+                      .density = plan->units.density_variation > MAX_DENSITY_VARIATION};
+    g_autofree char *resolution = remedy_for_resolution(plan);
+    if (resolution)
+        log_warning(log, "the flow is likely to be under-resolved, and may be unstable: %s",
+                    resolution);
+    warn_of_time_step(&given, plan, log);
     warn_of_pressure_step(plan, time, log);
     warn_of_times(plan, time, log);
     warn_of_bodies(&plan->solids, log);
@@ -165,14 +153,4 @@ Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
     warn_of_sponges(plan->faces, log);
     warn_of_rounding(&given.force, plan, time, log);
     return given;
-}
-
-char *divergence_remedy(const Plan *plan)
-{
-    if (is_under_resolved(plan)) {
-        g_autofree char *cure = resolution_cure(plan);
-        return g_strconcat("it is under-resolved: ", cure, NULL);
-    }
-    return g_strdup("raise reference.velocity to the flow's real speed, use more domain.cells, "
-                    "or " SHORTER_STEP);
 }

@@ -1,4 +1,5 @@
 #include "lbm3d/simulation/flow_warnings.h"
+#include "lbm3d/setup/remedies.h"
 #include "lbm3d/setup/rounding_warnings.h"
 
 #include <inttypes.h>
@@ -27,20 +28,17 @@ void warnings_on_totals(Warnings *given, const Plan *plan, int64_t step, const F
     warn_of_mass(given, plan, step, totals, log);
     if (!given->speed && mach > MAX_MACH) {
         given->speed = true;
+        g_autofree char *remedy = remedy_for_divergence(plan);
         log_warning(log,
-                    "by step %" PRId64 " the speed has reached %.3g, a Mach number of %.2g; "
-                    "raise reference.velocity to the flow's real speed, or " SHORTER_STEP,
-                    step, totals->max_speed, mach);
+                    "by step %" PRId64 " the speed has reached %.3g, a Mach number of %.2g; %s",
+                    step, totals->max_speed, mach, remedy);
     }
     if (!given->density && totals->density_deviation > MAX_DENSITY_VARIATION) {
         given->density = true;
-        log_warning(
-            log,
-            "by step %" PRId64 " the density is off by up to %.3g%%, and the flow errs "
-            "there by about as much; %s" SHORTER_STEP,
-            step, 100 * totals->density_deviation,
-            plan->lattice.physics.velocity_faces && !plan->options->pressure_step.start
-                ? "start gently, by an inlet's ramp or initial.velocity = \"potential\", or "
-                : "");
+        g_autofree char *remedy = remedy_for_compression(plan, plan_time(plan, step));
+        log_warning(log,
+                    "by step %" PRId64 " the density is off by up to %.3g%%, and the flow errs "
+                    "there by about as much; %s",
+                    step, 100 * totals->density_deviation, remedy);
     }
 }

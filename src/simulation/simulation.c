@@ -6,7 +6,7 @@
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/initial.h"
 #include "lbm3d/setup/q16_ranges.h"
-#include "lbm3d/setup/warnings.h"
+#include "lbm3d/setup/remedies.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,7 +62,7 @@ void simulation_destroy(Simulation *simulation)
 static Error *q16_ranges_exceeded(const Simulation *simulation, const char *place)
 {
     const Plan *plan = simulation->plan;
-    g_autofree char *remedy = q16_ranges_remedy(plan), *cure = divergence_remedy(plan);
+    g_autofree char *remedy = q16_ranges_remedy(plan), *cure = remedy_for_divergence(plan);
     return error_new(STATUS_DIVERGED,
                      "a velocity, pressure or stress left the range of q16 by step %" PRId64
                      " (time %.6g) in %s; %s; if the flow is diverging, %s",
@@ -148,7 +148,7 @@ Error *simulation_advance(Simulation *simulation, int steps)
     g_autofree char *place = domain_describe_cell(&simulation->plan->domain, fault.cell);
     if (simulation->plan->lattice.precision == PRECISION_Q16)
         return q16_ranges_exceeded(simulation, place);
-    g_autofree char *remedy = divergence_remedy(simulation->plan);
+    g_autofree char *remedy = remedy_for_divergence(simulation->plan);
     return error_new(STATUS_DIVERGED, "the flow diverged at step %" PRId64 " (time %.6g) in %s; %s",
                      simulation->step, plan_time(simulation->plan, simulation->step), place,
                      remedy);

@@ -4,12 +4,9 @@
 #include "lbm3d/base/log.h"
 #include "lbm3d/setup/plan.h"
 
-/* The limits beyond which a flow is warned of, and the phrases that several warnings share. */
+/* The limits beyond which a flow is warned of. */
 #define MAX_MACH 0.3
 #define MAX_DENSITY_VARIATION 0.05
-#define SHORTER_STEP "take a shorter time step by solver.lattice_velocity, .tau or .time_step"
-#define SEALED_INLET                                                                               \
-    "the geometry may seal an inlet from its outlet; look at the preview that --check writes"
 
 /* What has been warned of, so that a run says each thing once. */
 typedef struct {
@@ -18,6 +15,3 @@ typedef struct {
 
 /* Gives every warning that the plan alone calls for. */
 Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log);
-
-/* What to change in a case whose flow has diverged, as a phrase. The caller frees it. */
-char *divergence_remedy(const Plan *plan);
