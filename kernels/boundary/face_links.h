@@ -59,7 +59,7 @@ KERNEL_INLINE double link_taper(const Site *site, int lateral, int face)
 }
 
 /* One component of a face's velocity where a link meets it. Along a velocity face that is the mean
- * of two cells, so that the fluxes cancel between them. */
+ * of two cells, so that the fluxes cancel between them, and zero at a body or a slip face. */
 KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int component)
 {
     const StepPhysics *physics = &site->args->step.physics;
@@ -72,9 +72,11 @@ KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int 
     if (others && component == face / 2)
         return link_velocity_across(site, lateral, face);
     const double own = site_face_velocity(site, REST, face, component);
-    return others && site_sees_fluid(site, lateral)
-               ? own + (site_face_velocity(site, lateral, face, component) - own) / 2
-               : own;
+    if (!others || site_meets(site, lateral, physics_open_faces(physics)))
+        return own;
+    if (site_is_cut(site, lateral) || site_meets(site, lateral, physics->slip_faces))
+        return 0;
+    return own + (site_face_velocity(site, lateral, face, component) - own) / 2;
 }
 
 /* What the moving faces in the mask `met` add to the population that they bounce back. At an edge

@@ -116,7 +116,7 @@ KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *link
         else if (!narrow)
             returning[link] =
                 link_bounce_central(fraction, leaving[link], returning[back], leaving[back]);
-        if (physics->resolved_walls && !narrow)
+        if (STATE_DISCARDS && physics->resolved_walls && !narrow)
             returning[link] += link_curvature(site, link);
     }
 }

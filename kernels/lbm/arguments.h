@@ -34,7 +34,8 @@ typedef struct {
     unsigned filtered_faces;  /* the walls whose cells have the stress filter; see gather_step.h */
     unsigned tapered_faces;   /* the sliding walls that slow down at their ends; see face_links.h */
     bool filtered_bodies;     /* the cells beside bodies have the stress filter */
-    /* The velocity is taken to be a parabola beside resting walls; see links.h and inlet_edge.h. */
+    /* Without LES, the velocity beside a resting wall is a parabola; see links.h and inlet_edge.h.
+     */
     bool resolved_walls;
     double wall_velocity[FACES][3];
 } StepPhysics;

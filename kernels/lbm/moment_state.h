@@ -3,7 +3,7 @@
 
 #include "kernels/lbm/cumulant.h"
 
-enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS };
+enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS, STATE_DISCARDS = true };
 
 /* Gives the populations that a state sends along each link. */
 KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])

@@ -4,7 +4,7 @@
 
 #include "kernels/lbm/trt.h"
 
-enum { STATE_NUMBERS = POPULATIONS, STATE_FLUID_NUMBERS = POPULATIONS };
+enum { STATE_NUMBERS = POPULATIONS, STATE_FLUID_NUMBERS = POPULATIONS, STATE_DISCARDS = false };
 
 /* Gives the populations that a state sends, which in this scheme are the state itself. */
 KERNEL_INLINE void state_populations(const real state[POPULATIONS], real f[POPULATIONS])

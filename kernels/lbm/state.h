@@ -3,6 +3,7 @@
  *
  *   STATE_NUMBERS                         how many numbers a state has
  *   STATE_FLUID_NUMBERS                   how many, from the first, hold density and velocity
+ *   STATE_DISCARDS                        whether a step discards the higher moments
  *   state_populations(state, f)           the populations sent along each link
  *   state_moments(state, moments)         the ten moments, as moments.h defines them
  *   state_from_moments(moments, state)    the state with these moments and no higher ones

@@ -167,7 +167,7 @@ static void fit_edges(Job *job)
 {
     Plan *plan = &job->plan;
     StepPhysics *physics = &plan->lattice.physics;
-    physics->resolved_walls = plan->lattice.scheme == SCHEME_MOMENTS && physics->smagorinsky == 0;
+    physics->resolved_walls = physics->smagorinsky == 0;
     const unsigned layered = edges_fit_inlets(plan);
     edges_taper_walls(plan);
     for (int face = 0; face < FACES; face++)

@@ -81,7 +81,9 @@ unsigned faces_uniform(const FaceOptions faces[FACES])
     for (int face = 0; face < FACES; face++)
         for (int axis = 0; axis < 3 && uniform & 1U << face; axis++) {
             g_autoptr(Formula) formula = formula_new(faces[face].velocity[axis]);
-            uniform &= formula_axes(formula) ? ~(1U << face) : ~0U;
+            const bool hits_mirror = faces_of_type(faces, FACE_SLIP) & 3U << 2 * axis &&
+                                     axis != face / 2 && formula_at(formula, (double[3]){0}) != 0;
+            uniform &= formula_axes(formula) || hits_mirror ? ~(1U << face) : ~0U;
         }
     return uniform;
 }

@@ -4,8 +4,9 @@
 
 #include "kernels/boundary/inlet_edge.h"
 
-/* Flows are summed in whole parts of the fastest speed, so any split gives the same sum. */
-static const double SPEED_PARTS = 0x1p38;
+/* Flows are summed in whole parts of the fastest speed, and their remainders in whole parts of a
+ * part, so any split gives the same sum. */
+static const double PARTS = 0x1p30;
 
 /* A velocity at a wall below this share of the face's fastest counts as rest. */
 static const double NEGLIGIBLE = 1e-3;
@@ -107,13 +108,18 @@ static double cell_flow(const FaceLayer *layer, const int cell[3], FlowKind kind
 
 static double total_flow(const FaceLayer *layer, FlowKind kind)
 {
-    uint64_t parts = 0;
+    uint64_t coarse = 0, fine = 0;
     int cell[3];
-    for (int64_t i = 0; i < (int64_t)box_volume(&layer->own); i++)
-        if (face_layer_fluid_cell(layer, i, cell))
-            parts += (uint64_t)llround(cell_flow(layer, cell, kind) / fastest(layer) * SPEED_PARTS);
-    world_sum_code(plan_world(layer->plan), &parts);
-    return (double)(int64_t)parts;
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer->own); i++) {
+        if (!face_layer_fluid_cell(layer, i, cell))
+            continue;
+        const double parts = cell_flow(layer, cell, kind) / fastest(layer) * PARTS;
+        coarse += (uint64_t)llround(parts);
+        fine += (uint64_t)llround((parts - round(parts)) * PARTS);
+    }
+    world_sum_code(plan_world(layer->plan), &coarse);
+    world_sum_code(plan_world(layer->plan), &fine);
+    return (double)(int64_t)coarse + (double)(int64_t)fine / PARTS;
 }
 
 /* The flow that the walls take away is made up in proportion to each cell's speed. */

@@ -34,6 +34,12 @@ def cavity(cells=8, **groups):
     } | groups
 
 
+def unstable_cavity(**groups):
+    """A cavity that diverges, since its LES is turned off."""
+    settings = {"fluid": {"viscosity": 1e-6}, "solver": {"smagorinsky": 0}}
+    return cavity(16, **settings, time={"steps": 100000}) | groups
+
+
 def in_lattice_units(cells, viscosity, steps, precision="fp64", **groups):
     return {
         "domain": {"cells": list(cells), "spacing": 1},

@@ -5,7 +5,7 @@ import re
 import h5py
 import numpy as np
 import pytest
-from cases import OUTLET, SLIP, WALL, block, cavity, cylinder, inlet
+from cases import OUTLET, SLIP, WALL, block, cavity, cylinder, inlet, unstable_cavity
 from harness import assert_close, assert_same_fields, contents, relative_error
 
 STORAGES = ["precision=fp32", "precision=q16", "collision=trt", "collision=bgk"]
@@ -35,7 +35,7 @@ def driven_tunnel(**groups):
         "domain": {"cells": [12, 18, 2], "spacing": 0.1},
         "fluid": {"viscosity": 0.01, "acceleration": [0.02, 0, 1.5]},
         "boundaries": {
-            "x_min": inlet("0.1 + y / 50", 0, 0, factor="1 - exp(-t)"),
+            "x_min": inlet("0.1 + y / 50", 0, 0, ramp=2, factor="1 + t / 50"),
             "x_max": OUTLET | {"pressure": "y / 500", "sponge": 0.4},
             "y_min": WALL | {"velocity": [0.1, 0, 0]},
             "y_max": SLIP,
@@ -186,16 +186,18 @@ def test_a_compressed_flow_halves_the_time_step(solver, ramp):
 
 @pytest.mark.parametrize("opening", [5000, 5170, 5340])
 def test_a_late_jet_is_caught_in_time(solver, opening):
-    case = narrows(3, factor=f"t > {opening}") | {"time": {"end": 7000}}
+    """The gap is as wide as a third of the channel, but a second plate covers most of it."""
+    case = narrows(4, factor=f"t > {opening}") | {"time": {"end": 7000}}
+    case["geometry"].append(block([24, -1, -1], [26, 5, 2], "cover"))
     result = solver.run(case, "--set=fluid.viscosity=0.004", "--set=monitor.every_steps=10")
     assert result.summary["time_step_halvings"] > 0
     assert result.summary["mach_reached"] < 0.3
 
 
 def test_passing_sound_does_not_halve_the_time_step(solver):
-    case = narrows(2, factor="exp(-((t - 400) / 60)^2)")
+    case = narrows(2, factor="t > 400 && t < 520")
     case |= {"geometry": [], "fluid": {"viscosity": 0.002}}
-    result = solver.run(case, "--set=boundaries.x_max.sponge=15", "--set=monitor.every_steps=10")
+    result = solver.run(case, "--set=monitor.every_steps=10")
     assert result.summary["density_deviation_reached"] > 0.06
     assert result.summary["time_step_halvings"] == 0
 
@@ -220,7 +222,8 @@ def test_a_sealed_inlet_keeps_its_time_step(cpu):
 
 @pytest.mark.parametrize("case", [cavity(16), narrows(6)])
 def test_an_instability_is_not_taken_for_growth(cpu, case):
-    result = cpu.run(case | {"fluid": {"viscosity": 1e-6}, "time": {"steps": 100000}}, status=3)
+    unstable = {name: unstable_cavity()[name] for name in ("fluid", "solver", "time")}
+    result = cpu.run(case | unstable, status=3)
     assert result.summary["time_step_halvings"] <= 1
 
 
@@ -255,6 +258,7 @@ def test_q16_widens_its_ranges_for_a_checkpoint_of_fp32(solver):
 
 def test_q16_widens_its_ranges_for_a_potential_start(solver):
     case = narrows(2) | {"initial": {"velocity": "potential"}, "time": {"steps": 10}}
+    case["geometry"] = [block([18, 6, -1], [22, 13, 2]), block([23, -1, -1], [27, 6, 2], "cover")]
     result = solver.run(case, "--set=solver.precision=q16", "--set=solver.time_step=1")
     exact = solver.run(case, "--set=solver.time_step=1")
     assert "step 0, time 0: the flow needs wider ranges" in result.stdout

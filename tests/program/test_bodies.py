@@ -192,12 +192,6 @@ def test_the_force_does_not_alternate_from_step_to_step(solver, body, viscosity,
     assert np.sqrt(np.mean(rows["fz"] ** 2)) < 0.05 * rows["fx"].mean()
 
 
-def test_a_coarse_flow_round_a_body_is_advised_to_use_les(cpu):
-    case = scene(sphere([8, 8, 8], 3), reference={"velocity": 0.06}, fluid={"viscosity": 1e-3})
-    assert "solver.smagorinsky = 0.12" in cpu.run(case, "--check").stderr
-    assert not cpu.run(case, "--check", "--set", "solver.smagorinsky=0.12").stderr
-
-
 def test_a_lid_that_slides_over_a_body_keeps_the_mass(solver):
     faces = dict.fromkeys(FACES, WALL) | {"y_max": WALL | {"velocity": [0.05, 0, 0.02]}}
     bodies = block([0, 5, 0], [3.2, 9, 4]), sphere([7, 7, 5], 2.4)

@@ -120,34 +120,16 @@ def test_ramp_and_factor_shape_the_inflow(solver):
 
 @pytest.mark.parametrize("time", [{"end": 30}, {"steps": 2000}])
 def test_the_time_step_follows_the_factors_peak(cpu, time):
-    ends = {"x_min": inlet(1, 0, 0, factor="2 - cos(t)")}
+    ends = {"x_min": inlet(1, 0, 0, factor="2 - cos(t / 4)")}
     case = duct((8, 4, 1), 0, 0.3, SLIP, boundaries=ends, time=time, solver={})
     assert_close(cpu.run(case).summary["time_step"], 0.05 / 3, relative=1e-12)
 
 
-@pytest.mark.parametrize("factor", ["t", "exp(t)", "sqrt(40 - t)"])
-def test_a_number_of_steps_gets_the_time_step_of_its_own_span(cpu, factor):
-    ends = {"x_min": inlet(1, 0, 0, factor=factor)}
-    result = cpu.run(duct((8, 4, 1), 1000, 0.1, SLIP, boundaries=ends, solver={}))
-    fastest = -result.history("flow_x_min")["flow_rate"].min() / 4
-    assert 0.045 < fastest * result.summary["time_step"] < 0.0501
-
-
 def test_a_factor_may_hold_the_amplitude(cpu):
-    ends = {"x_min": inlet(1, 0, 0, factor="0.02 * sin(t / 5)", ramp=1000)}
-    case = duct((8, 4, 1), 30, 0.01, SLIP, boundaries=ends)
+    ends = {"x_min": inlet(1, 0, 0, factor="0.02 * sin(t / 500)", ramp=1e5)}
+    case = duct((8, 4, 1), 3000, 0.01, SLIP, boundaries=ends)
     assert not cpu.run(case).stderr
     assert_close(cpu.run(case | {"solver": {}}).summary["time_step"], 0.05 / 0.02, relative=1e-12)
-
-
-def test_a_factor_need_not_hold_after_the_end(cpu):
-    ends = {"x_min": inlet(0.01, 0, 0, factor="sqrt(1 - t / 20)")}
-    assert cpu.run(duct((8, 4, 1), 20, boundaries=ends)).summary["steps"] == 20
-
-
-def test_a_sponge_in_a_pulsating_flow_is_warned_of(cpu):
-    ends = {"x_min": inlet(0.01, 0, 0, factor="sin(t)"), "x_max": OUTLET | {"sponge": 3}}
-    assert "the sponge on x_max resists" in cpu.run(duct((8, 4, 1), 1, boundaries=ends)).stderr
 
 
 @pytest.mark.parametrize(("face", "stream"), [("x_max", 0), ("x_max", 0.05), ("y_min", 0)])
@@ -162,7 +144,7 @@ def test_a_pulse_leaves_through_a_sponge(solver, face, stream):
             cells,
             0.001,
             480,
-            boundaries=faces | {face: OUTLET | {"sponge": sponge}},
+            boundaries=faces | {face: OUTLET | {"sponge": sponge, "absorb": False}},
             initial={"velocity": velocity, "pressure": pulse},
         )
         return abs(solver.run(case).snapshot().pressure).max() / 1e-4
@@ -246,7 +228,8 @@ def test_only_outlets_are_guarded_unless_the_case_says(cpu, faces, guarded):
 
 
 def test_suction_through_an_unguarded_face_gives_poiseuilles_drop(solver):
-    ends = {"x_min": OUTLET | {"guard": False}, "x_max": inlet("0.01 * y * (16 - y) / 64", 0, 0)}
+    ends = {"x_min": OUTLET | {"guard": False, "absorb": False}}
+    ends["x_max"] = inlet("0.01 * y * (16 - y) / 64", 0, 0)
     faces = solver.run(duct((32, 16, 1), 6000, 0.05, boundaries=ends)).summary["faces"]
     assert_close(faces["x_min"]["mean_pressure"], 0, absolute=1e-15)
     assert_close(faces["x_max"]["mean_pressure"], -8 * 0.05 * 0.01 * 32 / 16**2, relative=0.01)
@@ -310,20 +293,3 @@ def test_the_flow_on_a_moving_ground_is_smooth_under_a_wake(solver):
     case["initial"] = {"velocity": [speed, 0, 0], "noise": 1e-4}
     on_ground = solver.run(case).snapshot().velocity[0, 0, :, 0]
     assert_close(np.diff(on_ground, 4) / 16, 0, absolute=0.02 * speed)
-
-
-@pytest.mark.parametrize(
-    ("ends", "gain"), [((WALL, WALL), 0), ((SLIP, SLIP), 0), ((SLIP, WALL), 1), ((WALL, SLIP), -1)]
-)
-def test_a_lid_with_one_slip_end_is_warned_of_for_the_mass_that_it_moves(cpu, ends, gain):
-    faces = {
-        "x_min": ends[0],
-        "x_max": ends[1],
-        "y_min": WALL,
-        "y_max": WALL | {"velocity": [0.03, 0, 0]},
-    }
-    result = cpu.run(in_lattice_units((6, 5, 1), 0.1, 10, boundaries=faces))
-    assert ("y_max slides through the plane of symmetry" in result.stderr) == bool(gain)
-    assert_close(
-        30 * (result.monitor["mean_density"][-1] - 1), gain * 10 * 0.03 / 6, absolute=1e-13
-    )

@@ -164,13 +164,13 @@ def test_repeats_keep_the_decay_of_a_vortex(solver, every, steps, bound):
 def test_a_repeat_keeps_the_pressure_drop_of_a_narrow_gap(solver):
     faces = {"x_min": inlet(0.002, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL}
     case = in_lattice_units(
-        (40, 16, 1), 0.1, 3000, boundaries=faces, geometry=[block([10, 2, -1], [20, 17, 2])]
+        (40, 16, 1), 0.1, 12000, boundaries=faces, geometry=[block([10, 2, -1], [20, 17, 2])]
     )
     drops = [
         solver.run(case | {"pressure_step": {"every_steps": every}}).summary["faces"]["x_min"][
             "mean_pressure"
         ]
-        for every in (0, 3000)
+        for every in (0, 12000)
     ]
     assert_close(*drops, relative=0.01)
 

@@ -111,10 +111,10 @@ def test_a_checkpoint_beyond_the_range_is_refused(solver):
 
 
 def test_a_start_beyond_the_range_is_refused(solver):
-    """The potential flow through a slot is eight times as fast as its inlet."""
+    """The flow between two staggered plates is faster than any section of the box shows."""
     plate = [
-        {"name": name, "type": "box", "min": [8, low, -1], "max": [11, low + 8, 9]}
-        for name, low in (("below", -1), ("above", 9))
+        {"name": name, "type": "box", "min": [x, low, -1], "max": [x + 3, low + 10, 9]}
+        for name, x, low in (("below", 6, -1), ("above", 10, 7))
     ]
     faces = {"x_min": inlet(0.01, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL}
     case = in_lattice_units(

@@ -5,7 +5,7 @@ import re
 import signal
 
 import pytest
-from cases import cavity, stirred
+from cases import cavity, stirred, unstable_cavity
 from harness import assert_close, assert_same_fields
 
 BOX = (67, 45, 31)
@@ -105,6 +105,6 @@ def test_an_error_on_any_rank_is_told_once(cpu, setting, message):
 
 @pytest.mark.long
 def test_divergence_is_found_at_the_same_step_and_place(solver):
-    case = cavity(16, fluid={"viscosity": 1e-6}, time={"steps": 100000})
+    case = unstable_cavity()
     alone, split = solver.run(case, status=3), solver.run(case, ranks=3, status=3)
     assert split.stderr.count(alone.stderr.splitlines()[-1]) == 1

@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 import xxhash
-from cases import AS_GIVEN, cavity, stirred
+from cases import AS_GIVEN, cavity, stirred, unstable_cavity
 from harness import ROOT, assert_close, assert_same_fields, content, contents
 
 SMALL = stirred((5, 9, 7), "fp32", steps=40) | {
@@ -220,11 +220,10 @@ def test_the_steady_stop_carries_over(solver):
 
 
 def test_a_diverged_run_leaves_its_sound_checkpoints(solver):
-    case = cavity(
-        16, fluid={"viscosity": 1e-6}, time={"steps": 1000}, checkpoint={"every_steps": 200}
-    )
+    case = unstable_cavity(time={"steps": 10000}, checkpoint={"every_steps": 200})
     result = solver.run(case, status=3, output="out")
-    assert result.checkpoint_steps == [400, 600]
+    last = (result.summary["steps"] - 1) // 200 * 200
+    assert result.checkpoint_steps == [last - 200, last]
     solver.run(case, "--resume", "--set", "fluid.viscosity=0.02", output="out")
     assert result.summary["status"] == "finished"
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from cases import WALL, cavity, in_lattice_units
+from cases import WALL, cavity, in_lattice_units, unstable_cavity
 from harness import assert_close
 
 REST = {"domain": {"cells": [10, 10, 10], "spacing": 0.1}, "time": {"steps": 0}}
@@ -105,7 +105,7 @@ def test_gpu_fails_without_one(cpu, monkeypatch):
 @pytest.mark.parametrize(
     ("setting", "warning", "cure"),
     [
-        ("fluid.viscosity=1e-3", "under-resolved", "domain.cells"),
+        ("fluid.viscosity=1e-3", "under-resolved", "solver.smagorinsky"),
         ("solver.lattice_velocity=0.2", "Mach", "lattice_velocity"),
         ("solver.time_step=0.03", "density", "time_step"),
         ("fluid.acceleration=[1e-6,0,0]", "fluid.acceleration", "fp64"),
@@ -115,22 +115,23 @@ def test_gpu_fails_without_one(cpu, monkeypatch):
     ],
 )
 def test_warnings_name_the_cure(cpu, setting, warning, cure):
+    case = cavity(solver={"smagorinsky": 0, "precision": "fp32"})
     assert re.search(
-        f"warning: .*{warning}.*{cure}", cpu.run(cavity(), "--set", setting, "--check").stderr
+        f"warning: .*{warning}.*{cure}", cpu.run(case, "--set", setting, "--check").stderr
     )
 
 
 def test_the_cures_for_resolution_clear_its_warning(cpu):
-    case = cavity(48, fluid={"viscosity": 1e-3})
+    case = cavity(48, fluid={"viscosity": 1e-3}, solver={"smagorinsky": 0})
     warning = cpu.run(case, "--check").stderr
-    cells, viscosity = re.search(r"cells to (\d+) .*viscosity to (\S+)", warning).groups()
-    for cure in (f"domain.cells={[int(cells)] * 3}", f"fluid.viscosity={viscosity}"):
+    eddies, spacing = re.search(r"(solver.smagorinsky = \S+), .*spacing of (\S+)", warning).groups()
+    for cure in (eddies, f"domain.cells={[int(np.ceil(1 / float(spacing)))] * 3}"):
         assert cpu.run(case, "--check", "--set", cure).stderr == ""
 
 
-@pytest.mark.parametrize("time", [{"end": 10, "steady": 1e-6}, {"end": 1000}])
+@pytest.mark.parametrize("time", [{"end": 1000, "steady": 1e-6}, {"end": 1000}])
 def test_a_flow_that_fp32_would_freeze_is_warned_of(cpu, time):
-    case = cavity(128, fluid={"viscosity": 5e-4}, time=time)
+    case = cavity(160, fluid={"viscosity": 4e-4}, time=time, solver={"precision": "fp32"})
     assert re.search("stall.*fp64", cpu.run(case, "--check").stderr)
     assert cpu.run(case, "--check", "--set", "solver.precision=fp64").stderr == ""
 
@@ -153,9 +154,7 @@ def test_a_flow_that_outruns_its_plan_is_warned_of_once(solver):
 
 
 def test_divergence_stops_the_run_at_its_step_and_place(solver):
-    case = cavity(
-        16, fluid={"viscosity": 1e-6}, time={"steps": 100000}, output={"every_steps": 300}
-    )
+    case = unstable_cavity(output={"every_steps": 300})
     result = solver.run(case, status=3)
     warning, *_, error = result.stderr.splitlines()
     assert "under-resolved" in warning
@@ -163,7 +162,7 @@ def test_divergence_stops_the_run_at_its_step_and_place(solver):
         int, re.search(r"diverged at step (\d+) .* cell \(\d+, (\d+), \d+\)", error).groups()
     )
     assert y >= 13
-    assert "domain.cells" in error
+    assert "solver.smagorinsky = 0.12" in error
     assert (result.summary["status"], result.summary["steps"]) == ("diverged", step)
     assert result.snapshot_steps == list(range(0, step, 300))
     assert np.isfinite(result.snapshot().velocity).all()

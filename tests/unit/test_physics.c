@@ -27,7 +27,7 @@ TEST(links_come_in_opposite_pairs)
             assert_int_equal(link_velocity(link, axis), -link_velocity(link_opposite(link), axis));
 }
 
-TEST(populations_have_the_stored_cumulants_and_no_higher_ones)
+TEST(populations_have_the_stored_cumulants)
 {
     for (int plane = 0; plane < 3; plane++) {
         const int a = plane_first_axis(plane), b = plane_second_axis(plane);
@@ -41,7 +41,26 @@ TEST(populations_have_the_stored_cumulants_and_no_higher_ones)
         assert_near(central_moment(a, 1, b, 1), ab, ROUNDING);
         assert_near(central_moment(a, 2, b, 1), 0, ROUNDING);
         assert_near(central_moment(a, 1, b, 2), 0, ROUNDING);
-        assert_near(central_moment(a, 2, b, 2), aa * bb + 2 * ab * ab, ROUNDING);
+        assert_near(central_moment(a, 2, b, 2), aa * bb + 2 * ab * ab - STATE[M_ZZ - plane] / 6,
+                    ROUNDING);
+    }
+}
+
+/* Otherwise a step would discard a part of what a strain rate streams. */
+TEST(a_small_stress_has_the_populations_of_a_strain_rate)
+{
+    const double size = 1e-9;
+    real state[MOMENTS] = {0}, f[POPULATIONS];
+    for (int k = M_XX; k < MOMENTS; k++)
+        state[k] = size * STATE[k];
+    moments_populations(state, f);
+    for (int link = 0; link < POPULATIONS; link++) {
+        double along = 0;
+        for (int a = 0; a < 3; a++)
+            along += pow(link_velocity(link, a), 2) * STATE[M_XX + a] +
+                     2 * link_velocity(link, plane_first_axis(a)) *
+                         link_velocity(link, plane_second_axis(a)) * STATE[M_XY + a];
+        assert_near(f[link] / size, 4.5 * link_weight(link) * along, 1e-12);
     }
 }
 
@@ -102,7 +121,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(links_come_in_opposite_pairs),
-        cmocka_unit_test(populations_have_the_stored_cumulants_and_no_higher_ones),
+        cmocka_unit_test(populations_have_the_stored_cumulants),
+        cmocka_unit_test(a_small_stress_has_the_populations_of_a_strain_rate),
         cmocka_unit_test(collision_keeps_mass_adds_the_force_and_relaxes_the_stress),
         cmocka_unit_test(the_eddy_viscosity_is_smagorinskys),
         cmocka_unit_test(a_sliding_wall_gives_momentum_and_no_mass),

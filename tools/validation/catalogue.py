@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from . import bodies, cavities, exact, porous, pressure_step, q16, turbulence
+from . import bodies, cavities, exact, oblique, porous, pressure_step, pulsating, q16, turbulence
 from .outcome import Case
 
 EXACT = "the exact solution"
@@ -27,6 +27,7 @@ CATALOGUE = {
     "poiseuille": quick("Forced flow between plates", EXACT, exact.poiseuille),
     "pipe": quick("Flow in a pipe", EXACT, exact.pipe),
     "long_pipe": quick("Flow in a pipe of 50 diameters", EXACT, exact.long_pipe),
+    "oblique_wave": quick("Decay of an oblique wave", EXACT, oblique.wave),
     "starting_pressure": quick("Pressure of a Taylor-Green start", EXACT, exact.starting_pressure),
     "potential_start": quick("Sound of a potential start", MANUAL, pressure_step.potential_start),
     "repeated_steps": quick("Drag with repeated pressure steps", MANUAL, pressure_step.repeats),
@@ -35,6 +36,8 @@ CATALOGUE = {
     "cavity_2d": quick("Square cavity, Re = 1000", GHIA, cavities.square),
     "vortex_street": quick("Vortex street 2D-2, Re = 100", FEATFLOW, bodies.vortex_street),
     "tutorial": quick("The tutorial's car, Re = 522", MANUAL, bodies.tutorial),
+    "oblique_pipes": full("Pipes along (1, 1, 0) and (2, 1, 1)", EXACT, oblique.pipes),
+    "womersley": full("Pulsating flow in a tube", EXACT, pulsating.womersley),
     "cavity_3d": full("Cubic cavity, Re = 1000", ALBENSOEDER, cavities.cube),
     "cylinder_20": full("Cylinder 3D-1Z, 20 cells across", BRAACK_RICHTER, bodies.cylinder_20),
     "cylinder_40": full("Cylinder 3D-1Z, 40 cells across", BRAACK_RICHTER, bodies.cylinder_40),

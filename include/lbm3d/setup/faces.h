@@ -48,7 +48,8 @@ static inline bool face_is_open(const FaceOptions *face)
 /* The mask of the faces of one type. */
 unsigned faces_of_type(const FaceOptions faces[FACES], FaceType type);
 
-/* The mask of the velocity faces whose formulas are constants. */
+/* The mask of the velocity faces whose formulas are constants, and that slide towards no slip face.
+ */
 unsigned faces_uniform(const FaceOptions faces[FACES]);
 
 /* The speed of the fastest sliding wall, in the user's units. */
