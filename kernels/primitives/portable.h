@@ -12,9 +12,9 @@
 #endif
 
 /* For a function that few cells need but many places call. Inlining such functions would triple the
- * compile time for a CPU. */
+ * compile time. */
 #ifdef __CUDACC__
-#define KERNEL_RARE KERNEL_INLINE
+#define KERNEL_RARE [[maybe_unused]] static __host__ __device__ __noinline__
 #else
 #define KERNEL_RARE static __attribute__((noinline, unused))
 #endif
