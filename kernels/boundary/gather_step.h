@@ -4,6 +4,7 @@
  * also compare the tuned steps with it. */
 #pragma once
 
+#include "kernels/boundary/held_mass.h"
 #include "kernels/boundary/links.h"
 
 /* The relaxation time of a site, in steps. Fluid that leaves through a velocity face adjusts to the
@@ -42,25 +43,29 @@ KERNEL_INLINE void gather_site(const Site *site)
     const StepArgs *step = &site->args->step;
     LinkPopulations links;
     site_link_populations(site, &links);
-    real f[POPULATIONS], state[STATE_NUMBERS], moments[MOMENTS];
-    f[REST] = links.leaving[REST];
+    real f[POPULATIONS], state[STATE_NUMBERS], moments[MOMENTS], lost = 0;
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         f[link_opposite(link)] = links.returning[link];
-        if (site_is_cut(site,
-                              link)) /* the mass that interpolation would lose stays at rest */
-            f[REST] += links.leaving[link] - links.returning[link];
+        if (site_is_cut(site, link))
+            lost += links.leaving[link] - links.returning[link];
     }
+    const bool holds = STATE_DISCARDS && site->fraction && step->physics.resolved_walls;
+    const real held = holds ? site_hold_mass(site, &lost) : 0;
+    f[REST] = links.leaving[REST] + lost;
     const Collision collision = collision_from(&step->physics, site_tau(site));
     state_collide(&collision, f, state);
     if ((site->fraction && step->physics.filtered_bodies) ||
         site->faces & step->physics.filtered_faces)
         filter_stress(site, state);
+    if (holds)
+        state[M_ZZ] = held - (state[M_XX] + state[M_YY]);
     state_store_dithered(&step->quantiser, dither_seed(step->seed, site->cell),
                          (Word *)step->to + view_offset(&step->from, site->cell),
                          step->from.component_stride, state);
     state_moments(state, moments);
-    if (state_is_faulty(&step->quantiser, moments))
+    if (state_is_faulty(&step->quantiser, moments) ||
+        (holds && state_overflows(&step->quantiser, state)))
         fault_report(step->fault, step->fault_base + (uint64_t)view_index(&step->from, site->cell));
 }
 
@@ -70,9 +75,9 @@ KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
     const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
     const StepPhysics *physics = &args->step.physics;
     const unsigned face = 1U << args->face;
-    if (!args->edges_only || (physics->tapered_faces & face
-                                  ? !site_is_beyond_taper(&site, args->face)
-                                  : (site.faces & physics_reflecting_faces(physics)) != face))
+    if (!args->edges_only ||
+        (physics->tapered_faces & face ? !site_is_beyond_taper(&site, args->face)
+                                       : (site.faces & physics_reflecting_faces(physics)) != face))
         gather_site(&site);
 }
 

@@ -15,7 +15,7 @@ KERNEL_INLINE void send_cell(const Quantiser *quantiser, const Word *cell, int c
 {
     real state[MOMENTS], f[POPULATIONS];
     state_load(quantiser, cell, component_stride, state);
-    moments_populations(state, f);
+    state_populations(state, f);
     UNROLL
     for (int link = 0; link < POPULATIONS; link++)
         if ((link_faces(link) & faces) == faces)

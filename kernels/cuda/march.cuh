@@ -53,7 +53,7 @@ static __device__ __forceinline__ void march_planes(const Step &step, const Thre
         real *own = T::own_slots(shared, place.in_tile, z - place.first + 1);
         real state[MOMENTS], f[POPULATIONS];
         state_unpack(&step.quantiser, words, state);
-        moments_populations(state, f);
+        state_populations(state, f);
         if (z < place.end) /* in flight while this plane is worked on */
             words_copy(source + (z == step.last_plane ? step.beyond_last : from->stride[2]),
                        from->component_stride, words, 1, STATE_WORDS);

@@ -1,20 +1,33 @@
-/* The moment scheme of state.h: a cell stores its ten moments. */
+/* The moment scheme of state.h: a cell stores its ten moments.
+ *
+ * The stress has no trace after a collision, so its last normal component follows from the other
+ * two. A step does not read that component, and a cell beside a body keeps its held mass there as a
+ * trace; see kernels/boundary/held_mass.h. */
 #pragma once
 
 #include "kernels/lbm/cumulant.h"
 
 enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS, STATE_DISCARDS = true };
 
-/* Gives the populations that a state sends along each link. */
-KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
-{
-    moments_populations(state, f);
-}
-
-/* Gives a state's moments, which in this scheme are the state itself. */
+/* Gives a state's moments: the state itself, less any held mass. */
 KERNEL_INLINE void state_moments(const real state[MOMENTS], real moments[MOMENTS])
 {
     moments_load(state, 1, moments);
+    moments[M_ZZ] = -(state[M_XX] + state[M_YY]);
+}
+
+/* The mass that a cell holds back from the fluid. */
+KERNEL_INLINE real state_held_mass(const real state[MOMENTS])
+{
+    return state[M_ZZ] + (state[M_XX] + state[M_YY]);
+}
+
+/* Gives the populations that a state sends along each link. */
+KERNEL_INLINE void state_populations(const real state[MOMENTS], real f[POPULATIONS])
+{
+    real moments[MOMENTS];
+    state_moments(state, moments);
+    moments_populations(moments, f);
 }
 
 /* Gives the state that has these moments, which in this scheme is a copy. */

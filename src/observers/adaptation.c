@@ -77,7 +77,7 @@ static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draf
 
 static Recurrence checks(const Adaptation *adaptation, const Run *run)
 {
-    return check_schedule(run->simulation.step, adaptation->alert_end);
+    return check_schedule(&run->job->plan, run->simulation.step, adaptation->alert_end);
 }
 
 static int64_t next_step(const void *self, const Run *run)

@@ -1,5 +1,6 @@
 #include "check_schedule.h"
 
+#include "lbm3d/base/vector.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/time_scales.h"
 
@@ -15,9 +16,19 @@ enum { MIN_GAPS_PASSED = 8 };
  */
 static const double SUDDEN_CHANGE = 0.1;
 
-Recurrence check_schedule(int64_t step, int64_t alert_end)
+/* A force or a pressure difference can speed a flow up from rest to any speed. */
+static bool may_grow(const Plan *plan)
+{
+    return vector_length(plan->options->fluid.acceleration) > 0 ||
+           (plan->lattice.physics.pressure_faces &&
+            plan->scales.highest_pressure > plan->scales.lowest_pressure);
+}
+
+Recurrence check_schedule(const Plan *plan, int64_t step, int64_t alert_end)
 {
     static const int64_t gaps[] = {CALM_GAP, 50, 20, ALERT_GAP, 4, 2};
+    if (step >= alert_end && !may_grow(plan))
+        return recurrence_of_steps(CALM_GAP);
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         if (step >= MIN_GAPS_PASSED * gaps[i] && (step >= alert_end || gaps[i] <= ALERT_GAP))
             return recurrence_of_steps(gaps[i]);
@@ -40,7 +51,8 @@ static bool jumps_between(const Plan *plan, int64_t step, int64_t later_step)
 
 bool check_schedule_foresees_jump(const Plan *plan, int64_t step)
 {
-    bool jumps = step == 0 && physics_open_faces(&plan->lattice.physics);
+    bool jumps = step == 0 && physics_open_faces(&plan->lattice.physics) &&
+                 !pressure_step_at_start(plan->options);
     for (int ahead = ALERT_GAP; ahead <= CALM_GAP && step % CALM_GAP == 0; ahead += ALERT_GAP)
         jumps |= jumps_between(plan, step, step + ahead);
     return jumps;

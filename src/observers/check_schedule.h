@@ -5,7 +5,7 @@
 #include "lbm3d/setup/plan.h"
 
 /* The checks at and after `step`. They are frequent at first, and until the step `alert_end`. */
-Recurrence check_schedule(int64_t step, int64_t alert_end);
+Recurrence check_schedule(const Plan *plan, int64_t step, int64_t alert_end);
 
 /* Whether an open face changes the flow suddenly between a check at `step` and the next. */
 bool check_schedule_foresees_jump(const Plan *plan, int64_t step);

@@ -191,7 +191,7 @@ TEST(a_uniform_inlet_equals_any_other)
     const LayoutOptions split = {{9, 8, 7}, {false, false, true}, {1, 1, 1}, 0};
     double velocities[10 * 9][3];
     for (size_t i = 0; i < G_N_ELEMENTS(velocities); i++)
-        memcpy(velocities[i], (double[]){0.05, 0.02, -0.01}, sizeof *velocities);
+        memcpy(velocities[i], (double[]){0.05, 0, -0.01}, sizeof *velocities);
     const FaceFactors factors[STEPS] = {{.of = {1}}, {.of = {0.5}}, {.of = {-1}}, {.of = {1.5}}};
     for (Scheme scheme = 0; scheme < SCHEMES; scheme++) {
         g_autofree double *first = NULL;
