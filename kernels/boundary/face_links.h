@@ -17,12 +17,10 @@ KERNEL_INLINE bool site_sees_fluid(const Site *site, int link)
            !site_meets(site, link, physics->wall_faces | physics_open_faces(physics));
 }
 
-/* How many cells away a resolved, resting wall lies along an axial link; negative if none does. */
-KERNEL_INLINE double site_resolved_wall(const Site *site, int link)
+/* How many cells away a resting wall lies along an axial link; negative if none does. */
+KERNEL_INLINE double site_resting_wall(const Site *site, int link)
 {
     const StepPhysics *physics = &site->args->step.physics;
-    if (!physics->resolved_walls)
-        return -1;
     if (site_is_cut(site, link))
         return site->fraction[link];
     return site_meets(site, link, physics->wall_faces & ~physics_sliding_faces(physics)) ? 0.5 : -1;
@@ -38,9 +36,9 @@ KERNEL_INLINE double link_velocity_across(const Site *site, int lateral, int fac
     const double own = site_face_velocity(site, REST, face, face / 2);
     const double next = ahead ? site_face_velocity(site, lateral, face, face / 2) : own;
     const double last = behind ? site_face_velocity(site, back, face, face / 2) : own;
-    if (!ahead && site_resolved_wall(site, lateral) >= 0)
+    if (!ahead && site_resting_wall(site, lateral) >= 0)
         return 0;
-    const double wall = behind ? -1 : site_resolved_wall(site, back);
+    const double wall = behind ? -1 : site_resting_wall(site, back);
     if (wall >= 0)
         return inflow_away_from_wall(own, next, wall);
     return own + (next - last) * (ahead && behind ? 0.25 : 0.5);
@@ -79,9 +77,8 @@ KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int 
     return own + (site_face_velocity(site, lateral, face, component) - own) / 2;
 }
 
-/* What the moving faces in the mask `met` add to the population that they bounce back. At an edge
- * each gives only its normal velocity: two walls rest there, and an inlet keeps its flow. */
-KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
+/* link_push for any faces, whose velocity may vary from cell to cell. */
+KERNEL_RARE real link_varying_push(const Site *site, int link, unsigned met)
 {
     const int first = first_face(met);
     double velocity[3] = {0};
@@ -93,12 +90,27 @@ KERNEL_RARE real link_push(const Site *site, int link, unsigned met)
     return link_wall_push(link, velocity);
 }
 
-/* Whether a tapered wall has its full velocity on all of a site's links. */
-KERNEL_INLINE bool site_is_beyond_taper(const Site *site, int face)
+/* What the moving faces in the mask `met` add to the population that they bounce back. At an edge
+ * each gives only its normal velocity: two walls rest there, and an inlet keeps its flow. */
+KERNEL_INLINE real link_push(const Site *site, int link, unsigned met)
 {
-    bool full = true;
+    const StepPhysics *physics = &site->args->step.physics;
+    const int first = first_face(met);
+    if (met & (physics->velocity_faces | physics->tapered_faces))
+        return link_varying_push(site, link, met);
+    return met == 1U << first ? link_wall_push(link, physics->wall_velocity[first]) : 0;
+}
+
+/* Whether a tapered wall or a uniform inlet has its full velocity on all of a site's links, as the
+ * bulk update takes it to. */
+KERNEL_INLINE bool site_has_full_velocity(const Site *site, int face)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    bool full = (site->faces & physics_reflecting_faces(physics)) == 1U << face;
     UNROLL
     for (int link = 0; link < XP_YP; link++)
-        full &= face_value(&site->args->values[face], site_cell_at(site, link), 0) == 1;
+        for (int axis = 0; axis < 3; axis++)
+            full &=
+                site_face_velocity(site, link, face, axis) == physics->wall_velocity[face][axis];
     return full;
 }

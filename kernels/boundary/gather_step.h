@@ -50,7 +50,7 @@ KERNEL_INLINE void gather_site(const Site *site)
         if (site_is_cut(site, link))
             lost += links.leaving[link] - links.returning[link];
     }
-    const bool holds = STATE_DISCARDS && site->fraction && step->physics.resolved_walls;
+    const bool holds = site->fraction && walls_are_resolved(&step->physics);
     const real held = holds ? site_hold_mass(site, &lost) : 0;
     f[REST] = links.leaving[REST] + lost;
     const Collision collision = collision_from(&step->physics, site_tau(site));
@@ -73,11 +73,7 @@ KERNEL_INLINE void gather_site(const Site *site)
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
     const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
-    const StepPhysics *physics = &args->step.physics;
-    const unsigned face = 1U << args->face;
-    if (!args->edges_only ||
-        (physics->tapered_faces & face ? !site_is_beyond_taper(&site, args->face)
-                                       : (site.faces & physics_reflecting_faces(physics)) != face))
+    if (!args->edges_only || !site_has_full_velocity(&site, args->face))
         gather_site(&site);
 }
 

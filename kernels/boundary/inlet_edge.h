@@ -1,4 +1,4 @@
-/* The inflow beside a resolved wall, for the kernels and for the plan that makes its total exact.
+/* The inflow beside a resting wall, for the kernels and for the plan that makes its total exact.
  *
  * In developed flow no mass crosses a link that a wall cuts. An inlet must do the same, or the
  * first cells have to spread the surplus, at a pressure that does not shrink with the viscosity. So

@@ -8,6 +8,13 @@ typedef struct {
     real returning[LINKS]; /* indexed by the outgoing link, against which the population moves */
 } LinkPopulations;
 
+/* Whether bodies get link_curvature and held mass. A scheme that discards moments needs both, and
+ * they suit only a boundary layer that the grid resolves. */
+KERNEL_INLINE bool walls_are_resolved(const StepPhysics *physics)
+{
+    return STATE_DISCARDS && physics->smagorinsky == 0;
+}
+
 /* Linear interpolated bounce-back (Bouzidi, Firdaouss and Lallemand 2001). The wall cuts the link
  * at `fraction` of its length. `following` arrives behind `leaving`, and `opposite` leaves the
  * other way. */
@@ -116,7 +123,7 @@ KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *link
         else if (!narrow)
             returning[link] =
                 link_bounce_central(fraction, leaving[link], returning[back], leaving[back]);
-        if (STATE_DISCARDS && physics->resolved_walls && !narrow)
+        if (walls_are_resolved(physics) && !narrow)
             returning[link] += link_curvature(site, link);
     }
 }

@@ -26,7 +26,7 @@ typedef struct {
     double magic; /* TRT's parameter; zero for another collision */
     double acceleration[3];
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
-    /* The velocity faces with one velocity all over, which a step gets as their `wall_velocity`. */
+    /* The velocity faces with one velocity but near walls, which a step gets as `wall_velocity`. */
     unsigned uniform_faces;
     unsigned guarded_faces;   /* the pressure faces that resist backflow; see ghosts.h */
     unsigned absorbing_faces; /* the pressure faces that take BoundaryArgs.density_shift */
@@ -34,9 +34,6 @@ typedef struct {
     unsigned filtered_faces;  /* the walls whose cells have the stress filter; see gather_step.h */
     unsigned tapered_faces;   /* the sliding walls that slow down at their ends; see face_links.h */
     bool filtered_bodies;     /* the cells beside bodies have the stress filter */
-    /* Without LES, the velocity beside a resting wall is a parabola; see links.h and inlet_edge.h.
-     */
-    bool resolved_walls;
     double wall_velocity[FACES][3];
 } StepPhysics;
 

@@ -3,12 +3,14 @@
 
 #include "kernels/lbm/state.h"
 
-/* Writes the plain moments of one cell's stored state. */
+/* Writes the plain moments of one cell's stored state, with any held mass in the density. */
 KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 {
-    real moments[MOMENTS];
-    cell_moments(&args->quantiser, cell_at(&args->states, cell), args->states.component_stride,
-                 moments);
+    real state[STATE_NUMBERS], moments[MOMENTS];
+    state_load(&args->quantiser, cell_at(&args->states, cell), args->states.component_stride,
+               state);
+    state_moments(state, moments);
+    moments[M_RHO] += state_held_mass(state);
     moments_store((real *)args->moments.data + view_offset(&args->moments, cell),
                   args->moments.component_stride, moments);
 }

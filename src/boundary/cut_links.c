@@ -27,18 +27,16 @@ static Cut cut_of(const CutCell *cell, int link)
 }
 
 /* The cut of a link that passes through the faces in `met`. An open or driven face is open in every
- * fluid cell. Behind it a body goes straight on, but behind a velocity face only with resolved
- * walls. A link that a slip face turns towards a body meets it. Where a sliding wall meets a body,
- * the edge rests. */
+ * fluid cell, and behind it a body goes straight on. A link that a slip face turns towards a body
+ * meets it. Where a sliding wall meets a body, the edge rests. */
 static Cut cut_through_faces(const StepPhysics *physics, const CutCell *cell, int link,
                              unsigned met)
 {
     const unsigned open = met & physics_open_faces(physics);
-    const unsigned others = link_faces(link) & ~(open ? open : met), walls = met & physics->wall_faces;
+    const unsigned others = link_faces(link) & ~(open ? open : met),
+                   walls = met & physics->wall_faces;
     const Cut whole = {0}, own = cut_of(cell, link);
     const Cut beside = others ? cut_of(cell, face_link(first_face(others))) : whole;
-    if (met & physics->velocity_faces)
-        return physics->resolved_walls ? beside : whole;
     if (open || (!walls && met & physics->driven_faces))
         return beside;
     if (!walls)

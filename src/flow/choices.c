@@ -166,18 +166,16 @@ static Error *choose_precision(Job *job)
 static void fit_edges(Job *job)
 {
     Plan *plan = &job->plan;
-    StepPhysics *physics = &plan->lattice.physics;
-    physics->resolved_walls = physics->smagorinsky == 0;
+    const StepPhysics *physics = &plan->lattice.physics;
     const unsigned layered = edges_fit_inlets(plan);
     edges_taper_walls(plan);
     for (int face = 0; face < FACES; face++)
         if ((layered | physics->tapered_faces) & 1U << face)
             g_ptr_array_add(
                 job->choices,
-                g_strdup_printf("%s comes to rest within %d cells of where it ends, since a "
+                g_strdup_printf("%s comes to rest within a few cells of where it ends, since a "
                                 "jump there has no finite force",
-                                face_name(face),
-                                layered & 1U << face ? INLET_LAYER_CELLS : WALL_TAPER_CELLS));
+                                face_name(face)));
 }
 
 Error *choose_solver(Job *job)

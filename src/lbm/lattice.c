@@ -1,6 +1,8 @@
 #include "lbm3d/lbm/lattice.h"
 #include "lbm3d/parallel/reduction.h"
 
+#include <math.h>
+
 static const uint64_t NO_FAULTS[2] = {NO_FAULT, NO_FAULT};
 
 FieldShape lattice_field_shape(const LatticeOptions *options)
@@ -43,13 +45,16 @@ double lattice_bytes(const LatticeOptions *options)
     return bytes;
 }
 
-/* Only LES brings tau near enough to 1/2 for a sliding wall to need the stress filter. Without LES,
- * BGK and TRT go unfiltered beside bodies too, as they are published. */
+/* Only LES brings tau near enough to 1/2 for a sliding wall to need the stress filter, or with BGK
+ * and TRT any wall. Without LES those two go unfiltered beside bodies too, as they are published.
+ */
 static StepPhysics turn_physics(const LatticeOptions *options, const Orientation *orientation)
 {
     const StepPhysics *user = &options->physics;
     const unsigned outer = options->layout.outer_faces;
     const bool eddies = user->smagorinsky > 0;
+    const unsigned filtered =
+        options->scheme == SCHEME_MOMENTS ? physics_sliding_faces(user) : user->wall_faces;
     StepPhysics stored = {
         .tau = user->tau,
         .smagorinsky = user->smagorinsky,
@@ -62,10 +67,8 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
         .absorbing_faces = orientation_faces(orientation, outer & user->absorbing_faces),
         .pressure_faces = orientation_faces(orientation, outer & user->pressure_faces),
         .driven_faces = orientation_faces(orientation, outer & user->driven_faces),
-        .filtered_faces =
-            eddies ? orientation_faces(orientation, outer & physics_sliding_faces(user)) : 0,
+        .filtered_faces = eddies ? orientation_faces(orientation, outer & filtered) : 0,
         .tapered_faces = orientation_faces(orientation, outer & user->tapered_faces),
-        .resolved_walls = user->resolved_walls,
         .filtered_bodies = eddies || options->scheme == SCHEME_MOMENTS,
     };
     for (int axis = 0; axis < 3; axis++) {
@@ -78,15 +81,23 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
     return stored;
 }
 
+/* A uniform face's velocity is less only near walls, so it is the largest of the face's values. */
 static void find_uniform_velocities(Lattice *lattice)
 {
-    const Orientation *orientation = &lattice->options.layout.orientation;
+    const Layout *layout = &lattice->options.layout;
     for (int face = 0; face < FACES; face++) {
-        const int stored_face = orientation_face(orientation, face);
-        for (int axis = 0; axis < 3 && lattice->stored_physics.uniform_faces & 1U << stored_face;
-             axis++)
-            lattice->uniform_velocity[stored_face][orientation->storage_axis[axis]] =
-                lattice->options.face_values[face][axis];
+        const int stored_face = orientation_face(&layout->orientation, face);
+        if (!(lattice->stored_physics.uniform_faces & 1U << stored_face))
+            continue;
+        const Box box = lattice_face_box(layout, face);
+        const double *values = lattice->options.face_values[face];
+        for (int axis = 0; axis < 3; axis++) {
+            double largest = 0;
+            for (int64_t i = axis; i < 3 * (int64_t)box_volume(&box); i += 3)
+                largest = fabs(values[i]) > fabs(largest) ? values[i] : largest;
+            lattice->uniform_velocity[stored_face][layout->orientation.storage_axis[axis]] =
+                largest;
+        }
     }
 }
 

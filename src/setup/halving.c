@@ -3,6 +3,7 @@
 #include "lbm3d/setup/inlets.h"
 #include "lbm3d/setup/plan_units.h"
 #include "lbm3d/setup/q16_ranges.h"
+#include "lbm3d/setup/resolution.h"
 
 /* Any flow may reach so many times its typical speed. */
 static const double USUAL_PEAK = 3;
@@ -26,7 +27,8 @@ bool plan_may_halve(const Plan *plan)
 {
     const SolverOptions *solver = &plan->options->solver;
     return solver->time_step == 0 && solver->tau == 0 && solver->lattice_velocity == 0 &&
-           plan->halvings.count < MAX_HALVINGS && !has_sealed_inlet(plan);
+           plan->halvings.count < MAX_HALVINGS && !has_sealed_inlet(plan) &&
+           !resolution_exceeds_collision(plan);
 }
 
 /* Beyond free fall, only a narrow passage speeds a flow up, and a force or an open face must push
@@ -36,8 +38,9 @@ bool plan_explains_speed(const Plan *plan, double speed, double time)
     const FluidOptions *fluid = &plan->options->fluid;
     const double acceleration = vector_length(fluid->acceleration);
     const bool pushed = acceleration > 0 || physics_open_faces(&plan->lattice.physics);
-    const bool stable = plan->options->solver.smagorinsky > 0 ||
-                        speed * plan->domain.spacing / fluid->viscosity <= MAX_CELL_REYNOLDS;
+    const bool stable =
+        (plan->options->solver.smagorinsky > 0 && plan->lattice.scheme == SCHEME_MOMENTS) ||
+        speed * plan->domain.spacing / fluid->viscosity <= MAX_CELL_REYNOLDS;
     return speed <= USUAL_PEAK * plan->units.speed + acceleration * time || (pushed && stable);
 }
 

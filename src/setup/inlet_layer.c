@@ -24,7 +24,7 @@ static double *flow_at(const FaceLayer *layer, const int cell[3])
 }
 
 /* The fraction of a link along the face at which it meets a resting wall; negative if it meets
- * none. For an axial link this is the kernels' site_resolved_wall. */
+ * none. For an axial link this is the kernels' site_resting_wall. */
 static double wall_fraction(const FaceLayer *layer, const int cell[3], int link)
 {
     const StepPhysics *physics = &layer->plan->lattice.physics;
@@ -39,17 +39,27 @@ static double parabola(double ratio)
     return (1 - ratio) * (1 - ratio);
 }
 
+static double half_cosine(double ratio)
+{
+    return (1 + cos(G_PI * ratio)) / 2;
+}
+
 /* Raises the layer to the formula's velocity at each point where a link of a cell meets a wall. The
- * point lies just within the fluid, since a formula need not hold inside a body. */
-static void mark_slip(FaceLayer *layer, Formula *formula, const int cell[3])
+ * point lies just within the fluid, since a formula need not hold inside a body. A velocity along
+ * the face counts where it runs into the wall, and is tapered as a sliding wall's is. */
+static void mark_slip(FaceLayer *layer, Formula *formula, int component, const int cell[3])
 {
     const Domain *domain = &layer->plan->domain;
     const int normal = layer->face / 2;
     for (int link = 0; link < LINKS; link++) {
-        const double fraction = link_velocity(link, normal) ? -1 : wall_fraction(layer, cell, link);
+        const bool counts = component == normal ? !link_velocity(link, normal)
+                                                : link < XP_YP && link_velocity(link, component);
+        const double fraction = counts ? wall_fraction(layer, cell, link) : -1;
         if (fraction < 0)
             continue;
         LayerBump bump = {.width = INLET_LAYER_CELLS, .shape = parabola};
+        if (component != normal)
+            bump = (LayerBump){.width = edges_taper_width(domain, component), .shape = half_cosine};
         double position[3];
         for (int axis = 0; axis < 3; axis++) {
             bump.point[axis] = cell[axis] + (1 - 1e-5) * fraction * link_velocity(link, axis);
@@ -62,20 +72,21 @@ static void mark_slip(FaceLayer *layer, Formula *formula, const int cell[3])
     }
 }
 
-/* Collective. Takes the slip along the walls out of the profile, and returns whether it had any. */
-static bool remove_slip(FaceLayer *layer)
+/* Collective. Takes the slip at the walls out of one component of a face's velocity, and returns
+ * whether it had any. */
+static bool remove_slip(const Plan *plan, int face, int component)
 {
-    g_autoptr(Formula) formula =
-        formula_new(layer->plan->options->faces[layer->face].velocity[layer->face / 2]);
+    g_auto(FaceLayer) layer = face_layer_new(plan, face);
+    g_autoptr(Formula) formula = formula_new(plan->options->faces[face].velocity[component]);
     int cell[3];
-    for (int64_t i = 0; i < (int64_t)box_volume(&layer->own); i++)
-        if (face_layer_fluid_cell(layer, i, cell))
-            mark_slip(layer, formula, cell);
-    const bool slips = face_layer_merge(layer);
-    for (int64_t i = 0; i < (int64_t)box_volume(&layer->padded); i++) {
-        box_cell(&layer->padded, i, cell);
-        double *flow = flow_at(layer, cell);
-        *flow -= copysign(fmin(fabs(*flow), face_layer_height(layer, cell, *flow < 0)), *flow);
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer.own); i++)
+        if (face_layer_fluid_cell(&layer, i, cell))
+            mark_slip(&layer, formula, component, cell);
+    const bool slips = face_layer_merge(&layer);
+    for (int64_t i = 0; i < (int64_t)box_volume(&layer.padded); i++) {
+        box_cell(&layer.padded, i, cell);
+        double *value = plan->faces[face].values + 3 * i + component;
+        *value -= copysign(fmin(fabs(*value), face_layer_height(&layer, cell, *value < 0)), *value);
     }
     return slips;
 }
@@ -127,7 +138,9 @@ static bool fit_inlet(Plan *plan, int face)
 {
     g_auto(FaceLayer) layer = face_layer_new(plan, face);
     const double wanted = total_flow(&layer, CELL_FLOW);
-    const bool slips = remove_slip(&layer);
+    bool slips = false;
+    for (int component = 0; component < 3; component++)
+        slips |= remove_slip(plan, face, component);
     const double missing = wanted - total_flow(&layer, LINK_FLOW);
     const double speeds = total_flow(&layer, LINK_SPEED);
     for (int64_t i = 0; speeds > 0 && i < (int64_t)box_volume(&layer.padded); i++) {
@@ -139,11 +152,9 @@ static bool fit_inlet(Plan *plan, int face)
 
 unsigned edges_fit_inlets(Plan *plan)
 {
-    StepPhysics *physics = &plan->lattice.physics;
     unsigned layered = 0;
-    for (int face = 0; face < FACES && physics->resolved_walls && !plan->coarse; face++)
+    for (int face = 0; face < FACES && !plan->coarse; face++)
         if (plan->faces[face].fastest > 0)
             layered |= (unsigned)fit_inlet(plan, face) << face;
-    physics->uniform_faces &= ~layered;
     return layered;
 }

@@ -32,6 +32,11 @@ char *remedy_for_resolution(const Plan *plan)
     const SolverOptions *solver = &plan->options->solver;
     const double reynolds = resolution_cell_reynolds(plan), limit = resolution_limit(plan);
     const double magic = resolution_stable_magic(plan);
+    if (resolution_exceeds_collision(plan))
+        return g_strdup_printf(
+            "the cell Reynolds number is %.4g, and above %g BGK and TRT make noise "
+            "that LES does not damp; take solver.collision = \"cumulant\"",
+            reynolds, 2 * limit);
     if (solver->collision == COLLISION_TRT && magic < 3.0 / 16 && solver->magic > 4 * magic)
         return g_strdup_printf("the cell Reynolds number is %.4g, too high for solver.magic = %g; "
                                "set that to %.2g, or take solver.collision = \"cumulant\"",
@@ -70,6 +75,8 @@ char *remedy_for_divergence(const Plan *plan)
 char *remedy_for_compression(const Plan *plan, double time)
 {
     const FlowOptions *options = plan->options;
+    if (resolution_exceeds_collision(plan))
+        return remedy_for_resolution(plan);
     const double crossing = plan->passage.length / SOUND_SPEED * plan->units.time_step;
     bool ramping = false, changing = false;
     for (const Face *face = plan->faces; face < plan->faces + FACES; face++) {

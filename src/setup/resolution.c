@@ -52,3 +52,9 @@ double resolution_stable_magic(const Plan *plan)
         return exact;
     return fmax(exact / exp2(ceil(2 * log2(reynolds / 5))), exact / 1024);
 }
+
+bool resolution_exceeds_collision(const Plan *plan)
+{
+    return plan->lattice.scheme == SCHEME_POPULATIONS &&
+           resolution_cell_reynolds(plan) > 2 * resolution_limit(plan);
+}

@@ -31,10 +31,9 @@ static unsigned ends_of(const StepPhysics *physics, int wall)
     return ends & ~(3U << wall / 2 * 2);
 }
 
-/* A cell that a body touches rests, since the body takes some of its links to the wall. In a small
- * box the wall keeps its full velocity over half of its length. Along an edge that it does not
- * cross, half the velocity in the last cell is enough: the jump then has no part that alternates
- * from cell to cell, which is all that the step damps in such a shear. */
+/* A cell that a body touches rests, since the body takes some of its links to the wall. Along an
+ * edge that it does not cross, half the velocity in the last cell is enough: the jump then has no
+ * part that alternates from cell to cell, which is all that the step damps in such a shear. */
 static void mark_ends(FaceLayer *layer, const int cell[3], unsigned ends)
 {
     for (int side = 0; side < FACES; side++) {
@@ -46,8 +45,7 @@ static void mark_ends(FaceLayer *layer, const int cell[3], unsigned ends)
         bump.shape =
             layer->plan->lattice.physics.slip_faces & 1U << side ? root_sine_deficit : sine_deficit;
         const bool crosses = layer->plan->lattice.physics.wall_velocity[layer->face][side / 2] != 0;
-        const double length = layer->plan->domain.cells[side / 2];
-        bump.width = crosses ? CLAMP(length / 4, 1, WALL_TAPER_CELLS) : 1;
+        bump.width = crosses ? edges_taper_width(&layer->plan->domain, side / 2) : 1;
         if (ends & face_layer_sides(layer, cell) & 1U << side)
             face_layer_raise(layer, &bump);
     }

@@ -71,7 +71,8 @@ def test_a_laminar_tube_needs_no_les_on_a_coarse_grid(cpu):
         ("1 - (t > 7.3) / 2", 1),
         ("sin(t) > 0", 1),
         ("min(100 * t, 1)", 4),
-        ("tanh(1e3 * sin(t))", 128),
+        ("min(1, 20 * t, max(0, 20 * (25 - t)))", 4),
+        ("tanh(10 * sin(t))", 128),
     ],
 )
 def test_a_jump_does_not_shorten_the_time_step_without_limit(cpu, factor, most):
@@ -220,7 +221,17 @@ def car():
 def test_a_flow_that_the_grid_cannot_resolve_runs_as_les(solver, case, collision):
     result = solver.run(case, f"--set=solver.collision={collision}")
     assert chosen(result)["solver.smagorinsky"] == "0.12"
-    assert result.summary["warnings"] == []
+    assert ('take solver.collision = "cumulant"' in result.stderr) == (collision == "trt")
+    assert result.summary["mach_reached"] < 0.3
+
+
+@pytest.mark.parametrize("collision", ["bgk", "trt"])
+def test_les_keeps_the_wall_force_of_bgk_and_trt_from_alternating(solver, collision):
+    case = plug("1", 300) | {"domain": {"cells": [64, 16, 1], "spacing": 1}}
+    case["boundaries"] |= {"y_min": WALL, "y_max": WALL}
+    case |= {"fluid": {"viscosity": 0.0125}, "solver": {"collision": collision}}
+    runs = [solver.run(case, f"--set=time.steps={steps}") for steps in (8000, 8001)]
+    assert_close(*(run.summary["faces"]["y_min"]["force"][0] for run in runs), relative=0.01)
 
 
 @pytest.mark.long

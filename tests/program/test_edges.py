@@ -57,11 +57,22 @@ def test_an_inlet_among_walls_and_bodies_gives_its_formulas_flow(each_collision,
     bodies = [sphere([0.3, 7.2, 0.4], 2.9), block([-1, 10.6, -1], [3, 10.9, 4.3])]
     case = in_lattice_units((6, 13, 7), 0.05, 3, boundaries=faces, geometry=bodies)
     result = each_collision.run(case)
-    nominal = result.stdout.split("with an inflow of ")[1].split(",")[0]
-    unfitted = each_collision.run(case, "--set=solver.smagorinsky=0.1")
-    flows = [-run.summary["faces"]["x_min"]["flow_rate"] for run in (result, unfitted)]
-    assert_close(*flows, absolute=1e-14)
-    assert_close(flows[0], float(nominal), relative=1e-3)
+    centres = np.meshgrid(np.arange(13) + 0.5, np.arange(7) + 0.5)
+    names = dict(zip("yz", centres, strict=True)) | {"sin": np.sin}
+    fluid = result.array("solid")[..., 0] == 0
+    nominal = (eval(str(profile), names) * fluid).sum()
+    assert_close(result.summary["faces"]["x_min"]["flow_rate"], -nominal, absolute=1e-14)
+
+
+def test_les_keeps_an_inlets_pressure_from_following_the_time_step(solver):
+    case = {
+        "domain": {"cells": [64, 16, 1], "spacing": 1},
+        "fluid": {"viscosity": 0.009},
+        "boundaries": {"x_min": inlet(1, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL},
+        "time": {"end": 200},
+    }
+    pressures = [one["faces"]["x_min"]["mean_pressure"] for one in at_two_steps(solver, case)]
+    assert_close(*pressures, relative=0.03)
 
 
 def square(**faces):
@@ -83,6 +94,16 @@ def test_the_lids_force_does_not_follow_the_time_step(solver, faces):
         np.array(one["faces"]["y_max"]["force"]) for one in at_two_steps(solver, square(**faces))
     ]
     assert relative_error(*forces) < 0.03
+
+
+def test_a_velocity_face_as_a_lid_keeps_the_walls_pressure(solver):
+    summaries = at_two_steps(solver, square(y_max=inlet(1, 0, 0)))
+    assert_close(*(one["faces"]["x_max"]["mean_pressure"] for one in summaries), relative=0.03)
+
+
+def test_a_repeated_pressure_step_keeps_the_mass_that_a_wall_holds(solver):
+    case = scraped(solver.folder, (WALL, WALL)) | {"pressure_step": {"every_steps": 7}}
+    assert_close(solver.run(case).monitor["mean_density"], 1, absolute=1e-12)
 
 
 def belt():
@@ -122,6 +143,7 @@ def test_sliding_walls_keep_the_mass(each_collision, ends, bodies):
     assert_close(each_collision.run(case).monitor["mean_density"], 1, absolute=1e-14)
 
 
-def test_the_layers_at_edges_do_not_depend_on_the_split(solver):
-    case = scraped(solver.folder, (inlet(0.02, 0, 0), OUTLET))
-    assert_same_fields(solver.run(case, "--set=domain.ranks=[1,2,2]", ranks=4), solver.run(case))
+@pytest.mark.parametrize("bodies", [True, False])
+def test_the_layers_at_edges_do_not_depend_on_the_split(solver, bodies):
+    case = scraped(solver.folder, (inlet(0.02, 0.01, 0), OUTLET)) | ({} if bodies else {"geometry": []})
+    assert_same_fields(solver.run(case, "--set=domain.ranks=[1,1,4]", ranks=4), solver.run(case))

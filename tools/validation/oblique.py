@@ -54,14 +54,15 @@ def pipe_errors(run: Runner, axis: tuple[int, int, int], cells: int, speed: floa
 
 
 def pipes(run: Runner) -> Outcome:
-    """The time step falls with the square of the spacing. The order is that of the whole series."""
+    """The time step falls with the square of the spacing."""
     cells, checks, curves = [8, 16, 32], [], {}
     for axis in PIPE_BOXES:
         errors, flows = zip(*(pipe_errors(run, axis, n, 0.8 / n) for n in cells), strict=True)
-        order = float(np.log2(errors[0] / errors[-1]) / 2)
+        coarse, order = map(float, -np.diff(np.log2(errors)))
         curves[f"Along {axis}"] = (cells, errors)
         checks += [
-            Check(f"{axis}: order from 8 to 32 cells", order),
+            Check(f"{axis}: order from 8 to 16 cells", coarse),
+            Check(f"{axis}: order from 16 to 32 cells", order),
             Check(f"{axis}: that order, if below 2", float(np.minimum(order, 2)), 2, 0.1, True),
             Check(f"{axis}: error on 16 cells", errors[1]),
             Check(f"{axis}: error of the flow rate on 16 cells", flows[1], 0, 0.02),

@@ -8,7 +8,14 @@
 /* The narrowest layers, in cells, that leave those forces at a few percent. */
 enum { INLET_LAYER_CELLS = 3, WALL_TAPER_CELLS = 5 };
 
-/* Collective. With resolved walls, brings the flow through each velocity face to rest at the
+/* The cells over which a face that slides along an axis comes to rest. In a small box the face
+ * keeps its full velocity over half of its length. */
+static inline double edges_taper_width(const Domain *domain, int axis)
+{
+    return CLAMP(domain->cells[axis] / 4.0, 1, WALL_TAPER_CELLS);
+}
+
+/* Collective. Brings each velocity face to rest at the
  * resting walls that it meets, and keeps the face's total flow. Returns the mask of the faces whose
  * formulas did not vanish at those walls. The faces' values must be in lattice units. */
 unsigned edges_fit_inlets(Plan *plan);

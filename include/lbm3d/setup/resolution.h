@@ -22,3 +22,6 @@ double resolution_laminar_reynolds(const Plan *plan);
 
 /* The largest magic parameter, up to 3/16, with which TRT stays stable. */
 double resolution_stable_magic(const Plan *plan);
+
+/* Whether BGK or TRT is so far beyond its limit that LES does not keep its noise down. */
+bool resolution_exceeds_collision(const Plan *plan);

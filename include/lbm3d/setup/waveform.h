@@ -5,8 +5,8 @@
 
 /* Angular frequencies, in the user's units; zero where no factor changes in that way. */
 typedef struct {
-    double pulsation;  /* of the factors that rise and fall */
-    double transition; /* of those that only rise or only fall */
+    double pulsation;  /* of the factors that keep rising and falling */
+    double transition; /* of those that only rise, only fall, or mostly stay put */
 } DriveRates;
 
 /* Measures the factors from time zero to `end`. Jumps do not count, since no time step resolves
