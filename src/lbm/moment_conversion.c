@@ -60,12 +60,11 @@ static void convert(Lattice *lattice, const LatticeKernels *kernels)
 void conversion_to_moments(Lattice *lattice)
 {
     const LatticeOptions *options = &lattice->options;
-    const LatticeKernels *plain = lattice_kernels(options->device->is_gpu, SCHEME_MOMENTS,
-                                                  precision_unpacked(options->precision));
-    const FieldView now = lattice->now.view;
-    if (plain == lattice->kernels && options->voxels) /* only the held mass is converted */
-        plain->state.to_moments(now.cells, &(ConvertArgs){now, now, lattice->quantiser}, NULL);
-    convert(lattice, plain);
+    const ConvertArgs args = {lattice->now.view, .quantiser = lattice->quantiser};
+    if (options->voxels)
+        lattice->kernels->state.release_held_mass(args.states.cells, &args, NULL);
+    convert(lattice, lattice_kernels(options->device->is_gpu, SCHEME_MOMENTS,
+                                     precision_unpacked(options->precision)));
 }
 
 void conversion_back(Lattice *lattice)

@@ -145,5 +145,7 @@ def test_sliding_walls_keep_the_mass(each_collision, ends, bodies):
 
 @pytest.mark.parametrize("bodies", [True, False])
 def test_the_layers_at_edges_do_not_depend_on_the_split(solver, bodies):
-    case = scraped(solver.folder, (inlet(0.02, 0.01, 0), OUTLET)) | ({} if bodies else {"geometry": []})
+    case = scraped(solver.folder, (inlet(0.02, 0.01, 0), OUTLET)) | (
+        {} if bodies else {"geometry": []}
+    )
     assert_same_fields(solver.run(case, "--set=domain.ranks=[1,1,4]", ranks=4), solver.run(case))

@@ -36,3 +36,18 @@ def test_an_oblique_pipe_keeps_poiseuilles_flow_at_a_small_viscosity(solver):
     first, last = (result.array("velocity", index)[..., 0].sum() / 18 for index in (0, -1))
     assert_close(first, speed * np.pi * radius**2 / 2, relative=0.02)
     assert_close(last, first, relative=0.02)
+
+
+def test_a_probe_beside_a_wall_reads_the_pressure_without_the_held_mass(solver):
+    case = in_lattice_units(
+        (16, 16, 1),
+        0.02,
+        300,
+        fluid={"acceleration": [1e-4, 3e-5, 0]},
+        geometry=[cylinder([8.2, 7.7, -1], [8.2, 7.7, 2], 3.4)],
+        probes=[{"name": "row", "from": [0.5, 10.5, 0.5], "to": [15.5, 10.5, 0.5], "points": 16}],
+    )
+    result = solver.run(case)
+    fluid = result.array("solid")[0, 10] == 0
+    read, stored = result.history("probe_row")["p"][-16:], result.array("pressure")[0, 10]
+    assert_close(read[fluid], stored[fluid], absolute=1e-12)
