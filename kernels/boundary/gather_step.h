@@ -4,8 +4,8 @@
  * also compare the tuned steps with it. */
 #pragma once
 
-#include "kernels/boundary/held_mass.h"
 #include "kernels/boundary/links.h"
+#include "kernels/boundary/wall_leak.h"
 
 /* The relaxation time of a site, in steps. Fluid that leaves through a velocity face adjusts to the
  * face within a layer of thickness viscosity / speed. A layer thinner than a cell is unstable, so
@@ -43,29 +43,29 @@ KERNEL_INLINE void gather_site(const Site *site)
     const StepArgs *step = &site->args->step;
     LinkPopulations links;
     site_link_populations(site, &links);
-    real f[POPULATIONS], state[STATE_NUMBERS], moments[MOMENTS], lost = 0;
+    real f[POPULATIONS], state[STATE_NUMBERS], moments[MOMENTS], leak = 0;
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         f[link_opposite(link)] = links.returning[link];
         if (site_is_cut(site, link))
-            lost += links.leaving[link] - links.returning[link];
+            leak += links.leaving[link] - links.returning[link];
     }
-    const bool holds = site->fraction && walls_are_resolved(&step->physics);
-    const real held = holds ? site_hold_mass(site, &lost) : 0;
-    f[REST] = links.leaving[REST] + lost;
+    const bool shares_leak = site->fraction && walls_are_resolved(&step->physics);
+    const real potential = shares_leak ? site_share_leak(site, &leak) : 0;
+    f[REST] = links.leaving[REST] + leak;
     const Collision collision = collision_from(&step->physics, site_tau(site));
     state_collide(&collision, f, state);
     if ((site->fraction && step->physics.filtered_bodies) ||
         site->faces & step->physics.filtered_faces)
         filter_stress(site, state);
-    if (holds)
-        state[M_ZZ] = held - (state[M_XX] + state[M_YY]);
+    if (shares_leak)
+        state[M_ZZ] = potential - (state[M_XX] + state[M_YY]);
     state_store_dithered(&step->quantiser, dither_seed(step->seed, site->cell),
                          (Word *)step->to + view_offset(&step->from, site->cell),
                          step->from.component_stride, state);
     state_moments(state, moments);
     if (state_is_faulty(&step->quantiser, moments) ||
-        (holds && state_overflows(&step->quantiser, state)))
+        (shares_leak && state_overflows(&step->quantiser, state)))
         fault_report(step->fault, step->fault_base + (uint64_t)view_index(&step->from, site->cell));
 }
 

@@ -8,8 +8,8 @@ typedef struct {
     real returning[LINKS]; /* indexed by the outgoing link, against which the population moves */
 } LinkPopulations;
 
-/* Whether bodies get link_curvature and held mass. A scheme that discards moments needs both, and
- * they suit only a boundary layer that the grid resolves. */
+/* Whether bodies get link_curvature and share their leaks. A scheme that discards moments needs
+ * both, and they suit only a boundary layer that the grid resolves. */
 KERNEL_INLINE bool walls_are_resolved(const StepPhysics *physics)
 {
     return STATE_DISCARDS && physics->smagorinsky == 0;

@@ -108,8 +108,9 @@ KERNEL_INLINE void face_add_force(const Site *site, int link, double momentum, d
     const StepPhysics *physics = &site->args->step.physics;
     const unsigned other = site_ends(site, link, ~(1U << site->args->face));
     const double shear = other & (physics->wall_faces | physics->slip_faces) ? 0
-                         : other & physics_open_faces(physics) ? momentum - link_pressure(site, link)
-                                                               : momentum;
+                         : other & physics_open_faces(physics)
+                             ? momentum - link_pressure(site, link)
+                             : momentum;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         force[axis] +=

@@ -3,20 +3,6 @@
 
 #include "kernels/lbm/state.h"
 
-/* Returns one cell's held mass to its density, in args->states. Plain moments have no room for it.
- */
-KERNEL_INLINE void release_held_mass_cell(const ConvertArgs *args, Cell cell)
-{
-    Word *stored = cell_at(&args->states, cell);
-    real state[STATE_NUMBERS], moments[MOMENTS];
-    state_load(&args->quantiser, stored, args->states.component_stride, state);
-    if (cell_is_solid(stored) || state_held_mass(state) == 0)
-        return;
-    state_moments(state, moments);
-    moments[M_RHO] += state_held_mass(state);
-    cell_set_moments(&args->quantiser, stored, args->states.component_stride, moments);
-}
-
 /* Writes the plain moments of one cell's stored state. */
 KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 {

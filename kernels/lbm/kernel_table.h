@@ -9,7 +9,6 @@
     MAP(set, SetArgs, set_cell) \
     MAP(solidify, SolidArgs, solidify_cell) \
     MAP(transfer_states, StateTransferArgs, transfer_state_cell) \
-    MAP(release_held_mass, ConvertArgs, release_held_mass_cell) \
     MAP(to_moments, ConvertArgs, to_moments_cell) \
     MAP(from_moments, ConvertArgs, from_moments_cell) \
     MAP(rescale, RescaleArgs, rescale_cell) \

@@ -60,9 +60,7 @@ KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
         tally->sum[TOTAL_VELOCITY + axis] += value.velocity[axis];
     }
     tally->sum[TOTAL_SPEED_SQUARED] += speed_squared;
-    real state[STATE_NUMBERS];
-    state_load(&fluid->quantiser, fluid_cell(fluid, cell), fluid->field.component_stride, state);
-    tally->sum[TOTAL_DENSITY_EXCESS] += value.density_excess + state_held_mass(state);
+    tally->sum[TOTAL_DENSITY_EXCESS] += value.density_excess;
     tally->sum[TOTAL_CELLS] += 1;
     tally_raise(&tally->max[TOTAL_SPEED_SQUARED], speed_squared);
     tally_raise(&tally->max[TOTAL_DENSITY_EXCESS], fabs(value.density_excess));

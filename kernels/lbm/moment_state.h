@@ -1,25 +1,19 @@
 /* The moment scheme of state.h: a cell stores its ten moments.
  *
  * The stress has no trace after a collision, so its last normal component follows from the other
- * two. A step does not read that component, and a cell beside a body keeps its held mass there as a
- * trace; see kernels/boundary/held_mass.h. */
+ * two. A step does not read that component, and a cell beside a body keeps a number of its own
+ * there as a trace; see kernels/boundary/wall_leak.h. */
 #pragma once
 
 #include "kernels/lbm/cumulant.h"
 
 enum { STATE_NUMBERS = MOMENTS, STATE_FLUID_NUMBERS = FLUID_MOMENTS, STATE_DISCARDS = true };
 
-/* Gives a state's moments: the state itself, less any held mass. */
+/* Gives a state's moments: the state itself, without the stress's trace. */
 KERNEL_INLINE void state_moments(const real state[MOMENTS], real moments[MOMENTS])
 {
     moments_load(state, 1, moments);
     moments[M_ZZ] = -(state[M_XX] + state[M_YY]);
-}
-
-/* The mass that a cell holds back from the fluid. */
-KERNEL_INLINE real state_held_mass(const real state[MOMENTS])
-{
-    return state[M_ZZ] + (state[M_XX] + state[M_YY]);
 }
 
 /* Gives the populations that a state sends along each link. */

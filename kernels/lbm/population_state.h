@@ -88,10 +88,3 @@ KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULA
     state_populations(f, state);
     trt_collide(collision, collision->eddy > 0, state, fluid);
 }
-
-/* The mass that a cell holds back from the fluid, which in this scheme is none. */
-KERNEL_INLINE real state_held_mass(const real state[POPULATIONS])
-{
-    (void)state;
-    return 0;
-}

@@ -6,7 +6,6 @@
  *   STATE_DISCARDS                        whether a step discards the higher moments
  *   state_populations(state, f)           the populations sent along each link
  *   state_moments(state, moments)         the ten moments, as moments.h defines them
- *   state_held_mass(state)                see kernels/boundary/held_mass.h
  *   state_from_moments(moments, state)    the state with these moments and no higher ones
  *   state_amend(state, moments)           sets the ten moments, and keeps the higher ones
  *   state_mirror(state, axis)             the mirror image in a plane across the axis

@@ -24,7 +24,7 @@ double boundary_bytes(const LatticeOptions *options)
         options->voxels ? (double)options->voxels->cuts->len * (sizeof(WallCell) + sizeof(int)) : 0;
     for (int face = 0; face < FACES; face++)
         bytes += (double)face_numbers(options, face) * sizeof(double);
-    return bytes + (options->physics.absorbing_faces ? sizeof(double) : 0);
+    return bytes + (options->physics.absorbing_faces ? (double)sizeof(double) : 0);
 }
 
 static Error *upload_face(const LatticeOptions *options, int face, Boundary *boundary)

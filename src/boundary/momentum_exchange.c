@@ -85,7 +85,8 @@ Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies)
 
 /* Collective. Takes one of the BoundaryKernels' reductions over a face. */
 static Error *reduce_face(const Boundary *boundary, int face,
-                          int (*reduction)(const int[3], const BoundaryArgs *, Tally *), Tally *totals)
+                          int (*reduction)(const int[3], const BoundaryArgs *, Tally *),
+                          Tally *totals)
 {
     const Lattice *lattice = boundary->lattice;
     BoundaryArgs args = boundary_args(boundary);
@@ -97,7 +98,8 @@ static Error *reduce_face(const Boundary *boundary, int face,
         cells[axis] = range.end[axis] - range.begin[axis];
     }
     const bool own = lattice->options.layout.outer_faces & 1U << face;
-    return lattice_finish_reduction(lattice, own ? reduction(cells, &args, lattice->staging.data) : 0, totals);
+    return lattice_finish_reduction(
+        lattice, own ? reduction(cells, &args, lattice->staging.data) : 0, totals);
 }
 
 Error *loads_exact_outflow(const Boundary *boundary, int face, double *outflow)

@@ -60,9 +60,6 @@ static void convert(Lattice *lattice, const LatticeKernels *kernels)
 void conversion_to_moments(Lattice *lattice)
 {
     const LatticeOptions *options = &lattice->options;
-    const ConvertArgs args = {lattice->now.view, .quantiser = lattice->quantiser};
-    if (options->voxels)
-        lattice->kernels->state.release_held_mass(args.states.cells, &args, NULL);
     convert(lattice, lattice_kernels(options->device->is_gpu, SCHEME_MOMENTS,
                                      precision_unpacked(options->precision)));
 }

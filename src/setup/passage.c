@@ -63,7 +63,8 @@ Passage passage_measure(const Plan *plan)
             continue;
         ends |= 1U << index;
         *(face->inflow > 0 ? &inlets : &outlets) += face->fluid_cells;
-        passage.length = fmax(passage.length, plan->domain.cells[index / 2]);
+        const int side = plan->domain.cells[index / 2];
+        passage.length = fmax(passage.length, side);
     }
     if (!ends || plan->coarse)
         return passage;

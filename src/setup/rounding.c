@@ -29,14 +29,14 @@ static double settling_steps(const Plan *plan)
         fmin(steady_viscous_time(plan), pow(gap / G_PI, 2) / ((plan->units.tau - 0.5) / 3));
     const double flushing =
         plan->passage.length * plan->units.scale.velocity / plan->scales.throat_speed;
-    return ldexp(fmin(viscous, flushing), -plan->halvings.count);
+    return ldexp(fmin(viscous, flushing), -(int)plan->halvings.count);
 }
 
 static char *rounding_of_settling(const Plan *plan, const TimeOptions *time)
 {
     const double settling = settling_steps(plan);
     const double steps = fmax(time->end / plan_first_time_step(plan), (double)time->steps);
-    const double flow_time = ldexp(steady_flow_time(plan), -plan->halvings.count);
+    const double flow_time = ldexp(steady_flow_time(plan), -(int)plan->halvings.count);
     const bool gets_there =
         steps > settling && (time->steady == 0 || time->steady * settling < flow_time);
     if (gets_there && LEAST_CHANGE * settling > MAX_ROUNDING)
@@ -63,7 +63,8 @@ static char *rounding_of_pressure(const Plan *plan)
 /* Each halving has made the force's share of the speed half as large. */
 char *rounding_flaw(const Plan *plan, const TimeOptions *time)
 {
-    char *flaw = rounding_of_force(plan, ldexp(plan->units.lattice_speed, -plan->halvings.count));
+    char *flaw =
+        rounding_of_force(plan, ldexp(plan->units.lattice_speed, -(int)plan->halvings.count));
     flaw = flaw ? flaw : rounding_of_pressure(plan);
     return flaw || plan->lattice.precision == PRECISION_Q16 ? flaw
                                                             : rounding_of_settling(plan, time);

@@ -101,7 +101,7 @@ def test_a_velocity_face_as_a_lid_keeps_the_walls_pressure(solver):
     assert_close(*(one["faces"]["x_max"]["mean_pressure"] for one in summaries), relative=0.03)
 
 
-def test_a_repeated_pressure_step_keeps_the_mass_that_a_wall_holds(solver):
+def test_a_repeated_pressure_step_keeps_the_mass_beside_bodies(solver):
     case = scraped(solver.folder, (WALL, WALL)) | {"pressure_step": {"every_steps": 7}}
     assert_close(solver.run(case).monitor["mean_density"], 1, absolute=1e-12)
 

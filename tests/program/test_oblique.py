@@ -38,7 +38,7 @@ def test_an_oblique_pipe_keeps_poiseuilles_flow_at_a_small_viscosity(solver):
     assert_close(last, first, relative=0.02)
 
 
-def test_a_probe_beside_a_wall_reads_the_pressure_without_the_held_mass(solver):
+def test_a_probe_beside_a_wall_reads_the_pressure_of_its_cell(solver):
     case = in_lattice_units(
         (16, 16, 1),
         0.02,

@@ -64,7 +64,7 @@ def test_a_failed_run_is_a_miss_and_leaves_no_older_report(cpu):
 
 
 @pytest.mark.parametrize("value", [math.nan, math.inf, None])
-@pytest.mark.parametrize("limits", [(), (1,), (1, 0.5), (0, 0.5)])
+@pytest.mark.parametrize("limits", [(), (1,), (1, 0.5), (0, 0.5), (2, 0.1, True, True)])
 def test_what_is_no_number_never_passes(value, limits):
     assert not Check("drag", value, *limits).passed
 

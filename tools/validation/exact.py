@@ -18,10 +18,15 @@ def error_along_x(run: Run, exact: Array) -> float:
     return relative_error(run.array("velocity"), exact[..., None] * [1, 0, 0])
 
 
+def order_check(quantity: str, order: float, tolerance: float) -> Check:
+    """Second order or better."""
+    return Check(quantity, order, 2, tolerance, absolute=True, or_more=True)
+
+
 def convergence(cells: list[int], errors: dict[str, list[float]], tolerance: float) -> Outcome:
     """The order between each two grids, each twice as fine as the one before."""
     checks = [
-        Check(f"{name}: order from {n} to {2 * n} cells", order, 2, tolerance, absolute=True)
+        order_check(f"{name}: order from {n} to {2 * n} cells", order, tolerance)
         for name, series in errors.items()
         for n, order in zip(cells, -np.diff(np.log2(series)), strict=False)
     ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .exact import FP64, relative_error
+from .exact import FP64, order_check, relative_error
 from .outcome import Check, Outcome, Plot
 from .runs import Array, Run, Runner
 
@@ -62,8 +62,7 @@ def pipes(run: Runner) -> Outcome:
         curves[f"Along {axis}"] = (cells, errors)
         checks += [
             Check(f"{axis}: order from 8 to 16 cells", coarse),
-            Check(f"{axis}: order from 16 to 32 cells", order),
-            Check(f"{axis}: that order, if below 2", float(np.minimum(order, 2)), 2, 0.1, True),
+            order_check(f"{axis}: order from 16 to 32 cells", order, 0.1),
             Check(f"{axis}: error on 16 cells", errors[1]),
             Check(f"{axis}: error of the flow rate on 16 cells", flows[1], 0, 0.02),
             Check(

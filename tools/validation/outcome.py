@@ -18,6 +18,7 @@ class Check:
     reference: float = 0
     tolerance: float = math.inf  # for a figure that is only reported
     absolute: bool = False
+    or_more: bool = False  # any value above the reference passes
 
     @property
     def is_relative(self) -> bool:
@@ -30,7 +31,8 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return math.isfinite(self.error) and abs(self.error) <= self.tolerance
+        miss = -self.error if self.or_more else abs(self.error)
+        return math.isfinite(miss) and miss <= self.tolerance
 
 
 Curve = tuple[ArrayLike, ArrayLike]

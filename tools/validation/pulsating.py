@@ -13,10 +13,11 @@ PROBE_GAP, INFLOW_SWING = 0.016, 0.8 * 0.004 * np.pi * RADIUS**2 / 2
 
 def bessel(order: int, z: complex) -> complex:
     """Bessel's function of the first kind, by its series, for |z| up to about 20."""
-    return sum(
+    terms = (
         (-1) ** k * (z / 2) ** (2 * k + order) / math.factorial(k) / math.factorial(k + order)
         for k in range(60)
     )
+    return complex(sum(terms))
 
 
 def impedance(alpha: float) -> complex:

@@ -1,18 +1,20 @@
-/* The mass that interpolated bounce-back would lose, and how it returns to the fluid.
+/* The leak of interpolated bounce-back: the mass that a cell's cut links do not bring back.
  *
  * Flow along an oblique wall passes through the cut links: it leaves some cells and enters others
- * nearby. Giving each cell its own loss back at once blocks that way, which is an error of first
- * order. So with resolved walls a cell holds its loss, shares what it holds with the cells beside
- * it on the same wall, and releases a little in each step. The losses of neighbours then cancel,
- * and the fluid gets back only what a stretch of the wall has lost. */
+ * nearby. Giving each cell its own leak back blocks that way, which is an error of first order. So
+ * beside resolved walls mass also flows between neighbouring cells, down the slope of a potential:
+ *
+ *   returned = leak + CONDUCTANCE sum(neighbour's potential - own)
+ *   potential <- (potential + returned) (1 - DECAY)
+ *
+ * The fluid keeps its mass in every step. In a steady flow the leaks of neighbours cancel, and what
+ * is returned is their mean over sqrt(CONDUCTANCE / DECAY) cells. */
 #pragma once
 
 #include "kernels/boundary/site.h"
 
-/* The shares of held mass that pass to a neighbour, and to the fluid, in a step. Losses cancel over
- * the root of their ratio, in cells. */
-#define HELD_SHARING 0.125
-#define HELD_RELEASE (1.0 / 128)
+#define LEAK_CONDUCTANCE 0.125
+#define LEAK_DECAY (1.0 / 128)
 
 /* Whether one of a site's links passes through a face of the box that is not periodic. */
 KERNEL_INLINE bool site_leaves_box(const Site *site, int link)
@@ -40,30 +42,30 @@ KERNEL_INLINE unsigned site_wall_neighbours(const Site *site)
     return shared & open;
 }
 
-/* The mass that the cell at a link's far end holds; the site for REST. */
-KERNEL_INLINE real site_held_mass(const Site *site, int link)
+/* The potential of the cell at a link's far end; of the site for REST. The moment scheme stores it
+ * as the trace of the stress. */
+KERNEL_INLINE real site_leak_potential(const Site *site, int link)
 {
     real state[STATE_NUMBERS];
     site_state(site, link, state);
-    return state_held_mass(state);
+    return state[M_ZZ] + (state[M_XX] + state[M_YY]);
 }
 
-/* Returns the mass that a site holds after a step, and turns *lost, its loss in that step, into
- * what the fluid gets back. In q16 the held mass must fit into a stress's range. */
-KERNEL_INLINE real site_hold_mass(const Site *site, real *lost)
+/* Turns *leak into the mass that the site gets back, and returns the site's next potential. In q16
+ * the potential must fit into a stress's range. */
+KERNEL_INLINE real site_share_leak(const Site *site, real *leak)
 {
-    const real own = site_held_mass(site, REST);
+    const real own = site_leak_potential(site, REST);
     const unsigned neighbours = site_wall_neighbours(site);
-    real shared = 0;
+    real rise = 0;
     UNROLL
     for (int link = 0; link < XP_YP; link++)
         if (neighbours & 1U << link)
-            shared += site_held_mass(site, link) - own;
-    const real total = own + (*lost + REAL(HELD_SHARING) * shared);
+            rise += site_leak_potential(site, link) - own;
+    *leak += REAL(LEAK_CONDUCTANCE) * rise;
+    const real potential = (own + *leak) * REAL(1 - LEAK_DECAY);
     const real room = site->args->step.quantiser.limit[RANGE_STRESS] / 4;
-    real held = total * REAL(1 - HELD_RELEASE);
-    if (room > 0 && REAL_ABS(held) > room)
-        held = held > 0 ? room : -room;
-    *lost = total - held;
-    return held;
+    if (room > 0 && REAL_ABS(potential) > room)
+        return potential > 0 ? room : -room;
+    return potential;
 }
