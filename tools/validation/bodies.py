@@ -7,7 +7,7 @@ import numpy as np
 from .outcome import Check, Outcome, Plot
 from .runs import Array, Runner
 
-TUTORIAL_DRAG = 1.705
+TUTORIAL_DRAG = 1.7048
 
 
 def rows_after(rows: Array, time: float) -> Array:
