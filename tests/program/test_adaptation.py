@@ -84,6 +84,7 @@ def test_a_halving_keeps_the_velocity_and_the_strain_rate(solver, collision):
     assert_close(rate[steps[1] :], 0.08 * np.pi**2, relative=0.1)
 
 
+@pytest.mark.long
 def test_faces_walls_and_sponges_follow_a_halving(solver):
     case = driven_tunnel(solver={"precision": "fp64"})
     adapted = solver.run(case)
@@ -96,6 +97,7 @@ def test_faces_walls_and_sponges_follow_a_halving(solver):
 
 
 @pytest.mark.parametrize("storage", STORAGES[:3])
+@pytest.mark.long
 def test_ranks_and_restarts_give_the_same_bits(solver, storage):
     case = driven_tunnel(checkpoint={"every_steps": 20, "keep": 100})
     setting = f"--set=solver.{storage}"
@@ -155,6 +157,7 @@ def test_averages_and_outputs_keep_their_times(solver):
     assert_close(result.array("reynolds_stress")[..., 3], samples.var(), relative=1e-12)
 
 
+@pytest.mark.long
 def test_the_steady_stop_goes_on_after_a_halving(solver):
     case = forced_channel(time={"end": 1000, "steady": 1e-2}, solver={"precision": "fp64"})
     adapted = solver.run(case, output="out")
@@ -178,6 +181,7 @@ def narrows(gap, **settings):
 
 
 @pytest.mark.parametrize("ramp", [0, 1000])
+@pytest.mark.long
 def test_a_compressed_flow_halves_the_time_step(solver, ramp):
     result = solver.run(narrows(2, ramp=ramp))
     assert "the density is off" in result.stdout
@@ -185,6 +189,7 @@ def test_a_compressed_flow_halves_the_time_step(solver, ramp):
 
 
 @pytest.mark.parametrize("opening", [5000, 5170, 5340])
+@pytest.mark.long
 def test_a_late_jet_is_caught_in_time(solver, opening):
     """The gap is as wide as a third of the channel, but a second plate covers most of it."""
     case = narrows(4, factor=f"t > {opening}") | {"time": {"end": 7000}}
@@ -202,6 +207,7 @@ def test_passing_sound_does_not_halve_the_time_step(solver):
     assert result.summary["time_step_halvings"] == 0
 
 
+@pytest.mark.long
 def test_the_peaks_of_a_potential_start_do_not_halve_the_time_step(solver):
     case = narrows(2) | {
         "domain": {"cells": [160, 100, 1], "spacing": 1},
@@ -215,12 +221,14 @@ def test_the_peaks_of_a_potential_start_do_not_halve_the_time_step(solver):
     assert summary["time_step_halvings"] == 0
 
 
+@pytest.mark.long
 def test_a_sealed_inlet_keeps_its_time_step(cpu):
     result = cpu.run(narrows(-1), "--set=time.end=1e5", status=3)
     assert result.summary["time_step_halvings"] == 0
 
 
 @pytest.mark.parametrize("case", [cavity(16), narrows(6)])
+@pytest.mark.long
 def test_an_instability_is_not_taken_for_growth(cpu, case):
     unstable = {name: unstable_cavity()[name] for name in ("fluid", "solver", "time")}
     result = cpu.run(case | unstable, status=3)

@@ -27,6 +27,7 @@ def plug(factor, end=30):
     }
 
 
+@pytest.mark.long
 def test_a_pulsating_plug_has_the_pressure_of_its_inertia(solver):
     result = solver.run(plug("1 + 0.05 * sin(2 * pi * t / 10)"))
     inflow, outflow = result.history("flow_x_min"), result.history("flow_x_max")
@@ -36,6 +37,7 @@ def test_a_pulsating_plug_has_the_pressure_of_its_inertia(solver):
     assert not result.stderr
 
 
+@pytest.mark.long
 def test_a_pulse_of_blood_leaves_a_slit_as_it_came(solver):
     pulse = "1 + 1.667 * exp(-((t - 0.2) / 0.05)^2)"
     case = {
@@ -99,6 +101,7 @@ def test_a_given_time_step_that_is_too_long_for_the_drive_is_warned_of(cpu):
 
 
 @pytest.mark.parametrize("precision", ["fp32", "q16"])
+@pytest.mark.long
 def test_the_time_step_allows_for_an_orifice(solver, precision):
     case = {
         "domain": {"cells": [64, 20, 1], "spacing": 0.05},
@@ -133,6 +136,7 @@ def cylinder_at_40(**settings):
 
 
 @pytest.mark.parametrize("ramp", [0, 0.2])
+@pytest.mark.long
 def test_a_cylinders_drag_does_not_ring(solver, ramp):
     result = solver.run(cylinder_at_40(ramp=ramp))
     forces = result.history("forces_rod")
@@ -171,6 +175,7 @@ def test_steady_inflow_into_a_branching_duct_gives_steady_numbers(solver):
         assert_close(values[len(values) * 2 // 3 :], values[-1], relative=0.01)
 
 
+@pytest.mark.long
 def test_absorbing_faces_give_the_same_bits_on_any_ranks_and_across_a_restart(solver):
     case = branching_duct() | {"time": {"steps": 700}, "checkpoint": {"every_steps": 403}}
     whole = solver.run(case)
@@ -180,6 +185,7 @@ def test_absorbing_faces_give_the_same_bits_on_any_ranks_and_across_a_restart(so
     )
 
 
+@pytest.mark.long
 def test_absorbing_is_off_beside_a_face_that_stays_put(cpu):
     assert "boundaries.x_max.absorb" in chosen(cpu.run(branching_duct(), "--check"))
     for setting in ("absorb=false", "sponge=10"):
@@ -226,6 +232,7 @@ def test_a_flow_that_the_grid_cannot_resolve_runs_as_les(solver, case, collision
 
 
 @pytest.mark.parametrize("collision", ["bgk", "trt"])
+@pytest.mark.long
 def test_les_keeps_the_wall_force_of_bgk_and_trt_from_alternating(solver, collision):
     case = plug("1", 300) | {"domain": {"cells": [64, 16, 1], "spacing": 1}}
     case["boundaries"] |= {"y_min": WALL, "y_max": WALL}

@@ -40,6 +40,7 @@ def water_pipe(profile, length):
     }
 
 
+@pytest.mark.long
 def test_developed_flow_has_poiseuilles_pressure_at_the_inlet(solver):
     for summary in at_two_steps(solver, water_pipe("0.2 * (1 - (y^2 + z^2) / 1e-6)", 0.001)):
         assert_close(summary["faces"]["x_min"]["mean_pressure"], 3.1936 / 4, relative=0.02)
@@ -64,6 +65,7 @@ def test_an_inlet_among_walls_and_bodies_gives_its_formulas_flow(each_collision,
     assert_close(result.summary["faces"]["x_min"]["flow_rate"], -nominal, absolute=1e-14)
 
 
+@pytest.mark.long
 def test_les_keeps_an_inlets_pressure_from_following_the_time_step(solver):
     case = {
         "domain": {"cells": [64, 16, 1], "spacing": 1},
@@ -89,6 +91,7 @@ def square(**faces):
     [{}, {"x_min": SLIP}, {"y_max": WALL | {"velocity": [0, 0, 1]}}],
     ids=["walls", "slip", "along"],
 )
+@pytest.mark.long
 def test_the_lids_force_does_not_follow_the_time_step(solver, faces):
     forces = [
         np.array(one["faces"]["y_max"]["force"]) for one in at_two_steps(solver, square(**faces))
@@ -96,6 +99,7 @@ def test_the_lids_force_does_not_follow_the_time_step(solver, faces):
     assert relative_error(*forces) < 0.03
 
 
+@pytest.mark.long
 def test_a_velocity_face_as_a_lid_keeps_the_walls_pressure(solver):
     summaries = at_two_steps(solver, square(y_max=inlet(1, 0, 0)))
     assert_close(*(one["faces"]["x_max"]["mean_pressure"] for one in summaries), relative=0.03)
@@ -116,6 +120,7 @@ def belt():
     }
 
 
+@pytest.mark.long
 def test_the_force_on_a_blade_on_a_belt_does_not_follow_the_time_step(solver):
     forces = [np.array(one["bodies"]["blade"]["force"]) for one in at_two_steps(solver, belt())]
     assert relative_error(*forces) < 0.03

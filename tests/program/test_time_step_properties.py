@@ -76,6 +76,7 @@ def channel(seed):
 
 
 @pytest.mark.parametrize("seed", range(2 * len(SEEDS)))
+@pytest.mark.long
 def test_a_channel_may_take_a_quarter_of_the_time_step(solver, seed):
     first = solver.run(channel(seed)).summary
     second = solver.run(channel(seed), f"--set=solver.time_step={first['time_step'] / 4!r}").summary
