@@ -6,7 +6,8 @@
 /* A fluid cell beside a body. */
 typedef struct {
     Cell cell;
-    float fraction[LINKS]; /* of each link, up to the body; negative if the link is not cut */
+    unsigned cut_links;    /* a mask */
+    float fraction[LINKS]; /* of each cut link, up to the body */
 } WallCell;
 
 /* For each cut link of a WallCell, the wall's unit normal where the link meets it. */

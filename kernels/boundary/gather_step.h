@@ -84,7 +84,7 @@ KERNEL_INLINE void gather_site(const Site *site)
 /* Updates one cell of a launch over a range of cells, taking no notice of bodies. */
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)
 {
-    const Site site = site_at(args, range_cell(&args->step.part, place), NULL);
+    const Site site = site_at(args, range_cell(&args->step.part, place));
     if (!args->edges_only || !site_has_full_velocity(&site, args->face))
         gather_site(&site);
 }

@@ -40,17 +40,29 @@ KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIO
     state_populations(state, f);
 }
 
-/* The population that comes back along a link, by streaming or by half-way bounce-back. */
-KERNEL_INLINE real link_returning(const Site *site, int link, real leaving)
+/* Gives the population that comes back along each link, by streaming or by half-way bounce-back. A
+ * link that bounces back reads the site itself, so that no load waits for a branch. */
+KERNEL_INLINE void site_stream(const Site *site, LinkPopulations *links)
 {
-    if (site_is_cut(site, link))
-        return leaving;
-    const unsigned met = site_reflectors(site, link);
-    if (met)
-        return leaving + link_push(site, link, met);
-    real f[POPULATIONS];
-    site_populations(site, link, f);
-    return f[link_opposite(link)];
+    const StepArgs *step = &site->args->step;
+    const unsigned reflectors = site->faces & physics_reflecting_faces(&step->physics);
+    site_populations(site, REST, links->leaving);
+    UNROLL
+    for (int link = 0; link < LINKS; link++) {
+        const bool bounces = site_is_cut(site, link) | !!(reflectors & link_faces(link));
+        const Word *own = site_neighbour(site, REST), *other = site_neighbour(site, link);
+        real state[STATE_NUMBERS], f[POPULATIONS];
+        state_load(&step->quantiser, bounces ? own : other, step->from.component_stride, state);
+        state_populations(state, f);
+        const real streamed = f[link_opposite(link)];
+        links->returning[link] = bounces ? links->leaving[link] : streamed;
+    }
+    if (!reflectors)
+        return;
+    UNROLL
+    for (int link = 0; link < LINKS; link++)
+        if (reflectors & link_faces(link) && !site_is_cut(site, link))
+            links->returning[link] += link_push(site, link, reflectors & link_faces(link));
 }
 
 /* The fluid's velocity times c, for the link c, in the cell at the far end of the link `to`. */
@@ -106,10 +118,9 @@ KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *link
 {
     const StepPhysics *physics = &site->args->step.physics;
     real *leaving = links->leaving, *returning = links->returning;
-    site_populations(site, REST, leaving);
-    UNROLL
-    for (int link = 0; link < LINKS; link++)
-        returning[link] = link_returning(site, link, leaving[link]);
+    site_stream(site, links);
+    if (!site->cut_links)
+        return;
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         const int back = link_opposite(link);

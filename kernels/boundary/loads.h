@@ -177,14 +177,14 @@ KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tall
     const Site site = site_find(args, range_cell(&args->step.part, place));
     if (cell_is_solid(site_neighbour(&site, REST)))
         return;
-    real leaving[POPULATIONS];
+    LinkPopulations links;
     double outflow = 0;
-    site_populations(&site, REST, leaving);
+    site_stream(&site, &links);
     UNROLL
     for (int link = 0; link < LINKS; link++)
         if (link_faces(link) & 1U << args->face && !site_is_cut(&site, link))
             outflow += face_outflow(
-                &site, link, (double)leaving[link] - link_returning(&site, link, leaving[link]));
+                &site, link, (double)links.leaving[link] - links.returning[link]);
     const double coarse = rint(outflow * 0x1p26) * 0x1p-26;
     tally->sum[OUTFLOW_COARSE] += coarse;
     tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;

@@ -8,20 +8,25 @@ typedef struct {
     const BoundaryArgs *args;
     Cell cell;
     unsigned faces;        /* mask of the patch's faces that the cell touches */
-    const float *fraction; /* of a WallCell; NULL if no link is cut */
+    unsigned cut_links;    /* of a WallCell; zero for any other cell */
+    const float *fraction; /* of a WallCell; NULL for any other cell */
 } Site;
 
-/* The site of a cell whose links are cut at `fraction`, which is NULL if none is cut. */
-KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell, const float *fraction)
+/* The site of a cell, without regard to any body. */
+KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell)
 {
-    const Site site = {args, cell, view_faces_of(&args->step.from, cell), fraction};
+    const Site site = {args, cell, view_faces_of(&args->step.from, cell), 0, NULL};
     return site;
 }
 
 /* The site of the wall cell with this index. */
 KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
 {
-    return site_at(args, args->wall_cells[index].cell, args->wall_cells[index].fraction);
+    const WallCell *wall = &args->wall_cells[index];
+    Site site = site_at(args, wall->cell);
+    site.cut_links = wall->cut_links;
+    site.fraction = wall->fraction;
+    return site;
 }
 
 /* The site of any cell, which is searched for among the wall cells by bisection. */
@@ -36,13 +41,13 @@ KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
         low = found < cell_index ? middle + 1 : low;
         high = found < cell_index ? high : middle;
     }
-    return site_at(args, cell, NULL);
+    return site_at(args, cell);
 }
 
 /* Whether a body cuts a link of the site. */
 KERNEL_INLINE bool site_is_cut(const Site *site, int link)
 {
-    return site->fraction && site->fraction[link] >= 0;
+    return site->cut_links & 1U << link;
 }
 
 /* The faces in the mask `faces` that a link passes through: none, one, or the two of an edge. */

@@ -190,12 +190,10 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
     const SlipFlow flow = slip_flow(site, sample.normal, stencil);
     WallSources sources = {0, {0}, 0, 0, 0, 0};
     real leak = 0;
-    unsigned cut = 0;
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         const bool is_cut = site_is_cut(site, link);
         const unsigned met = site_meets(site, link, physics->wall_faces);
-        cut |= (unsigned)is_cut << link;
         if (!(chosen & 1U << link) || (!is_cut && (!met || met & (met - 1))))
             continue;
         const LinkWall wall = is_cut ? link_body_wall(site, stencil, &flow, link)
@@ -207,7 +205,7 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
                   stencil->mixing_length;
     if (stencil->takes_wind)
         add_wind_stress(site->args, &sample, sources.momentum);
-    const bool is_first = cut & (0U - cut) & chosen;
+    const bool is_first = site->cut_links & (0U - site->cut_links) & chosen;
     const real returned =
         (1 - sample.share) * leak + (is_first ? site_leak_potential(site, REST) : 0);
     sources.mean_leak = is_first ? site_mean_leak(site, sample.share * leak) : 0;

@@ -27,7 +27,7 @@ KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume
     const StepArgs *step = &args->boundary.step;
     volume->args = args;
     volume->physics = &step->physics;
-    volume->site = site_at(&args->boundary, cell, NULL);
+    volume->site = site_at(&args->boundary, cell);
     volume->state = (real *)step->from.data + view_offset(&step->from, cell);
     volume->open = args->openings[view_index(&step->from, cell)];
     volume->inner =

@@ -69,9 +69,11 @@ static Error *upload_wall_cells(const Device *device, Boundary *boundary)
     g_autofree WallCell *cells = g_new(WallCell, count);
     for (unsigned i = 0; i < count; i++) {
         const CutCell *cut = &g_array_index(boundary->cuts, CutCell, i);
-        cells[i].cell = (Cell){{cut->cell[0], cut->cell[1], cut->cell[2]}};
-        for (int link = 0; link < LINKS; link++)
-            cells[i].fraction[link] = cut->body[link] ? cut->fraction[link] : -1;
+        cells[i] = (WallCell){.cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}}};
+        for (int link = 0; link < LINKS; link++) {
+            cells[i].cut_links |= cut->body[link] ? 1U << link : 0;
+            cells[i].fraction[link] = cut->fraction[link];
+        }
     }
     return buffer_upload(device, cells, count * sizeof *cells, &boundary->wall_cells);
 }
