@@ -58,8 +58,9 @@ KERNEL_INLINE double link_taper(const Site *site, int lateral, int face)
 
 /* One component of a face's velocity where a link meets it. Along a velocity face that is the mean
  * of two cells, so that the fluxes cancel between them, and zero at a body or a slip face. */
-KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int component)
+KERNEL_RARE double link_face_velocity(Site copy, int link, int face, int component)
 {
+    const Site *site = &copy; /* a caller's site would otherwise have to leave a GPU's registers */
     const StepPhysics *physics = &site->args->step.physics;
     const unsigned others = link_faces(link) & ~(1U << face);
     const int lateral = others ? face_link(first_face(others)) : REST;
@@ -78,7 +79,7 @@ KERNEL_RARE double link_face_velocity(const Site *site, int link, int face, int 
 }
 
 /* link_push for any faces, whose velocity may vary from cell to cell. */
-KERNEL_RARE real link_varying_push(const Site *site, int link, unsigned met)
+KERNEL_INLINE real link_varying_push(const Site *site, int link, unsigned met)
 {
     const int first = first_face(met);
     double velocity[3] = {0};
@@ -86,7 +87,7 @@ KERNEL_RARE real link_varying_push(const Site *site, int link, unsigned met)
     for (int axis = 0; axis < 3; axis++)
         if (link_velocity(link, axis))
             velocity[axis] = link_face_velocity(
-                site, link, met == 1U << first ? first : link_face(link, axis), axis);
+                *site, link, met == 1U << first ? first : link_face(link, axis), axis);
     return link_wall_push(link, velocity);
 }
 

@@ -45,11 +45,11 @@ KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIO
 KERNEL_INLINE void site_stream(const Site *site, LinkPopulations *links)
 {
     const StepArgs *step = &site->args->step;
-    const unsigned reflectors = site->faces & physics_reflecting_faces(&step->physics);
+    const unsigned open = site_open_links(site);
     site_populations(site, REST, links->leaving);
     UNROLL
     for (int link = 0; link < LINKS; link++) {
-        const bool bounces = site_is_cut(site, link) | !!(reflectors & link_faces(link));
+        const bool bounces = !(open & 1U << link);
         const Word *own = site_neighbour(site, REST), *other = site_neighbour(site, link);
         real state[STATE_NUMBERS], f[POPULATIONS];
         state_load(&step->quantiser, bounces ? own : other, step->from.component_stride, state);
@@ -57,12 +57,8 @@ KERNEL_INLINE void site_stream(const Site *site, LinkPopulations *links)
         const real streamed = f[link_opposite(link)];
         links->returning[link] = bounces ? links->leaving[link] : streamed;
     }
-    if (!reflectors)
-        return;
-    UNROLL
-    for (int link = 0; link < LINKS; link++)
-        if (reflectors & link_faces(link) && !site_is_cut(site, link))
-            links->returning[link] += link_push(site, link, reflectors & link_faces(link));
+    FOR_LINKS (link, ALL_LINKS & ~(open | site->cut_links))
+        links->returning[link] += link_push(site, link, site_reflectors(site, link));
 }
 
 /* The fluid's velocity times c, for the link c, in the cell at the far end of the link `to`. */
@@ -79,7 +75,7 @@ KERNEL_INLINE real site_velocity_along(const Site *site, int to, int link)
 }
 
 /* The velocity times c, for a diagonal link c, of the flow that enters behind the site. */
-KERNEL_RARE real site_inflow_along(const Site *site, int link, int face)
+KERNEL_INLINE real site_inflow_along(const Site *site, int link, int face)
 {
     const int lateral = face_link(first_face(link_faces(link_opposite(link)) & ~(1U << face)));
     double along = 0;
@@ -119,13 +115,8 @@ KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *link
     const StepPhysics *physics = &site->args->step.physics;
     real *leaving = links->leaving, *returning = links->returning;
     site_stream(site, links);
-    if (!site->cut_links)
-        return;
-    UNROLL
-    for (int link = 0; link < LINKS; link++) {
+    FOR_LINKS (link, site->cut_links) {
         const int back = link_opposite(link);
-        if (!site_is_cut(site, link))
-            continue;
         const real fraction = site->fraction[link];
         const bool narrow = site_is_cut(site, back);
         if (physics->magic == 0)

@@ -65,11 +65,8 @@ KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
     site_link_populations(&site, &links);
     double stored[3] = {0};
     add_modelled_force(&site, contact->links, &links, stored);
-    UNROLL
-    for (int link = 0; link < LINKS; link++)
-        if (contact->links & 1U << link)
-            body_add_force(&site, link, (double)links.leaving[link] + links.returning[link],
-                           stored);
+    FOR_LINKS (link, contact->links)
+        body_add_force(&site, link, (double)links.leaving[link] + links.returning[link], stored);
 
     double *load = args->loads + (ptrdiff_t)list_index(place) * LOAD_COMPONENTS;
     for (int axis = 0; axis < 3; axis++)
@@ -89,7 +86,7 @@ KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
     real own[MOMENTS];
     site_moments(site, REST, own);
     const double velocity = step->physics.velocity_faces & 1U << face
-                                ? link_face_velocity(site, link, face, axis)
+                                ? link_face_velocity(*site, link, face, axis)
                                 : moments_velocity(own, axis);
     return (face % 2 ? 6 : -6) * link_weight(link) * velocity;
 }
@@ -152,16 +149,10 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
         return;
     LinkPopulations links;
     site_link_populations(&site, &links);
-    unsigned own = 0;
-    UNROLL
-    for (int link = 0; link < LINKS; link++)
-        own |= link_faces(link) & 1U << args->face && !site_is_cut(&site, link) ? 1U << link : 0;
+    const unsigned own = faces_links(1U << args->face) & ~site.cut_links;
     if (args->step.physics.wall_faces & 1U << args->face)
         add_modelled_force(&site, own, &links, tally->sum + FACE_FORCE);
-    UNROLL
-    for (int link = 0; link < LINKS; link++) {
-        if (!(own & 1U << link))
-            continue;
+    FOR_LINKS (link, own) {
         const double leaving = links.leaving[link], returning = links.returning[link];
         face_add_force(&site, link, leaving + returning, tally->sum + FACE_FORCE);
         if (physics_open_faces(&args->step.physics) & 1U << args->face)
@@ -180,11 +171,8 @@ KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tall
     LinkPopulations links;
     double outflow = 0;
     site_stream(&site, &links);
-    UNROLL
-    for (int link = 0; link < LINKS; link++)
-        if (link_faces(link) & 1U << args->face && !site_is_cut(&site, link))
-            outflow += face_outflow(
-                &site, link, (double)links.leaving[link] - links.returning[link]);
+    FOR_LINKS (link, faces_links(1U << args->face) & ~site.cut_links)
+        outflow += face_outflow(&site, link, (double)links.leaving[link] - links.returning[link]);
     const double coarse = rint(outflow * 0x1p26) * 0x1p-26;
     tally->sum[OUTFLOW_COARSE] += coarse;
     tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;

@@ -62,16 +62,39 @@ KERNEL_INLINE unsigned site_reflectors(const Site *site, int link)
     return site_meets(site, link, physics_reflecting_faces(&site->args->step.physics));
 }
 
+/* The mask of a site's links that pass through any face in the mask `faces`. */
+KERNEL_INLINE unsigned site_links_through(const Site *site, unsigned faces)
+{
+    return site->faces & faces ? faces_links(site->faces & faces) : 0;
+}
+
+/* The mask of the links with a fluid cell or a ghost cell at their far ends. */
+KERNEL_INLINE unsigned site_open_links(const Site *site)
+{
+    const unsigned reflectors = physics_reflecting_faces(&site->args->step.physics);
+    return ALL_LINKS & ~(site->cut_links | site_links_through(site, reflectors));
+}
+
+/* Gives a link's velocity c as a vector. */
+KERNEL_INLINE void link_vector(int link, real c[3])
+{
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        c[axis] = REAL(link_velocity(link, axis));
+}
+
 /* The stored words of the cell, or ghost cell, at a link's far end; of the site for REST. */
 KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;
-    Cell cell = site->cell;
+    const Word *cell = cell_at(from, site->cell);
     UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        if (link_velocity(link, axis))
-            cell.at[axis] = view_layer(from, axis, cell.at[axis] + link_velocity(link, axis));
-    return cell_at(from, cell);
+    for (int axis = 0; axis < 3; axis++) {
+        const ptrdiff_t down = view_step(from, site->cell, 2 * axis),
+                        up = view_step(from, site->cell, 2 * axis + 1);
+        cell += link_velocity(link, axis) < 0 ? down : link_velocity(link, axis) > 0 ? up : 0;
+    }
+    return cell;
 }
 
 /* Loads the state of the cell at a link's far end; of the site for REST. */
@@ -87,6 +110,16 @@ KERNEL_INLINE void site_moments(const Site *site, int link, real moments[MOMENTS
     real state[STATE_NUMBERS];
     site_state(site, link, state);
     state_moments(state, moments);
+}
+
+/* Gives the stored velocity at a link's far end; of the site for REST. */
+KERNEL_INLINE void site_velocity(const Site *site, int link, real velocity[3])
+{
+    real moments[MOMENTS];
+    site_moments(site, link, moments);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        velocity[axis] = moments[M_X + axis];
 }
 
 /* One component of a face's value beside a cell, before any factor. */

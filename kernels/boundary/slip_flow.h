@@ -6,22 +6,6 @@
 #include "kernels/boundary/site.h"
 #include "kernels/primitives/vector.h"
 
-/* Whether a fluid cell or a ghost cell lies at a link's far end. */
-KERNEL_INLINE bool site_is_open(const Site *site, int link)
-{
-    return !site_is_cut(site, link) && !site_reflectors(site, link);
-}
-
-/* Gives the velocity at a link's far end; of the site for REST. */
-KERNEL_INLINE void site_velocity(const Site *site, int link, real velocity[3])
-{
-    real moments[MOMENTS];
-    site_moments(site, link, moments);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        velocity[axis] = moments[M_X + axis];
-}
-
 typedef struct {
     real slip[3];        /* along the wall, at the stencil's slip_height */
     real gradient[3][3]; /* of each component, along the wall; zero on the box's walls */
@@ -33,10 +17,10 @@ typedef struct {
     real slope[3], lean[3], spread[3][3], shear[3][3];
 } RingSums;
 
-KERNEL_INLINE void ring_add(RingSums *ring, int link, const real normal[3], const real rise[3],
-                            bool with_gradient)
+KERNEL_INLINE void ring_add(RingSums *ring, int link, const real c[3], const real normal[3],
+                            const real rise[3], bool with_gradient)
 {
-    const real height = link_dot(link, normal), weight = REAL(6 * link_weight(link)) * height;
+    const real height = real_dot(c, normal), weight = REAL(6 * link_weight(link)) * height;
     UNROLL
     for (int a = 0; a < 3; a++)
         ring->slope[a] += weight * rise[a];
@@ -45,7 +29,7 @@ KERNEL_INLINE void ring_add(RingSums *ring, int link, const real normal[3], cons
     real along[3];
     UNROLL
     for (int a = 0; a < 3; a++)
-        along[a] = REAL(link_velocity(link, a)) - height * normal[a];
+        along[a] = c[a] - height * normal[a];
     UNROLL
     for (int b = 0; b < 3; b++) {
         const real arm = weight * along[b];
@@ -84,16 +68,18 @@ KERNEL_INLINE SlipFlow slip_flow(const Site *site, const real normal[3], const W
     SlipFlow flow = {{0}, {{0}}};
     RingSums ring = {{0}, {0}, {{0}}, {{0}}};
     site_velocity(site, REST, flow.slip);
+    unsigned outwards = 0;
     UNROLL
-    for (int link = 0; link < LINKS; link++) {
-        if (link_dot(link, normal) <= 0 || !site_is_open(site, link))
-            continue;
-        real rise[3];
+    for (int link = 0; link < LINKS; link++)
+        outwards |= link_dot(link, normal) > 0 ? 1U << link : 0;
+    FOR_LINKS (link, outwards & site_open_links(site)) {
+        real c[3], rise[3];
+        link_vector(link, c);
         site_velocity(site, link, rise);
         UNROLL
         for (int axis = 0; axis < 3; axis++)
             rise[axis] -= flow.slip[axis];
-        ring_add(&ring, link, normal, rise, site->fraction != NULL);
+        ring_add(&ring, link, c, normal, rise, site->fraction != NULL);
     }
     if (site->fraction)
         ring_gradient(&ring, normal, flow.gradient);

@@ -18,30 +18,20 @@
 #define LEAK_DECAY (1.0 / 128)
 #define MEAN_LEAK_STEPS 256
 
-/* Whether one of a site's links passes through a face of the box that is not periodic. */
-KERNEL_INLINE bool site_leaves_box(const Site *site, int link)
-{
-    const StepPhysics *physics = &site->args->step.physics;
-    return site_meets(site, link, physics_reflecting_faces(physics) | physics_ghost_faces(physics));
-}
-
 /* The mask of the axial links to the fluid cells that have a solid neighbour in common with the
  * site. Those cells find the same of the site, so what one gives, the other takes. */
 KERNEL_INLINE unsigned site_wall_neighbours(const Site *site)
 {
-    unsigned shared = 0, open = 0;
-    UNROLL
-    for (int link = 0; link < LINKS; link++) {
-        if (site_leaves_box(site, link))
-            continue;
-        if (!site_is_cut(site, link))
-            open |= 1U << link;
-        else if (cell_is_solid(site_neighbour(site, link)))
-            for (int side = 0; side < FACES; side++)
-                if (link < XP_YP ? !link_velocity(link, side / 2) : link_faces(link) & 1U << side)
-                    shared |= 1U << face_link(side);
+    const StepPhysics *physics = &site->args->step.physics;
+    const unsigned inside =
+        ~site_links_through(site, physics_reflecting_faces(physics) | physics_ghost_faces(physics));
+    unsigned shared = 0;
+    FOR_LINKS (link, site->cut_links & inside) {
+        const unsigned own = 1U << link | 1U << link_opposite(link);
+        if (cell_is_solid(site_neighbour(site, link)))
+            shared |= link < XP_YP ? AXIAL_LINKS & ~own : faces_axial_links(link_faces(link));
     }
-    return shared & open;
+    return shared & inside & ~site->cut_links;
 }
 
 /* The potential of the cell at a link's far end; of the site for REST. The moment scheme stores it
@@ -72,13 +62,9 @@ KERNEL_INLINE real site_likeness(const Site *site, int link)
 KERNEL_INLINE real site_leak_inflow(const Site *site, bool slips)
 {
     const real own = site_leak_potential(site, REST);
-    const unsigned neighbours = site_wall_neighbours(site);
     real rise = 0;
-    UNROLL
-    for (int link = 0; link < XP_YP; link++)
-        if (neighbours & 1U << link)
-            rise +=
-                (slips ? site_likeness(site, link) : 1) * (site_leak_potential(site, link) - own);
+    FOR_LINKS (link, site_wall_neighbours(site))
+        rise += (slips ? site_likeness(site, link) : 1) * (site_leak_potential(site, link) - own);
     return REAL(LEAK_CONDUCTANCE) * rise;
 }
 

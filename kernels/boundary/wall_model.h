@@ -30,7 +30,7 @@ KERNEL_INLINE void link_corner_velocity(const Site *site, int link, real velocit
             continue;
         const int side = face_link(link_face(link, axis));
         real flank[3];
-        site_velocity(site, site_is_open(site, side) ? side : REST, flank);
+        site_velocity(site, site_open_links(site) & 1U << side ? side : REST, flank);
         UNROLL
         for (int k = 0; k < 3; k++)
             sum[k] += flank[k];
@@ -45,12 +45,14 @@ KERNEL_INLINE void link_corner_velocity(const Site *site, int link, real velocit
 KERNEL_INLINE LinkWall link_body_wall(const Site *site, const WallStencil *stencil,
                                       const SlipFlow *flow, int link)
 {
+    real c[3];
+    link_vector(link, c);
     const float *own = site->args->stencils.normals[stencil->wall_cell].of[link];
     LinkWall wall = {{own[0], own[1], own[2]}, {0}, site->fraction[link], {0}, {0}};
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         wall.slip[axis] = flow->slip[axis];
-        wall.change[axis] = link_dot(link, flow->gradient[axis]);
+        wall.change[axis] = real_dot(c, flow->gradient[axis]);
     }
     if (stencil->edge_link == GRAZES_EDGE)
         link_corner_velocity(site, link, wall.slip);
@@ -84,6 +86,23 @@ KERNEL_INLINE void link_slip(const LinkWall *wall, real fraction, real slip[3])
     remove_normal_part(wall->normal, slip);
 }
 
+/* The population that an equilibrium of moments.h sends along a link whose velocity is `sign` c. It
+ * is w rho times a factor 1 + 3 u (u + c) for each axis of c, and for an axial link also 1 - 3 u^2
+ * by the rest of the velocity. */
+KERNEL_INLINE real link_equilibrium(int link, const real c[3], real sign, real density_excess,
+                                    const real u[3])
+{
+    real gain = 0, across = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const real factor = 3 * u[axis] * (u[axis] + sign * c[axis]);
+        gain += c[axis] != 0 ? factor * (1 + gain) : 0;
+        across += c[axis] != 0 || link >= XP_YP ? 0 : factor;
+    }
+    return REAL(link_weight(link)) *
+           (density_excess + (1 + density_excess) * (gain - across * (1 + gain)));
+}
+
 /* What the wall model gives a cell besides its links' populations. */
 typedef struct {
     real mass, momentum[3];
@@ -104,32 +123,33 @@ KERNEL_INLINE real link_model_wall(const WallSample *sample, const SlipFlow *flo
 {
     const real w = REAL(link_weight(link)), density = 1 + sample->density_excess;
     const real leaving = links->leaving[link], unslipped = leaving - links->returning[link];
-    real slip[3], moments[MOMENTS] = {sample->density_excess}, equilibrium[POPULATIONS];
+    real c[3], slip[3];
+    link_vector(link, c);
     link_slip(wall, wall->fraction, slip);
-    const real carried = 6 * w * density * link_dot(link, slip);
+    const real carried = 6 * w * density * real_dot(c, slip);
     const real push = sample->share *
                       (is_cut ? carried / real_larger(2 * wall->fraction, 1) : carried - unslipped);
     links->returning[link] -= push;
     sources->mass += is_cut ? 0 : push;
     const real lost = unslipped + (is_cut ? push : 0);
 
-    link_slip(wall, REAL(0.5), moments + M_X);
-    moments_populations(moments, equilibrium);
-    const real out = equilibrium[link], back = equilibrium[link_opposite(link)];
+    link_slip(wall, REAL(0.5), slip);
+    const real out = link_equilibrium(link, c, 1, sample->density_excess, slip);
+    const real back = link_equilibrium(link, c, -1, sample->density_excess, slip);
     const real exchange = leaving + links->returning[link] - (out + back);
     if (real_dot(wall->normal, sample->normal) > REAL(0.8)) {
-        sources->thrust -= link_dot(link, wall->normal) * exchange;
-        sources->unit_thrust -= link_dot(link, wall->normal) * 2 * w;
+        sources->thrust -= real_dot(c, wall->normal) * exchange;
+        sources->unit_thrust -= real_dot(c, wall->normal) * 2 * w;
     }
     real tangent[3], relative[3];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        tangent[axis] = REAL(link_velocity(link, axis));
+        tangent[axis] = c[axis];
         relative[axis] = sample->velocity[axis] - wall->velocity[axis];
     }
     remove_normal_part(wall->normal, tangent);
     remove_normal_part(wall->normal, relative);
-    const real friction = -6 * w * link_dot(link, wall->normal) * density * sample->friction *
+    const real friction = -6 * w * real_dot(c, wall->normal) * density * sample->friction *
                           REAL_SQRT(real_dot(relative, relative));
     UNROLL
     for (int axis = 0; axis < 3; axis++)
@@ -190,11 +210,10 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
     const SlipFlow flow = slip_flow(site, sample.normal, stencil);
     WallSources sources = {0, {0}, 0, 0, 0, 0};
     real leak = 0;
-    UNROLL
-    for (int link = 0; link < LINKS; link++) {
+    FOR_LINKS (link, chosen & (site->cut_links | site_links_through(site, physics->wall_faces))) {
         const bool is_cut = site_is_cut(site, link);
         const unsigned met = site_meets(site, link, physics->wall_faces);
-        if (!(chosen & 1U << link) || (!is_cut && (!met || met & (met - 1))))
+        if (!is_cut && met & (met - 1))
             continue;
         const LinkWall wall = is_cut ? link_body_wall(site, stencil, &flow, link)
                                      : link_face_wall(physics, &flow, link, met);

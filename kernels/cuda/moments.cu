@@ -1,4 +1,9 @@
 /* The moment scheme's kernels for a GPU, in one precision. */
+
+#if REAL_BITS == 32 /* the boundary kernels wait for their loads, so they gain by more threads */
+#define LAUNCH_BOUNDS __launch_bounds__(LAUNCH_THREADS, 2)
+#endif
+
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/march.cuh"
 

@@ -26,6 +26,17 @@ KERNEL_INLINE int link_velocity(int link, int axis)
 }
 // clang-format on
 
+enum { ALL_LINKS = (1 << LINKS) - 1, AXIAL_LINKS = (1 << XP_YP) - 1 };
+
+/* Visits the links in a mask, in order. Work that only some links need goes in such a loop: when
+ * unrolled, it outgrows a GPU's cache of instructions. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
+#define FOR_LINKS(link, mask)                                                                      \
+    for (int link##_left = (int)(mask), link = 0;                                                  \
+         link##_left && (link = lowest_bit((unsigned)link##_left), true);                          \
+         link##_left &= link##_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* The link that points the other way. Not for REST. */
 KERNEL_INLINE int link_opposite(int link)
 {
@@ -54,8 +65,13 @@ KERNEL_INLINE unsigned faces_links(unsigned faces)
 {
     unsigned links = 0;
     UNROLL
-    for (int link = 0; link < LINKS; link++)
-        links |= faces & link_faces(link) ? 1U << link : 0;
+    for (int face = 0; face < 6; face++) {
+        unsigned through = 0;
+        UNROLL
+        for (int link = 0; link < LINKS; link++)
+            through |= link_faces(link) & 1U << face ? 1U << link : 0;
+        links |= faces & 1U << face ? through : 0;
+    }
     return links;
 }
 
@@ -69,6 +85,12 @@ KERNEL_INLINE int link_face(int link, int axis)
 KERNEL_INLINE int face_link(int face)
 {
     return face ^ 1;
+}
+
+/* The mask of the axial links that leave through the faces in a mask. */
+KERNEL_INLINE unsigned faces_axial_links(unsigned faces)
+{
+    return (faces & 0x15) << 1 | (faces & 0x2A) >> 1;
 }
 
 /* The axial link that is a link's part along an axis. */

@@ -28,6 +28,16 @@
 #define UNROLL _Pragma("GCC unroll 19")
 #endif
 
+/* The index of the lowest bit in a mask that is not empty. */
+KERNEL_INLINE int lowest_bit(unsigned mask)
+{
+#ifdef __CUDA_ARCH__
+    return __ffs((int)mask) - 1;
+#else
+    return __builtin_ctz(mask);
+#endif
+}
+
 /* The smaller of two integers. */
 KERNEL_INLINE int int_min(int a, int b)
 {

@@ -16,10 +16,7 @@ KERNEL_INLINE int face_sign(int face)
 /* The lowest face in a mask that is not empty. */
 KERNEL_INLINE int first_face(unsigned faces)
 {
-    int face = 0;
-    while (!(faces & 1U << face))
-        face++;
-    return face;
+    return lowest_bit(faces);
 }
 
 typedef struct {

@@ -100,5 +100,5 @@ int sharp_edge_link(const Vicinity *around, Cell cell)
     }
     if (!found)
         return NO_EDGE;
-    return own.cut_links & ((1U << XP_YP) - 1) ? link_towards(&own, open, direction) : GRAZES_EDGE;
+    return own.cut_links & AXIAL_LINKS ? link_towards(&own, open, direction) : GRAZES_EDGE;
 }
