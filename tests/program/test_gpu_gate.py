@@ -21,7 +21,8 @@ POSSIBLE = [
     for row in itertools.product(*FACTORS.values())
     if "cumulant" in row or not {"q16", "wall_model", "refined"} & set(row)
 ]
-# A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py.
+# A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py, or what
+# two runs' rounding amounts to in a case that magnifies it, as the wall model does in a corner.
 Q16_TOLERANCE = 8 * 0.25 / 32768
 
 
@@ -61,7 +62,8 @@ def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
     solver, collision, precision, boundary, split, restart
 ):
     case = case_of(solver.folder, collision, precision, boundary)
-    expected = dataclasses.replace(solver, device="cpu").run(case, output="expected")
+    cpu = dataclasses.replace(solver, device="cpu")
+    expected = cpu.run(case, output="expected")
 
     grid = list(map(int, split.split("x")))
     ranks = math.prod(grid) if math.prod(grid) > 1 else None
@@ -73,8 +75,13 @@ def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
 
     assert (result.summary["device"], result.summary["ranks"]) == (solver.device, ranks or 1)
     if precision == "q16" and solver.device == "gpu":
+        unrounded = cpu.run(case, "--set=solver.precision=fp32", output="unrounded")
         for name in ("velocity", "pressure"):
-            assert_close(result.array(name), expected.array(name), absolute=Q16_TOLERANCE)
+            rounding = abs(expected.array(name) - unrounded.array(name)).max()
+            limit = max(Q16_TOLERANCE, 2 * rounding)
+            assert_close(result.array(name), expected.array(name), absolute=limit)
+        if restart != "cpu_checkpoint":
+            assert_same_fields(result, solver.run(case))
     else:
         assert_same_fields(result, expected)
         assert_close(

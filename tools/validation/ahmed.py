@@ -3,6 +3,7 @@
 import math
 import subprocess
 
+import h5py
 import numpy as np
 
 from .outcome import Check, Outcome, Plot
@@ -10,10 +11,11 @@ from .runs import ROOT, Run, Runner, reference
 
 AHMED_DRAGS = {12.5: 0.230, 25: 0.285, 35: 0.26}
 MEILE_DRAGS = {25: 0.299, 35: 0.279}
-SPEED, LENGTH, ROOF, SLANT_LENGTH = 40, 1.044, 0.338, 0.222
+SPEED, LENGTH, ROOF, SLANT_LENGTH, CLEARANCE, AREA = 40, 1.044, 0.338, 0.222, 0.05, 0.112
 
 # The measured coefficients refer to the body's own cross-section.
-FIXED_FLOOR = ["tunnel.ground=fixed", "reference.area=0.112"]
+FIXED_FLOOR = ["tunnel.ground=fixed", f"reference.area={AREA}"]
+FIVE_MM = "tunnel.cells=209"
 SYMMETRY_PLANE = "output.box={min=[0.7,-0.01,0]; max=[1.8,0.01,0.6]}"
 
 
@@ -34,8 +36,8 @@ def interval(done: Run) -> Check:
     return Check("Its interval", done.summary["tunnel"]["mean_coefficients_error"][0])
 
 
-def uniform(run: Runner) -> Outcome:
-    checks, grid = [], ["domain.spacing=0.005", "tunnel.tolerance=0.02"]
+def without_stilts(run: Runner) -> Outcome:
+    checks, grid = [], [FIVE_MM, "tunnel.tolerance=0.02"]
     for slant, measured in AHMED_DRAGS.items():
         done = run("car", mesh(run, slant, stilts=False), *grid, fields=False)
         checks += [Check(f"Drag at {slant:g}°", drag(done), measured, 0.1), interval(done)]
@@ -44,7 +46,11 @@ def uniform(run: Runner) -> Outcome:
 
 def sensitivity(run: Runner) -> Outcome:
     """The box is fixed, since a tunnel would move its own with the body."""
-    grid = "domain={size=[5.12,3.3,1.8]; origin=[-1.34,-1.65,0]; spacing=0.01}"
+    grid = [
+        "domain={size=[5.12,3.28,1.8]; origin=[-1.32,-1.64,0]; spacing=0.04}",
+        "refine=({level=1; min=[-0.32,-0.52,0]; max=[2.4,0.52,0.64]},"
+        " {level=2; min=[-0.16,-0.32,0]; max=[1.8,0.32,0.48]})",
+    ]
     changes = {
         "half the time step": "solver.lattice_velocity=0.05",
         "moved half a cell along x": "geometry.[0].translate=[0.005,0,0]",
@@ -52,10 +58,10 @@ def sensitivity(run: Runner) -> Outcome:
     checks = []
     for slant in (0, 25):
         body = mesh(run, slant, stilts=False)
-        first = drag(run("car", body, grid, fields=False))
+        first = drag(run("car", body, *grid, fields=False))
         checks.append(Check(f"Drag at {slant}°", first))
         for name, change in changes.items():
-            changed = drag(run("car", body, grid, change, fields=False))
+            changed = drag(run("car", body, *grid, change, fields=False))
             checks.append(Check(f"At {slant}°, {name}", changed, first, 0.04))
     return Outcome(checks)
 
@@ -82,6 +88,14 @@ def profiles(done: Run, stations: list[int], scale: float) -> Plot:
     )
 
 
+def drag_of_stilts(done: Run) -> float:
+    """The coefficient of the mean pressure on the surface below the body."""
+    with h5py.File(max(done.folder.glob("surface_*.h5"))) as file:
+        a, b, c = file["points"][...][file["triangles"][...].T]
+        below = (a + b + c)[:, 2] / 3 < CLEARANCE - 1e-4
+        return float(-(file["mean_cp"][...] * np.cross(b - a, c - a)[:, 0] / 2)[below].sum() / AREA)
+
+
 def on_stilts(run: Runner) -> Outcome:
     checks, plots = [], []
     for slant, measured in MEILE_DRAGS.items():
@@ -91,6 +105,7 @@ def on_stilts(run: Runner) -> Outcome:
         checks += [
             Check(f"Drag at {slant}°", drag(done), measured, 0.05),
             interval(done),
+            Check("The stilts' pressure drag", drag_of_stilts(done)),
             Check(f"{flow} flow at the slant's end", speed, 0, 0, or_more=True),
         ]
         if slant == 25:
@@ -100,15 +115,13 @@ def on_stilts(run: Runner) -> Outcome:
 
 
 def contributions(run: Runner) -> Outcome:
-    """The 25° body, with one thing changed at a time. The narrow box has a blockage of 4%."""
-    body = mesh(run, 25, stilts=True)
-    first = run("car", body, *FIXED_FLOOR, fields=False)
-    cells = round(LENGTH / first.summary["levels"][-1]["spacing"])
-    same_cells = f"tunnel.cells={cells}"
+    """The 25° body on 5 mm cells, with one change at a time. It blocks 4% of the narrow box."""
+    body, coarse = mesh(run, 25, stilts=True), FIVE_MM
+    first = run("car", body, coarse, *FIXED_FLOOR, fields=False)
     changes = {
-        "With cells a quarter smaller": [body, f"tunnel.cells={round(cells / 0.75)}"],
-        "Without the stilts": [mesh(run, 25, stilts=False), same_cells],
-        "In a narrow box": [body, same_cells, "domain={size=[6,2,1.4]; origin=[-1.5,-1,0]}"],
+        "Without the stilts": [mesh(run, 25, stilts=False), coarse],
+        "In a narrow box": [body, coarse, "domain={size=[6,2,1.4]; origin=[-1.5,-1,0]}"],
+        "On 1.74 mm cells": [body, "tunnel.cells=600", "time.end=0.22", "averages.start=0.11"],
     }
     checks = [Check("Drag", drag(first)), interval(first)]
     for name, settings in changes.items():
