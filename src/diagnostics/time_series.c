@@ -81,8 +81,8 @@ static double correlation_time(const double *values, int count)
     return longest;
 }
 
-/* How many cosine coefficients have periods well above the correlation time. */
-static int degrees_of_freedom(const TimeSeries *series)
+/* As many as the cosine coefficients whose periods are well above the correlation time. */
+int time_series_freedom(const TimeSeries *series)
 {
     const double count = series->blocks;
     return (int)fmax(fmin(count / (8 * correlation_time(series->means, (int)count)), 24), 4);
@@ -98,7 +98,7 @@ double time_series_error(const TimeSeries *series)
     if (count < MIN_BLOCKS)
         return NAN;
     const double mean = mean_of(values, count), decay = correlation_time(values, count);
-    const int freedom = degrees_of_freedom(series);
+    const int freedom = time_series_freedom(series);
     double spectrum = 0;
     for (int mode = 1; mode <= freedom; mode++) {
         double coefficient = 0;
@@ -110,13 +110,9 @@ double time_series_error(const TimeSeries *series)
     return student_quantile(freedom) * sqrt(spectrum / count);
 }
 
-/* An interval with few degrees of freedom is often narrow by chance, and a stop would pick such a
- * moment. */
 bool time_series_is_known(const TimeSeries *series, double share)
 {
-    const double error = time_series_error(series);
-    return !isnan(error) && error * fmax(1, pow(14.0 / degrees_of_freedom(series), 1.5)) <=
-                                share * fabs(time_series_mean(series));
+    return time_series_error(series) <= share * fabs(time_series_mean(series));
 }
 
 /* The fluctuations are judged by the marginal standard error rule: the start-up ends where dropping

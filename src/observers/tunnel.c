@@ -29,7 +29,8 @@ static bool drag_is_known(const Run *run)
 {
     const TunnelOptions *tunnel = &run->job->plan.options->tunnel;
     const double share =
-        tunnel_share_for_stop(tunnel_tolerance(tunnel), averaged_time(run) / tunnel->flow_time);
+        tunnel_share_for_stop(tunnel_tolerance(tunnel), averaged_time(run) / tunnel->flow_time,
+                              time_series_freedom(mean_loads_total(run)));
     return share > 0 && time_series_is_known(mean_loads_total(run), share);
 }
 

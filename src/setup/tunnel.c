@@ -58,9 +58,15 @@ double tunnel_flow_time(const TunnelOptions *tunnel, const Outline *outline)
     return fmax(extent(outline, 0), 4 * tunnel_girth(outline)) / tunnel->speed;
 }
 
-double tunnel_share_for_stop(double tolerance, double flow_times)
+/* Short averages may miss a slow fluctuation, and an interval with few degrees of freedom is often
+ * narrow by chance, so both must do better than the tolerance. A wake fluctuates on every scale,
+ * which keeps that freedom low for ever, so the second demand fades as the averages lengthen. */
+double tunnel_share_for_stop(double tolerance, double flow_times, int freedom)
 {
-    return flow_times < TUNNEL_MIN_AVERAGES ? 0 : tolerance * fmin(pow(flow_times / 16, 1.5), 1);
+    if (flow_times < TUNNEL_MIN_AVERAGES)
+        return 0;
+    const double length = fmin(flow_times / 16, 1), fade = fmin(pow(24 / flow_times, 4), 1);
+    return tolerance * pow(length * pow(fmin(freedom / 14.0, 1), fade), 1.5);
 }
 
 /* The box keeps one margin m on the bodies' sides, for which (width + 2 m) (height + k m) holds the

@@ -91,7 +91,9 @@ static TimeSeries run_until_known(Signal *signal, double share)
             series = (TimeSeries){0};
         for (int i = 0; i < 25; i++)
             time_series_add(&series, signal_next(signal));
-        if (time_series_is_known(&series, tunnel_share_for_stop(share, series.samples / 50)))
+        const double needed =
+            tunnel_share_for_stop(share, series.samples / 50, time_series_freedom(&series));
+        if (time_series_is_known(&series, needed))
             break;
     }
     return series;
@@ -109,6 +111,18 @@ TEST(the_interval_still_covers_it_when_it_decides_the_stop)
             covered += covers(&series);
         }
         assert_coverage(covered, i, "stopped by itself");
+    }
+}
+
+/* Its correlation lasts six flow times, so the interval never gains many degrees of freedom. */
+TEST(a_slow_fluctuation_well_within_the_tolerance_does_not_hold_up_the_stop)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int trial = 0; trial < 50; trial++) {
+        Signal signal = signal_new((Spectrum){300, 0, 0, 0.3}, random);
+        const TimeSeries series = run_until_known(&signal, 0.05);
+        assert_true(series.samples <= 50 * 40);
+        assert_near(time_series_mean(&series), TRUE_MEAN, 0.05 * TRUE_MEAN);
     }
 }
 
@@ -145,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_covers_the_true_mean),
         cmocka_unit_test(the_interval_still_covers_it_when_it_decides_the_stop),
+        cmocka_unit_test(a_slow_fluctuation_well_within_the_tolerance_does_not_hold_up_the_stop),
         cmocka_unit_test(the_mean_is_that_of_all_the_samples),
         cmocka_unit_test(a_decaying_start_is_told_from_fluctuations),
     };

@@ -28,7 +28,10 @@ double time_series_mean(const TimeSeries *series);
 /* The half-width of the mean's 95% confidence interval; NaN with under 16 samples. */
 double time_series_error(const TimeSeries *series);
 
-/* Whether sampling may stop, since the interval is reliably within `share` of the mean. */
+/* The degrees of freedom of that interval, from 4 to 24. */
+int time_series_freedom(const TimeSeries *series);
+
+/* Whether the interval is within `share` of the mean. */
 bool time_series_is_known(const TimeSeries *series, double share);
 
 /* Whether the signal's start-up is over: its drift in the series' second half is below `share` of

@@ -16,8 +16,8 @@ static inline double tunnel_tolerance(const TunnelOptions *tunnel)
 }
 
 /* The share of the drag that its interval must be within, for a stop after averages of this many
- * flow times. Short averages may miss a slow fluctuation, so they must do far better. */
-double tunnel_share_for_stop(double tolerance, double flow_times);
+ * flow times. `freedom` is the interval's degrees of freedom. */
+double tunnel_share_for_stop(double tolerance, double flow_times, int freedom);
 
 /* Measures a tunnel's bodies, and refuses those that cannot stand in one. */
 Error *tunnel_measure(const FlowOptions *options, Outline *outline);
