@@ -24,11 +24,17 @@ typedef struct {
     bool is_remote;
 } Tap;
 
-/* In place of an edge_link. A cell that GRAZES_EDGE has only diagonal links cut, at a sharp edge.
+/* In place of an edge's link. A cell that GRAZES_EDGE has only diagonal links cut, at a sharp edge.
  * Its normals are zero, so those links slip in every direction. The stream that leaves the edge
  * would otherwise be held back by the face behind it, with a force that grows as the time step
  * shrinks. */
 enum { NO_EDGE = -1, GRAZES_EDGE = -2 };
+
+/* A sharp edge near a cell. */
+typedef struct {
+    int link;   /* an open one towards the edge; or negative */
+    float sine; /* of the angle by which the wall turns there; one from a right angle on */
+} SharpEdge;
 
 /* A fluid cell beside a wall or in a surface layer, the nearest point of that wall, and the cells
  * along its normal. */
@@ -40,7 +46,7 @@ typedef struct {
     float roughness;                   /* the wall's roughness length */
     float slip_height;                 /* at which the flow's velocity is the wall's slip */
     float mixing_length;               /* over Karman's constant */
-    int edge_link; /* an open link towards a sharp edge that is near; or negative */
+    SharpEdge edge;
     int first_tap;
     short sample_taps, taps; /* those with a weight in the sample come first */
     bool is_laminar;         /* the boundary layer is, so the wall law does not apply */

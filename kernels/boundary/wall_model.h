@@ -54,7 +54,7 @@ KERNEL_INLINE LinkWall link_body_wall(const Site *site, const WallStencil *stenc
         wall.slip[axis] = flow->slip[axis];
         wall.change[axis] = real_dot(c, flow->gradient[axis]);
     }
-    if (stencil->edge_link == GRAZES_EDGE)
+    if (stencil->edge.link == GRAZES_EDGE)
         link_corner_velocity(site, link, wall.slip);
     return wall;
 }
@@ -160,20 +160,22 @@ KERNEL_INLINE real link_model_wall(const WallSample *sample, const SlipFlow *flo
 }
 
 /* The share of the wall model that is left in the lee of a sharp edge. A boundary layer cannot turn
- * round such an edge, but slipping fluid would. So the wall has no slip where the stream at the
- * edge leaves it by over 45 degrees, and all of its slip up to 25 degrees. */
+ * round such an edge, but slipping fluid would. A stream that does not turn at all leaves the lee
+ * by the edge's angle. The lee has no slip from 0.7 of that angle's sine, and all of it up to 0.4.
+ */
 KERNEL_INLINE real site_share_beside_edge(const Site *site, const WallStencil *stencil,
                                           const real normal[3])
 {
-    if (stencil->edge_link < 0)
+    if (stencil->edge.link < 0)
         return 1;
     real stream[3];
-    site_velocity(site, stencil->edge_link, stream);
+    site_velocity(site, stencil->edge.link, stream);
     const real away = real_dot(stream, normal);
     if (away <= 0)
         return 1;
-    const real share =
-        (REAL(0.7) - away / REAL_SQRT(real_dot(stream, stream) + REAL(1e-20))) / REAL(0.3);
+    const real share = (REAL(0.7) - away / (stencil->edge.sine *
+                                            REAL_SQRT(real_dot(stream, stream) + REAL(1e-20)))) /
+                       REAL(0.3);
     return share < 0 ? 0 : share > 1 ? 1 : share;
 }
 

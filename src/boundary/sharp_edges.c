@@ -1,10 +1,7 @@
 #include "sharp_edges.h"
+#include "wall_foot.h"
 
 #include <math.h>
-
-/* Normals with a smaller scalar product differ by over 50 degrees. A boundary layer may survive a
- * lesser turn, so there the pressure decides whether the flow separates. */
-static const double MAX_ALIGNMENT = 0.64;
 
 static bool is_within(Cell offset, Cell lowest, Cell highest)
 {
@@ -36,16 +33,16 @@ void sharp_edge_want(Vicinity *around, Cell cell)
     }
 }
 
-/* Whether a wall cell at `offset` has a wall that turns sharply away from the wall with `normal`.
- */
-static bool lies_round_edge(const float normal[3], const CellWalls *other, Cell offset)
+/* The cosine of the angle by which the wall of a cell at `offset` turns away from the wall with
+ * `normal`; one if it does not. */
+static double alignment_round_edge(const float normal[3], const CellWalls *other, Cell offset)
 {
     double alignment = 0, spread = 0;
     for (int axis = 0; axis < 3; axis++) {
         alignment += normal[axis] * other->normal[axis];
         spread += (other->normal[axis] - normal[axis]) * (float)offset.at[axis];
     }
-    return other->cut_links && alignment < MAX_ALIGNMENT && spread > 0;
+    return other->cut_links && spread > 0 ? alignment : 1;
 }
 
 /* The open link that points most nearly along a direction, and least out of the wall. */
@@ -69,14 +66,14 @@ static int link_towards(const CellWalls *own, unsigned open, const double direct
 
 /* Looks along every way of two open links. The edge lies where the ways that lead round it set out.
  */
-int sharp_edge_link(const Vicinity *around, Cell cell)
+SharpEdge sharp_edge_near(const Vicinity *around, Cell cell)
 {
     const CellWalls own = vicinity_walls(around, cell);
     Cell lowest, highest;
     vicinity_reach(around, cell, &lowest, &highest);
     CellWalls seen[5][5][5];
-    bool known[5][5][5] = {{{false}}}, found = false;
-    double direction[3] = {0};
+    bool known[5][5][5] = {{{false}}};
+    double direction[3] = {0}, least = 1;
     unsigned open = 0;
     for (int first = 0; first < LINKS && own.cut_links; first++) {
         const Cell middle = moved((Cell){{0}}, first);
@@ -92,13 +89,15 @@ int sharp_edge_link(const Vicinity *around, Cell cell)
             if (!known[z][y][x])
                 seen[z][y][x] = vicinity_walls(around, moved(moved(cell, first), second));
             known[z][y][x] = true;
-            const bool leads_round = lies_round_edge(own.normal, &seen[z][y][x], offset);
-            for (int axis = 0; axis < 3 && leads_round; axis++)
+            const double alignment = alignment_round_edge(own.normal, &seen[z][y][x], offset);
+            for (int axis = 0; axis < 3 && alignment < SHARP_ALIGNMENT; axis++)
                 direction[axis] += link_velocity(first, axis);
-            found |= leads_round;
+            least = fmin(least, alignment);
         }
     }
-    if (!found)
-        return NO_EDGE;
-    return own.cut_links & AXIAL_LINKS ? link_towards(&own, open, direction) : GRAZES_EDGE;
+    if (least >= SHARP_ALIGNMENT)
+        return (SharpEdge){NO_EDGE, 0};
+    return (SharpEdge){own.cut_links & AXIAL_LINKS ? link_towards(&own, open, direction)
+                                                   : GRAZES_EDGE,
+                       least > 0 ? (float)sqrt(1 - least * least) : 1};
 }

@@ -51,7 +51,7 @@ static void list_bodies(const LatticeOptions *options, const GArray *cuts, GArra
                 foot.body >= 0 && scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR,
             .slip_height = SLIP_HEIGHT,
             .mixing_length = MAX(foot.distance, 0.5F),
-            .edge_link = NO_EDGE};
+            .edge = {NO_EDGE}};
         g_array_append_val(stencils, stencil);
         g_array_append_val(elements, foot);
         g_array_append_vals(all_normals, &normals, options->physics.wall_model);
@@ -94,11 +94,12 @@ static void mark_edges(const Vicinity *around, GArray *stencils, GArray *normals
 #pragma omp parallel for
     for (guint i = 0; i < normals->len; i++) {
         WallStencil *stencil = &g_array_index(stencils, WallStencil, i);
-        stencil->edge_link = stencil->is_laminar ? NO_EDGE : sharp_edge_link(around, stencil->cell);
-        if (stencil->edge_link != GRAZES_EDGE)
+        stencil->edge =
+            stencil->is_laminar ? stencil->edge : sharp_edge_near(around, stencil->cell);
+        if (stencil->edge.link != GRAZES_EDGE)
             continue;
         *stencil = (WallStencil){stencil->cell, stencil->wall_cell, .distance = WALL_SAMPLE_HEIGHT,
-                                 .edge_link = GRAZES_EDGE};
+                                 .edge = stencil->edge};
         g_array_index(normals, LinkNormals, i) = (LinkNormals){0};
         g_array_index(around->elements, WallElement, i).area = 0;
     }

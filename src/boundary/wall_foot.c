@@ -2,9 +2,6 @@
 
 #include "lbm3d/base/vector.h"
 
-/* Facets whose normals have a smaller scalar product meet in a sharp edge, of over 35 degrees. */
-static const double MIN_ALIGNMENT = 0.82;
-
 static double dot(const float a[3], const float b[3])
 {
     return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2];
@@ -46,7 +43,7 @@ WallElement wall_foot(const CutCell *cut, const LinkNormals *normals)
         const float *normal = normals->of[link];
         const double facing = cut->body[link] ? fmax(approach(link, normal), 1e-3) : 0;
         element.area += (float)(6 * link_weight(link) * facing);
-        if (dot(normal, normals->of[shortest]) > MIN_ALIGNMENT)
+        if (dot(normal, normals->of[shortest]) > SHARP_ALIGNMENT)
             weights[link] = link_weight(link) * facing * facing * facing;
         for (int axis = 0; axis < 3; axis++)
             sum[axis] += weights[link] * normal[axis];

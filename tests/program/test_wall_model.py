@@ -20,7 +20,7 @@ from cases import (
     tunnel,
 )
 from harness import assert_close, assert_same_fields, content
-from meshes import binary_stl, cuboid, globe, mesh_body
+from meshes import binary_stl, cuboid, globe, mesh_body, quads
 
 MODEL = {"smagorinsky": 0.12, "wall_model": True}
 
@@ -295,6 +295,22 @@ def test_a_sharp_edge_sheds_its_stream_at_any_time_step(solver, speed):
     flow = solver.run(case).array("mean_velocity")[0] / speed
     assert flow[10, 21, 1] > -0.1
     assert (flow[5:10, 20, 1] > 0).all()  # the lee's eddy runs up the step
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("degrees", "separates"), [(12, False), (40, True)])
+def test_only_a_steep_slant_sheds_its_stream(solver, degrees, separates):
+    end = 20.3 + 12.4 / np.tan(np.radians(degrees))
+    outline = [(-1, -1), (end + 2, -1), (end, 0), (20.3, 12.4), (-1, 12.4)]
+    rings = np.array([[(x, y, z) for x, y in [*outline, outline[0]]] for z in (-1, 2)])
+    faces = {"x_min": inlet(0.08, 0, 0), "x_max": OUTLET, "y_min": SLIP, "y_max": SLIP}
+    case = modelled([100, 60, 1], 3000, viscosity=1e-6, boundaries=faces)
+    middle = np.full_like(rings, 5) * [1, 1, 0] + rings * [0, 0, 1]
+    prism = quads(np.stack([middle[0], *rings, middle[1]]))
+    case["geometry"] = [mesh_body(solver, binary_stl(prism), boundary_layer="turbulent")]
+    flow = solver.run(case | {"averages": {"start": 1500}}).array("mean_velocity")[0] / 0.08
+    half_way = flow[7:9, round((20.3 + end) / 2), 0]
+    assert (half_way < 0.1).all() if separates else (half_way > 0.3).all()
 
 
 @pytest.mark.parametrize("distance", [0.1, 0.9])
