@@ -5,6 +5,8 @@
 #include "kernels/boundary/gather_step.h"
 #include "kernels/boundary/ghosts.h"
 #include "kernels/boundary/loads.h"
+#include "kernels/boundary/network.h"
+#include "kernels/boundary/opening_links.h"
 #include "kernels/boundary/traction.h"
 #include "kernels/diagnostics/change.h"
 #include "kernels/diagnostics/sample.h"

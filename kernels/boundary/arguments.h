@@ -1,6 +1,7 @@
 /* What host code passes to the boundary kernels, in the manner of kernels/lbm/arguments.h. */
 #pragma once
 
+#include "kernels/boundary/opening_arguments.h"
 #include "kernels/lbm/arguments.h"
 
 /* A fluid cell beside a body. */
@@ -8,6 +9,7 @@ typedef struct {
     Cell cell;
     unsigned cut_links;    /* a mask */
     float fraction[LINKS]; /* of each cut link, up to the body */
+    int opening_cell;      /* one more than the index of its OpeningCell; zero if it has none */
 } WallCell;
 
 /* For each cut link of a WallCell, the wall's unit normal where the link meets it. */
@@ -81,6 +83,11 @@ typedef struct {
     const int *listed_cells; /* indices of the wall cells that need interpolated bounce-back */
     int listed_count;
     WallStencils stencils;
+    OpeningCell *opening_cells;
+    int opening_cell_count;
+    const OpeningCircuit *circuits;
+    const OpeningState *openings;
+    double *opening_sums;
 } BoundaryArgs;
 
 /* The links that one body cuts at one cell. */

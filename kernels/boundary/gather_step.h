@@ -8,9 +8,9 @@
 #include "kernels/boundary/wall_leak.h"
 #include "kernels/boundary/wall_model.h"
 
-/* The relaxation time of a site, in steps. Fluid that leaves through a velocity face adjusts to the
- * face within a layer of thickness viscosity / speed. A layer thinner than a cell is unstable, so
- * the cells there get the viscosity that makes it one cell thick. */
+/* The relaxation time of a site, in steps. Fluid that leaves through a velocity face or an inlet
+ * adjusts to it within a layer of thickness viscosity / speed. A layer thinner than a cell is
+ * unstable, so the cells there get the viscosity that makes it one cell thick. */
 KERNEL_INLINE double site_tau(const Site *site)
 {
     const StepPhysics *physics = &site->args->step.physics;
@@ -19,6 +19,10 @@ KERNEL_INLINE double site_tau(const Site *site)
         if (site->faces & physics->velocity_faces & 1U << face)
             tau = fmax(tau, 0.5 + (face % 2 ? 3 : -3) *
                                       face_velocity(site->args, face, site->cell, face / 2));
+    if (site->opening_cell) {
+        const OpeningCell *cell = site_opening(site);
+        tau = fmax(tau, 0.5 - 3 * cell->speed * site->args->openings[cell->opening].amplitude);
+    }
     return tau;
 }
 
@@ -66,10 +70,11 @@ KERNEL_INLINE void gather_site(const Site *site)
     LinkPopulations links;
     site_link_populations(site, &links);
     real f[POPULATIONS], leak = 0;
+    const unsigned walls = site_wall_links(site);
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         f[link_opposite(link)] = links.returning[link];
-        if (site_is_cut(site, link))
+        if (walls & 1U << link)
             leak += links.leaving[link] - links.returning[link];
     }
     const bool shares_leak = site->fraction && walls_are_resolved(physics);

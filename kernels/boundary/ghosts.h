@@ -39,8 +39,9 @@ KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real s
     state_moments(state, moments);
     const real across = moments_velocity(moments, normal), inflow = face % 2 ? -across : across;
     const double shift = args->step.physics.absorbing_faces & 1U << face ? *args->density_shift : 0;
-    const real on_face = REAL(face_value(&args->values[face], cell, 0) + shift) -
-                         backflow_density_drop(args, inflow);
+    const real on_face =
+        REAL(face_value(&args->values[face], cell, 0) + args->factors.rise[face] + shift) -
+        backflow_density_drop(args, inflow);
     const real excess = 2 * on_face - moments[M_RHO];
     const real density_ratio = (1 + moments[M_RHO]) / (1 + excess);
     moments[M_RHO] = excess;

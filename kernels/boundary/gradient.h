@@ -10,11 +10,15 @@ typedef struct {
 } Sighting;
 
 /* Finds the nearest known velocity through one face of a site: that of a body's surface, of a face
- * of the box, or of the next cell. */
+ * of the box, or of the next cell. Beyond an opening the velocity is the site's own. */
 KERNEL_INLINE Sighting site_sighting(const Site *site, int face)
 {
     const StepArgs *step = &site->args->step;
     const int link = face_link(face);
+    if (site_opening_links(site) & 1U << link) {
+        const Sighting level = {1, {0}};
+        return level;
+    }
     const bool cut = site_is_cut(site, link), reflected = site_reflectors(site, link);
     Sighting sighting = {cut ? site->fraction[link] : reflected ? 0.5 : 1, {0}};
     real own[MOMENTS], other[MOMENTS];

@@ -32,6 +32,23 @@ KERNEL_INLINE real link_bounce_central(real fraction, real leaving, real followi
     return leaving + (1 - 2 * fraction) / (1 + 2 * fraction) * (following - opposite);
 }
 
+/* The population that an equilibrium of moments.h sends along a link whose velocity is `sign` c. It
+ * is w rho times a factor 1 + 3 u (u + c) for each axis of c, and for an axial link also 1 - 3 u^2
+ * by the rest of the velocity. */
+KERNEL_INLINE real link_equilibrium(int link, const real c[3], real sign, real density_excess,
+                                    const real u[3])
+{
+    real gain = 0, across = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const real factor = 3 * u[axis] * (u[axis] + sign * c[axis]);
+        gain += c[axis] != 0 ? factor * (1 + gain) : 0;
+        across += c[axis] != 0 || link >= XP_YP ? 0 : factor;
+    }
+    return REAL(link_weight(link)) *
+           (density_excess + (1 + density_excess) * (gain - across * (1 + gain)));
+}
+
 /* Gives the post-collision populations of the cell at a link's far end; of the site for REST. */
 KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIONS])
 {
@@ -108,24 +125,30 @@ KERNEL_INLINE real link_curvature(const Site *site, int link)
 }
 
 /* Gives the populations that leave a site and that come back, with interpolated bounce-back on the
- * cut links. Where a rule needs the link behind and a body cuts that link too, there is nothing to
- * interpolate from, and the wall is taken to be half-way. */
+ * links that meet a wall. Where a rule needs the link behind and a wall cuts that link too, there
+ * is nothing to interpolate from, and the wall is taken to be half-way. */
 KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *links)
 {
     const StepPhysics *physics = &site->args->step.physics;
     real *leaving = links->leaving, *returning = links->returning;
     site_stream(site, links);
-    FOR_LINKS (link, site->cut_links) {
+    FOR_LINKS (link, site_opening_links(site)) {
+        const OpeningCell *cell = site_opening(site);
+        returning[link] = REAL(cell->base[link] +
+                               cell->share[link] * site->args->openings[cell->opening].amplitude);
+    }
+    const unsigned walls = site_wall_links(site);
+    FOR_LINKS (link, walls) {
         const int back = link_opposite(link);
         const real fraction = site->fraction[link];
-        const bool narrow = site_is_cut(site, back);
+        const bool narrow = walls & 1U << back;
         if (physics->magic == 0)
             returning[link] = link_bounce_back(
                 fraction, leaving[link], narrow ? leaving[link] : returning[back], leaving[back]);
         else if (!narrow)
             returning[link] =
                 link_bounce_central(fraction, leaving[link], returning[back], leaving[back]);
-        if (walls_are_resolved(physics) && !narrow)
+        if (walls_are_resolved(physics) && !site_is_cut(site, back))
             returning[link] += link_curvature(site, link);
     }
 }

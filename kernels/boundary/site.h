@@ -10,12 +10,13 @@ typedef struct {
     unsigned faces;        /* mask of the patch's faces that the cell touches */
     unsigned cut_links;    /* of a WallCell; zero for any other cell */
     const float *fraction; /* of a WallCell; NULL for any other cell */
+    int opening_cell;      /* as in WallCell */
 } Site;
 
 /* The site of a cell, without regard to any body. */
 KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell)
 {
-    const Site site = {args, cell, view_faces_of(&args->step.from, cell), 0, NULL};
+    const Site site = {args, cell, view_faces_of(&args->step.from, cell), 0, NULL, 0};
     return site;
 }
 
@@ -26,6 +27,7 @@ KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
     Site site = site_at(args, wall->cell);
     site.cut_links = wall->cut_links;
     site.fraction = wall->fraction;
+    site.opening_cell = wall->opening_cell;
     return site;
 }
 
@@ -48,6 +50,24 @@ KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
 KERNEL_INLINE bool site_is_cut(const Site *site, int link)
 {
     return site->cut_links & 1U << link;
+}
+
+/* The OpeningCell of a site that has one. */
+KERNEL_INLINE const OpeningCell *site_opening(const Site *site)
+{
+    return &site->args->opening_cells[site->opening_cell - 1];
+}
+
+/* The mask of the cut links that pass through an opening. */
+KERNEL_INLINE unsigned site_opening_links(const Site *site)
+{
+    return site->opening_cell ? site_opening(site)->links : 0;
+}
+
+/* The mask of the cut links that meet a wall. */
+KERNEL_INLINE unsigned site_wall_links(const Site *site)
+{
+    return site->cut_links & ~site_opening_links(site);
 }
 
 /* The faces in the mask `faces` that a link passes through: none, one, or the two of an edge. */

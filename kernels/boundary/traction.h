@@ -45,7 +45,7 @@ KERNEL_INLINE real wall_traction(const BoundaryArgs *args, const WallStencil *st
     remove_normal_part(sample.normal, slope);
     /* A resolved wall's first cell has the eddy viscosity C^2 |du/dy| too. */
     const real viscosity =
-        REAL((physics->tau - 0.5) / 3) +
+        physics_viscosity(physics, real_dot(slope, slope)) +
         REAL(physics->smagorinsky * physics->smagorinsky) * REAL_SQRT(real_dot(slope, slope));
     UNROLL
     for (int axis = 0; axis < 3; axis++)

@@ -86,23 +86,6 @@ KERNEL_INLINE void link_slip(const LinkWall *wall, real fraction, real slip[3])
     remove_normal_part(wall->normal, slip);
 }
 
-/* The population that an equilibrium of moments.h sends along a link whose velocity is `sign` c. It
- * is w rho times a factor 1 + 3 u (u + c) for each axis of c, and for an axial link also 1 - 3 u^2
- * by the rest of the velocity. */
-KERNEL_INLINE real link_equilibrium(int link, const real c[3], real sign, real density_excess,
-                                    const real u[3])
-{
-    real gain = 0, across = 0;
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const real factor = 3 * u[axis] * (u[axis] + sign * c[axis]);
-        gain += c[axis] != 0 ? factor * (1 + gain) : 0;
-        across += c[axis] != 0 || link >= XP_YP ? 0 : factor;
-    }
-    return REAL(link_weight(link)) *
-           (density_excess + (1 + density_excess) * (gain - across * (1 + gain)));
-}
-
 /* What the wall model gives a cell besides its links' populations. */
 typedef struct {
     real mass, momentum[3];
@@ -212,7 +195,8 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
     const SlipFlow flow = slip_flow(site, sample.normal, stencil);
     WallSources sources = {0, {0}, 0, 0, 0, 0};
     real leak = 0;
-    FOR_LINKS (link, chosen & (site->cut_links | site_links_through(site, physics->wall_faces))) {
+    FOR_LINKS (link, chosen & ~site_opening_links(site) &
+                         (site->cut_links | site_links_through(site, physics->wall_faces))) {
         const bool is_cut = site_is_cut(site, link);
         const unsigned met = site_meets(site, link, physics->wall_faces);
         if (!is_cut && met & (met - 1))

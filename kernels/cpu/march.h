@@ -64,8 +64,8 @@ KERNEL_INLINE void send_line(const Quantiser *quantiser, const Word *cells, int 
  * below in `next`. `sent` holds the populations of the row before the cells, of their own row, and
  * of the row after. Counts the faulty states in each lane. */
 KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *quantiser,
-                                bool with_eddies, real *const sent[3], real *columns, real *next,
-                                real faulty[LINE_REALS])
+                                ViscosityKind viscosity, real *const sent[3], real *columns,
+                                real *next, real faulty[LINE_REALS])
 {
     INDEPENDENT_ITERATIONS
     for (int x = 0; x < LINE_REALS; x++) {
@@ -79,7 +79,7 @@ KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *qua
         column_close(&column, f, sums);
         column_advance(&column, f);
         column_store(columns + x, &column);
-        cumulant_collide(collision, with_eddies, sums, state);
+        cumulant_collide(collision, viscosity, sums, state);
         moments_store(next + x, TILE_PITCH, state);
         faulty[x] += state_is_faulty(quantiser, state) ? REAL(1) : 0;
     }
@@ -88,7 +88,7 @@ KERNEL_INLINE void receive_line(const Collision *collision, const Quantiser *qua
 /* Streams into one row of a tile and collides. The row after `row` sends while `row` receives, one
  * cache line behind, and the row after both is prefetched: the processor does not foresee ten short
  * streams. Returns false if a new state is faulty, even that of a surplus cell. */
-KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
+KERNEL_INLINE bool sweep_row(Tile *tile, ViscosityKind viscosity, int row, int plane)
 {
     const Collision collision = tile->step->collision;
     const Quantiser quantiser = tile->step->quantiser;
@@ -112,7 +112,7 @@ KERNEL_INLINE bool sweep_row(Tile *tile, bool with_eddies, int row, int plane)
             continue;
         const int x = line - LINE_REALS;
         real *const around[3] = {OPAQUE(sent[0] + x), OPAQUE(sent[1] + x), OPAQUE(sent[2] + x)};
-        receive_line(&collision, &quantiser, with_eddies, around, OPAQUE(tile->columns[row] + x),
+        receive_line(&collision, &quantiser, viscosity, around, OPAQUE(tile->columns[row] + x),
                      OPAQUE(tile->next + x), faulty);
     }
     bool sound = true;
@@ -209,10 +209,13 @@ static void report_faulty(const Tile *tile, Cell start)
 VECTOR_CLONES static void march_tile(Tile *tile)
 {
     const int *corner = tile->corner.at;
+    const ViscosityKind kind = collision_viscosity(&tile->step->collision);
     for (int plane = -1; plane <= tile->cells[2]; plane++)
         for (int row = -2; row < tile->cells[1]; row++) {
-            const bool sound = tile->step->collision.eddy > 0 ? sweep_row(tile, true, row, plane)
-                                                              : sweep_row(tile, false, row, plane);
+            const bool sound =
+                kind == VISCOSITY_CONSTANT    ? sweep_row(tile, VISCOSITY_CONSTANT, row, plane)
+                : kind == VISCOSITY_OF_EDDIES ? sweep_row(tile, VISCOSITY_OF_EDDIES, row, plane)
+                                              : sweep_row(tile, VISCOSITY_OF_RHEOLOGY, row, plane);
             if (row < 0)
                 continue;
             reflect_row(tile, row, plane);

@@ -95,7 +95,7 @@ static __device__ __forceinline__ void march_report(const Step &step, int z)
 }
 
 /* Streams, collides and stores the column of cells of a thread inside the tile. */
-template <class T, bool EDDIES>
+template <class T, ViscosityKind VISCOSITY>
 static __device__ __forceinline__ void march_cells(const Step &step, const ThreadColumn &place)
 {
     const unsigned side_walls = step_walls_at(&step, 0, place.x) | step_walls_at(&step, 1, place.y);
@@ -109,7 +109,7 @@ static __device__ __forceinline__ void march_cells(const Step &step, const Threa
             real sums[MOMENTS], next[MOMENTS];
             T::fetch(own, falling, 1, f);
             column_close(&column, f, sums);
-            cumulant_collide(&step.collision, EDDIES, sums, next);
+            cumulant_collide(&step.collision, VISCOSITY, sums, next);
             state_store_dithered(&step.quantiser, dither_seed(seed, Cell{{0, 0, z - 1}}), below,
                                  step.from.component_stride, next);
             if (state_is_faulty(&step.quantiser, next))
@@ -125,7 +125,7 @@ static __device__ __forceinline__ void march_cells(const Step &step, const Threa
 }
 
 /* One step in a block's tile: the inner warps update cells, and the ring's warps only send. */
-template <int WIDTH, int HEIGHT, int BLOCKS, bool EDDIES>
+template <int WIDTH, int HEIGHT, int BLOCKS, ViscosityKind VISCOSITY>
 static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     march_kernel(const Step step)
 {
@@ -135,7 +135,7 @@ static __global__ void __launch_bounds__(Tile<WIDTH, HEIGHT>::THREADS, BLOCKS)
     /* The shuffle tells the compiler that a warp stays together, which saves registers. */
     const int row = __shfl_sync(~0U, threadIdx.x / WIDTH, 0);
     if (row < HEIGHT)
-        march_cells<T, EDDIES>(step, place);
+        march_cells<T, VISCOSITY>(step, place);
     else if (row < HEIGHT + 2)
         march_planes<T, 1U << Y_MIN | 1U << Y_MAX>(step, place, ignore);
     else
@@ -150,11 +150,15 @@ static void march(const StepArgs *args, Stream stream)
     const int *begin = args->part.begin, *end = args->part.end;
     const dim3 grid(pieces(end[0] - begin[0], WIDTH), pieces(end[1] - begin[1], HEIGHT),
                     pieces(end[2] - begin[2], args->depth));
-    const auto kernel = args->physics.smagorinsky > 0 ? march_kernel<WIDTH, HEIGHT, BLOCKS, true>
-                                                      : march_kernel<WIDTH, HEIGHT, BLOCKS, false>;
+    const Step step = step_from(args);
+    const ViscosityKind kind = collision_viscosity(&step.collision);
+    const auto kernel =
+        kind == VISCOSITY_CONSTANT    ? march_kernel<WIDTH, HEIGHT, BLOCKS, VISCOSITY_CONSTANT>
+        : kind == VISCOSITY_OF_EDDIES ? march_kernel<WIDTH, HEIGHT, BLOCKS, VISCOSITY_OF_EDDIES>
+                                      : march_kernel<WIDTH, HEIGHT, BLOCKS, VISCOSITY_OF_RHEOLOGY>;
     /* A failure of either call is reported when the host next waits for the device. */
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, T::SHARED_BYTES);
-    kernel<<<grid, T::THREADS, T::SHARED_BYTES, (cudaStream_t)stream>>>(step_from(args));
+    kernel<<<grid, T::THREADS, T::SHARED_BYTES, (cudaStream_t)stream>>>(step);
 }
 
 /* The StepKernel of one tile shape. BLOCKS is how many blocks should share a multiprocessor. Beyond

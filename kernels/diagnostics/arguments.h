@@ -11,6 +11,8 @@ typedef struct {
     FluidView fluid;
     FieldView means;
     double samples; /* counting the one being added */
+    /* The pressure that follows the outlets in time, as a density. The means include it. */
+    double density_rise;
 } AverageArgs;
 
 typedef enum {
@@ -18,6 +20,7 @@ typedef enum {
     QUANTITY_PRESSURE,
     QUANTITY_VORTICITY,
     QUANTITY_Q_CRITERION,
+    QUANTITY_VISCOSITY,
     QUANTITY_SOLID,
     QUANTITY_MEAN_VELOCITY,
     QUANTITY_MEAN_PRESSURE,
@@ -28,7 +31,7 @@ typedef enum {
 /* How many numbers a quantity has in each cell. */
 KERNEL_INLINE int quantity_components(Quantity quantity)
 {
-    static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 3, 1, 6};
+    static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 1, 3, 1, 6};
     return components[quantity];
 }
 

@@ -23,7 +23,7 @@ KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
     UNROLL
     for (int k = 0; k < MEAN_COMPONENTS; k++)
         mean[k] = args->samples == 1 ? 0 : *average_at(args, cell, k);
-    mean[MEAN_DENSITY] += share * (value.density_excess - mean[MEAN_DENSITY]);
+    mean[MEAN_DENSITY] += share * (value.density_excess + args->density_rise - mean[MEAN_DENSITY]);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         departure[axis] = value.velocity[axis] - mean[MEAN_VELOCITY + axis];

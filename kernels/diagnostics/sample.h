@@ -4,22 +4,27 @@
 #include "kernels/boundary/gradient.h"
 #include "kernels/diagnostics/average.h"
 
-/* A component of the vorticity, or Q = -(du_a/dx_b)(du_b/dx_a) / 2, in the user's units. Q is
- * positive where rotation exceeds strain. */
-KERNEL_INLINE double sample_rotation(const SampleArgs *args, Cell cell, int component)
+/* A component of the vorticity, the viscosity, or Q = -(du_a/dx_b)(du_b/dx_a) / 2, in the user's
+ * units. Q is positive where rotation exceeds strain. */
+KERNEL_INLINE double sample_of_gradient(const SampleArgs *args, Cell cell, int component)
 {
     const Site site = site_find(&args->boundary, cell);
     const int *stored = args->state.fluid.storage_axis;
     const double rate = args->scale.rate;
-    double gradient[3][3], q = 0;
+    double gradient[3][3], q = 0, shear_squared = 0;
     site_gradient(&site, gradient);
     if (args->quantity == QUANTITY_VORTICITY) {
         const int a = stored[(component + 1) % 3], b = stored[(component + 2) % 3];
         return rate * (gradient[b][a] - gradient[a][b]);
     }
     for (int a = 0; a < 3; a++)
-        for (int b = 0; b < 3; b++)
+        for (int b = 0; b < 3; b++) {
             q -= gradient[a][b] * gradient[b][a] / 2;
+            shear_squared += gradient[a][b] * (gradient[a][b] + gradient[b][a]);
+        }
+    if (args->quantity == QUANTITY_VISCOSITY)
+        return args->scale.velocity * args->scale.velocity / rate *
+               physics_viscosity(&args->boundary.step.physics, REAL(shear_squared));
     return rate * rate * q;
 }
 
@@ -37,12 +42,13 @@ KERNEL_INLINE double sample_value(const SampleArgs *args, Cell cell, int compone
     case QUANTITY_MEAN_VELOCITY:
         return scale->velocity * *average_at(state, cell, MEAN_VELOCITY + component);
     case QUANTITY_MEAN_PRESSURE:
-        return scale->pressure_offset + scale->pressure * *average_at(state, cell, MEAN_DENSITY);
+        return scale->pressure_offset +
+               scale->pressure * (*average_at(state, cell, MEAN_DENSITY) - state->density_rise);
     case QUANTITY_REYNOLDS_STRESS:
         return scale->velocity * scale->velocity / state->samples *
                *average_at(state, cell, MEAN_PRODUCTS + component);
     default:
-        return sample_rotation(args, cell, component);
+        return sample_of_gradient(args, cell, component);
     }
 }
 

@@ -21,9 +21,19 @@ KERNEL_INLINE int scheme_components(Scheme scheme)
     return scheme == SCHEME_MOMENTS ? (int)MOMENTS : (int)POPULATIONS;
 }
 
+/* By how much tau exceeds StepPhysics.tau, against the square of the stress before a collision,
+ * s : s, and against that of the shear rate. The squares run from 2^-TABLE_OCTAVES to one, in
+ * TABLE_STEPS even steps through each power of two. */
+enum { TABLE_OCTAVES = 80, TABLE_STEPS = 16, TABLE_LENGTH = TABLE_OCTAVES * TABLE_STEPS + 1 };
+typedef struct {
+    float by_stress[TABLE_LENGTH], by_rate[TABLE_LENGTH];
+} RheologyTables;
+
 typedef struct {
     double tau, smagorinsky;
-    double magic; /* TRT's parameter; zero for another collision */
+    const RheologyTables
+        *rheology; /* NULL for a Newtonian fluid, and but in a lattice's own copy */
+    double magic;  /* TRT's parameter; zero for another collision */
     double acceleration[3];
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
     /* The velocity faces with one velocity but near walls, which a step gets as `wall_velocity`. */
@@ -94,7 +104,8 @@ typedef struct {
 } StepArgs;
 
 typedef struct {
-    double of[FACES]; /* what multiplies each face's velocity */
+    double of[FACES];   /* what multiplies each face's velocity */
+    double rise[FACES]; /* what is added to each pressure face's density */
     /* The mean speed at which the velocity faces draw fluid in through the pressure faces. */
     double suction;
 } FaceFactors;

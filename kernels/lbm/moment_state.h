@@ -52,5 +52,5 @@ KERNEL_INLINE void state_collide(const Collision *collision, const real f[POPULA
 {
     real sums[MOMENTS];
     sums_of(f, sums);
-    cumulant_collide(collision, collision->eddy > 0, sums, state);
+    cumulant_collide(collision, collision_viscosity(collision), sums, state);
 }

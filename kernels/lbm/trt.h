@@ -25,7 +25,9 @@ KERNEL_INLINE void trt_collide(const Collision *collision, bool with_eddies, rea
     real sums[MOMENTS], u[3], stress[6];
     sums_of(f, sums);
     sums_motion(sums, u, stress);
-    const real even_rate = 1 - (with_eddies ? eddy_keep(collision, stress) : collision->keep);
+    const real even_rate =
+        1 -
+        collision_keep(collision, with_eddies ? VISCOSITY_OF_EDDIES : VISCOSITY_CONSTANT, stress);
     const real odd_rate =
         with_eddies ? odd_rate_for(even_rate, collision->magic) : collision->odd_rate;
 

@@ -12,7 +12,7 @@ typedef struct {
     double scale;         /* brings the source into the range of floats */
 
     /* The finest level has, dense, a mask of each cell's open faces; see operator.h. */
-    const uint8_t *openings;
+    const uint8_t *face_masks;
     unsigned fixed_faces; /* mask of the patch's faces on which the solution is zero */
     FieldView weights;    /* a float for each face of a cell, on every level but the finest */
 
@@ -86,7 +86,7 @@ typedef struct {
 } StripArgs;
 
 typedef struct {
-    const uint8_t *openings;
+    const uint8_t *face_masks;
     int axis;
     FieldView field; /* doubles: the source, or the solution */
 } ConductionArgs;

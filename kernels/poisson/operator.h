@@ -21,15 +21,15 @@ KERNEL_INLINE double *double_at(const FieldView *view, Cell cell)
 }
 
 /* The mask of a cell's open faces, on the finest level. */
-KERNEL_INLINE unsigned finest_openings(const LevelView *level, Cell cell)
+KERNEL_INLINE unsigned finest_face_masks(const LevelView *level, Cell cell)
 {
-    return level->openings[view_index(&level->source, cell)];
+    return level->face_masks[view_index(&level->source, cell)];
 }
 
 /* Gives the weights of a cell's six faces on the finest level: 0, 1 or 2. */
 KERNEL_INLINE void finest_weights(const LevelView *level, Cell cell, float weights[FACES])
 {
-    const unsigned open = finest_openings(level, cell);
+    const unsigned open = finest_face_masks(level, cell);
     const unsigned fixed = level->fixed_faces & view_faces_of(&level->source, cell);
     UNROLL
     for (int face = 0; face < FACES; face++)
@@ -39,7 +39,7 @@ KERNEL_INLINE void finest_weights(const LevelView *level, Cell cell, float weigh
 /* Gives the weights of a cell's six faces on any level. */
 KERNEL_INLINE void level_weights(const LevelView *level, Cell cell, float weights[FACES])
 {
-    if (level->openings) {
+    if (level->face_masks) {
         finest_weights(level, cell, weights);
         return;
     }

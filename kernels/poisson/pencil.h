@@ -56,7 +56,7 @@ KERNEL_INLINE Pencil pencil_apply(const LevelView *level, const FieldView *x, bo
     double line[PENCIL_CELLS + 2];
     unsigned open[PENCIL_CELLS];
     FOR_PENCIL (k)
-        open[k] = finest_openings(level, pencil_cell(x, place, k));
+        open[k] = finest_face_masks(level, pencil_cell(x, place, k));
     UNROLL
     for (int k = 0; k < PENCIL_CELLS + 2; k++) {
         Cell cell = place;

@@ -10,7 +10,7 @@ enum { TILE_HALF_SWEEPS = 7 }; /* odd, so that the order of colours is symmetric
 
 typedef struct {
     Cube change, residual;
-    uint8_t diagonal[CUBE_PLACES], openings[CUBE_PLACES];
+    uint8_t diagonal[CUBE_PLACES], face_masks[CUBE_PLACES];
 } TileWork;
 
 /* Gives the cell at height z on a lane's line of a tile. Returns false if the cell lies beyond this
@@ -58,7 +58,8 @@ KERNEL_INLINE void load_rough_tile(const LevelView *level, Cell tile, TileWork *
             const Row row = level_row(level, cell);
             work->residual.at[place] = row.residual;
             work->diagonal[place] = (uint8_t)row.diagonal;
-            work->openings[place] = finest_openings(level, cell) & ~view_faces_of(&within, in_tile);
+            work->face_masks[place] =
+                finest_face_masks(level, cell) & ~view_faces_of(&within, in_tile);
         }
     }
 }
@@ -74,7 +75,7 @@ KERNEL_INLINE void sweep_rough_tile(TileWork *work, int colour)
             float sum = work->residual.at[place];
             UNROLL
             for (int face = 0; face < FACES; face++)
-                if (work->openings[place] & 1U << face)
+                if (work->face_masks[place] & 1U << face)
                     sum += work->change.at[place + face_sign(face) * cube_stride(face / 2)];
             float *change = &work->change.at[place];
             *change += OVER_RELAXATION * (sum / (float)work->diagonal[place] - *change);

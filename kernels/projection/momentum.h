@@ -104,7 +104,9 @@ KERNEL_INLINE void stress_of_gradient(const StepPhysics *physics, double gradien
         squared += stress[k] * stress[k] + 2 * stress[3 + k] * stress[3 + k];
     }
     const double tau =
-        physics->tau + 3 * physics->smagorinsky * physics->smagorinsky * sqrt(2 * squared);
+        physics->tau +
+        (physics->rheology ? rheology_look_up(physics->rheology->by_rate, REAL(2 * squared)) : 0) +
+        3 * physics->smagorinsky * physics->smagorinsky * sqrt(2 * squared);
     UNROLL
     for (int k = 0; k < 6; k++)
         stress[k] *= (1 - tau) * (2.0 / 3);

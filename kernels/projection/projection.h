@@ -29,7 +29,7 @@ KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume
     volume->physics = &step->physics;
     volume->site = site_at(&args->boundary, cell);
     volume->state = (real *)step->from.data + view_offset(&step->from, cell);
-    volume->open = args->openings[view_index(&step->from, cell)];
+    volume->open = args->face_masks[view_index(&step->from, cell)];
     volume->inner =
         volume->open & ~(volume->site.faces & (step->physics.pressure_faces | args->interfaces));
     return !cell_is_solid(volume->state);
@@ -73,6 +73,17 @@ KERNEL_INLINE void load_mass_flux_cell(const PressureArgs *args, Cell cell)
         *volume_own(&volume, M_VECTOR + axis) = density * volume_velocity(&volume, axis);
 }
 
+/* The flux through a face that the Poisson solver has closed: that of any opening there. */
+KERNEL_RARE double closed_face_flux(const PressureArgs *args, Cell cell, int face)
+{
+    const Site site = site_find(&args->boundary, cell);
+    if (!site.opening_cell)
+        return 0;
+    const OpeningCell *opening = site_opening(&site);
+    return -face_sign(face) * (double)opening->flux[face_link(face)] *
+           args->inflows[opening->opening];
+}
+
 /* The flux F through one face of a cell, along the face's axis. The flux of the acceleration
  * includes the present pressure gradient, so its solution is the pressure's change, and is zero on
  * a pressure face. The solver takes the solution on an interface for zero too, so the flux there
@@ -83,7 +94,7 @@ KERNEL_INLINE double face_flux(const Volume *volume, int face)
     if (volume->site.faces & volume->physics->velocity_faces & 1U << face)
         return face_velocity(volume->site.args, face, volume->site.cell, axis);
     if (!(volume->open & 1U << face))
-        return 0;
+        return volume->args->inflows ? closed_face_flux(volume->args, volume->site.cell, face) : 0;
     const double own = *volume_own(volume, M_VECTOR + axis);
     if (volume->site.faces & volume->args->interfaces & 1U << face)
         return own - 2 * face_sign(face) *

@@ -7,7 +7,7 @@ static bool needs_rule(const Lattice *lattice, const CutCell *cut)
 {
     const StepPhysics *physics = &lattice->stored_physics;
     const Cell cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}};
-    if (!lattice->cut_masks.data || physics->filtered_bodies ||
+    if (!lattice->cut_masks.data || physics->filtered_bodies || cut->opening_links ||
         view_faces_of(&lattice->cut_masks, cell) &
             (physics->velocity_faces | physics->tapered_faces))
         return true;

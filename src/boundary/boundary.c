@@ -67,9 +67,11 @@ static Error *upload_wall_cells(const Device *device, Boundary *boundary)
 {
     const unsigned count = boundary->cuts->len;
     g_autofree WallCell *cells = g_new(WallCell, count);
+    int opening_cells = 0;
     for (unsigned i = 0; i < count; i++) {
         const CutCell *cut = &g_array_index(boundary->cuts, CutCell, i);
-        cells[i] = (WallCell){.cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}}};
+        cells[i] = (WallCell){.cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}},
+                              .opening_cell = cut->opening_links ? ++opening_cells : 0};
         for (int link = 0; link < LINKS; link++) {
             cells[i].cut_links |= cut->body[link] ? 1U << link : 0;
             cells[i].fraction[link] = cut->fraction[link];
@@ -110,6 +112,7 @@ void boundary_destroy(Boundary *boundary)
 {
     g_clear_pointer(&boundary->cuts, g_array_unref);
     stencil_set_destroy(&boundary->stencils);
+    opening_set_destroy(&boundary->openings);
     buffer_destroy(&boundary->wall_cells);
     buffer_destroy(&boundary->density_shift);
     for (int face = 0; face < FACES; face++)
@@ -123,7 +126,12 @@ BoundaryArgs boundary_args(const Boundary *boundary)
                          .density_shift = boundary->density_shift.data,
                          .wall_cells = boundary->wall_cells.data,
                          .wall_cell_count = (int)boundary->cuts->len,
-                         .stencils = boundary->stencils.on_device};
+                         .stencils = boundary->stencils.on_device,
+                         .opening_cells = boundary->openings.cells.data,
+                         .opening_cell_count = boundary->openings.cell_count,
+                         .circuits = boundary->openings.args.circuits,
+                         .openings = boundary->openings.args.states,
+                         .opening_sums = boundary->openings.args.sums};
     for (int face = 0; face < FACES; face++)
         args.values[face] = boundary->face_values[face];
     return args;

@@ -2,7 +2,8 @@
 
 static void queue(void *self, const StepContext *context, Stream stream)
 {
-    const BoundarySet *set = self;
+    BoundarySet *set = self;
+    set->step_index = context->index;
     BoundaryArgs args = boundary_args(set->boundary);
     args.step = context->args;
     args.face = set->face;
@@ -19,7 +20,7 @@ static void destroy(void *self)
     g_free(self);
 }
 
-static BoundarySet *add_set(Boundary *boundary, const BoundaryRule *rule)
+BoundarySet *boundary_add_set(Boundary *boundary, const BoundaryRule *rule)
 {
     BoundarySet *set = g_new(BoundarySet, 1);
     *set = (BoundarySet){.rule = rule, .boundary = boundary};
@@ -29,7 +30,7 @@ static BoundarySet *add_set(Boundary *boundary, const BoundaryRule *rule)
 
 void boundary_add_face_set(Boundary *boundary, const BoundaryRule *rule, int face, CellRange cells)
 {
-    BoundarySet *set = add_set(boundary, rule);
+    BoundarySet *set = boundary_add_set(boundary, rule);
     set->face = face;
     for (int axis = 0; axis < 3; axis++) {
         set->first[axis] = cells.begin[axis];
@@ -42,7 +43,7 @@ Error *boundary_add_list_set(Boundary *boundary, const BoundaryRule *rule, const
 {
     if (count == 0)
         return NULL;
-    BoundarySet *set = add_set(boundary, rule);
+    BoundarySet *set = boundary_add_set(boundary, rule);
     set->count = count;
     for (int axis = 0; axis < 3; axis++)
         set->cells[axis] = LIST_CELLS(count)[axis];
@@ -52,7 +53,7 @@ Error *boundary_add_list_set(Boundary *boundary, const BoundaryRule *rule, const
 
 void boundary_add_stencil_set(Boundary *boundary, const BoundaryRule *rule)
 {
-    BoundarySet *set = add_set(boundary, rule);
+    BoundarySet *set = boundary_add_set(boundary, rule);
     for (int axis = 0; axis < 3; axis++)
         set->cells[axis] = LIST_CELLS(boundary->stencils.on_device.count)[axis];
 }

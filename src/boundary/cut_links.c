@@ -70,7 +70,7 @@ GArray *cuts_for_lattice(const LatticeOptions *options)
         const CutCell *cell = &g_array_index(options->voxels->cuts, CutCell, i);
         if (nesting_is_hollow(&options->layout.options, cell->cell))
             continue;
-        CutCell turned;
+        CutCell turned = {.opening = cell->opening};
         for (int axis = 0; axis < 3; axis++)
             turned.cell[orientation.storage_axis[axis]] =
                 cell->cell[axis] - options->layout.patch.first[axis];
@@ -78,6 +78,8 @@ GArray *cuts_for_lattice(const LatticeOptions *options)
             const Cut cut = cut_on_lattice(options, cell, link);
             turned.body[stored_link[link]] = cut.body;
             turned.fraction[stored_link[link]] = cut.fraction;
+            if (cut.body && cell->opening_links >> cut.source & 1)
+                turned.opening_links |= 1U << stored_link[link];
         }
         g_array_append_val(cuts, turned);
     }

@@ -45,6 +45,8 @@ Error *loads_create(const Boundary *boundary, const Scene *scene, const double c
                 layout->patch.first[axis] + cell.cell[layout->orientation.storage_axis[axis]];
         if (!nesting_owns(&layout->options, place))
             continue;
+        FOR_LINKS (link, cell.opening_links)
+            cell.body[link] = 0;
         for (int link = 0; link < LINKS; link++) {
             const int body = cell.body[link] - 1;
             if (body < 0)

@@ -38,11 +38,13 @@ void sharp_edge_want(Vicinity *around, Cell cell)
 static double alignment_round_edge(const float normal[3], const CellWalls *other, Cell offset)
 {
     double alignment = 0, spread = 0;
+    bool has_wall = false;
     for (int axis = 0; axis < 3; axis++) {
         alignment += normal[axis] * other->normal[axis];
+        has_wall |= other->normal[axis] != 0;
         spread += (other->normal[axis] - normal[axis]) * (float)offset.at[axis];
     }
-    return other->cut_links && spread > 0 ? alignment : 1;
+    return has_wall && spread > 0 ? alignment : 1;
 }
 
 /* The open link that points most nearly along a direction, and least out of the wall. */

@@ -12,8 +12,8 @@ enum { TYPICAL_TAPS = 10 };
 static bool is_sampled(const LatticeOptions *options, const CutCell *cut)
 {
     bool sampled = options->physics.wall_model;
-    for (int link = 0; link < LINKS && options->sampled_scene; link++)
-        sampled |= cut->body[link] && !options->sampled_scene->bodies[cut->body[link] - 1].image;
+    FOR_LINKS (link, options->sampled_scene ? cut_cell_walls(cut) : 0)
+        sampled |= !options->sampled_scene->bodies[cut->body[link] - 1].image;
     return sampled;
 }
 
@@ -47,8 +47,9 @@ static void list_bodies(const LatticeOptions *options, const GArray *cuts, GArra
             .normal = {foot.normal[0], foot.normal[1], foot.normal[2]},
             foot.distance,
             .roughness = (float)(roughness / scene->domain.spacing),
-            .is_laminar =
-                foot.body >= 0 && scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR,
+            .is_laminar = foot.body < 0
+                              ? cut->opening_links != 0
+                              : scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR,
             .slip_height = SLIP_HEIGHT,
             .mixing_length = MAX(foot.distance, 0.5F),
             .edge = {NO_EDGE}};

@@ -76,10 +76,10 @@ static CellWalls own_walls(const Vicinity *around, Cell cell)
     guint index = 0;
     if (!g_array_binary_search(around->cuts, &cell, cell_compare, &index))
         return walls;
-    for (int link = 0; link < LINKS; link++)
-        walls.cut_links |= g_array_index(around->cuts, CutCell, index).body[link] ? 1U << link : 0;
-    for (int axis = 0; axis < 3 && walls.cut_links && around->lattice->stored_physics.wall_model;
-         axis++)
+    const CutCell *cut = &g_array_index(around->cuts, CutCell, index);
+    walls.cut_links = cut_cell_walls(cut) | cut->opening_links;
+    for (int axis = 0;
+         axis < 3 && cut_cell_walls(cut) && around->lattice->stored_physics.wall_model; axis++)
         walls.normal[axis] = g_array_index(around->elements, WallElement, index).normal[axis];
     return walls;
 }

@@ -18,9 +18,9 @@ static int shortest_link(const CutCell *cut)
 {
     int shortest = -1;
     double least = INFINITY;
-    for (int link = 0; link < LINKS; link++) {
+    FOR_LINKS (link, cut_cell_walls(cut)) {
         const double length = cut->fraction[link] * (link < XP_YP ? 1 : G_SQRT2);
-        if (cut->body[link] && length < least) {
+        if (length < least) {
             least = length;
             shortest = link;
         }
@@ -39,9 +39,9 @@ WallElement wall_foot(const CutCell *cut, const LinkNormals *normals)
         return element;
     element.body = cut->body[shortest] - 1;
     double weights[LINKS] = {0}, sum[3] = {0}, total = 0, distance = 0;
-    for (int link = 0; link < LINKS; link++) {
+    FOR_LINKS (link, cut_cell_walls(cut)) {
         const float *normal = normals->of[link];
-        const double facing = cut->body[link] ? fmax(approach(link, normal), 1e-3) : 0;
+        const double facing = fmax(approach(link, normal), 1e-3);
         element.area += (float)(6 * link_weight(link) * facing);
         if (dot(normal, normals->of[shortest]) > SHARP_ALIGNMENT)
             weights[link] = link_weight(link) * facing * facing * facing;

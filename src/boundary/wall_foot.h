@@ -5,7 +5,7 @@
 #include "lbm3d/geometry/voxels.h"
 
 /* Finds a cut cell's nearest wall, from the points and the normals at which its links meet walls.
- * A cell whose links all pass has an element with no area, and a body of -1. */
+ * A cell whose links meet no wall has an element with no area, and a body of -1. */
 WallElement wall_foot(const CutCell *cut, const LinkNormals *normals);
 
 /* Walls whose normals have a smaller scalar product meet in a sharp edge, of over 30 degrees. */

@@ -140,6 +140,7 @@ static SettingEffect effect_of(const FlatCase *flat, const char *key)
                    {"fluid.", EFFECT_ON_FLOW},
                    {"tunnel.", EFFECT_ON_FLOW},
                    {"boundaries.", EFFECT_ON_FLOW},
+                   {"openings.", EFFECT_ON_FLOW},
                    {"pressure_step.every_steps", EFFECT_ON_FLOW}};
     for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
         if (g_str_has_prefix(key, effects[i].prefix))
@@ -154,7 +155,7 @@ static void compare(const FlatCase *earlier, const FlatCase *later, const char *
 {
     const char *before = g_hash_table_lookup(earlier->values, key);
     const char *after = g_hash_table_lookup(later->values, key);
-    if (g_strcmp0(before, after) == 0 || g_str_has_suffix(key, "].file") ||
+    if (g_strcmp0(before, after) == 0 || g_str_has_suffix(key, ".file") ||
         !(g_hash_table_contains(earlier->given, key) || g_hash_table_contains(later->given, key)))
         return;
     const SettingChange change = {effect_of(later, key),

@@ -41,11 +41,11 @@ char *setting_describe_value(const Setting *setting)
         [SETTING_CHOICE] = {""},
         [SETTING_CHOICES] = {"a list of any of "},
         [SETTING_FORMULA] = {"a formula", "three formulas"},
-        [SETTING_TIME_FORMULA] = {"a formula in t"},
+        [SETTING_WAVEFORM] = {"a formula in t or a table", "a formula in x, y, z and t or a table"},
         [SETTING_NAME] = {"a name of up to 100 bytes, without slashes"},
         [SETTING_PATH] = {"a path"},
     };
-    GString *text = g_string_new(nouns[setting->type][setting->vector]);
+    GString *text = g_string_new(nouns[setting->type][setting->vector || setting->in_space]);
     if (setting->range)
         describe_range(setting->range, text);
     if (setting->choices)
@@ -75,14 +75,15 @@ static void describe_group(const Setting *group, const char *group_key, GString 
 {
     for (const Setting *member = group->members; member->name; member++) {
         const Setting *first = member;
-        while (member->members && member[1].members == member->members)
+        const bool is_group = member->members && member->type != SETTING_WAVEFORM;
+        while (is_group && member[1].members == member->members)
             member++;
         g_autofree char *name =
             member == first
                 ? g_strconcat(first->name, first->type == SETTING_LIST ? ".[n]" : "", NULL)
                 : g_strdup_printf("<%s...%s>", first->name, member->name);
         g_autofree char *key = key_join(group_key, name);
-        if (member->members)
+        if (is_group)
             describe_group(member, key, table);
         else
             describe_row(member, key, table);
@@ -93,5 +94,6 @@ char *case_reference(void)
 {
     GString *table = g_string_new("| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
     describe_group(settings_root(), "", table);
+    describe_group(settings_waveform_table(), "<table>", table);
     return g_string_free(table, FALSE);
 }

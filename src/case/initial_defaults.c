@@ -28,8 +28,11 @@ Error *initial_defaults_complete(Node *tree, FlowOptions *options)
     options->initial.potential = !options->initial.velocity[0];
     for (int axis = 0; axis < 3 && options->initial.potential; axis++)
         options->initial.velocity[axis] = "0";
-    /* The default pressure gives way to that of the pressure faces. */
-    if (!is_given(initial, "pressure") && faces_of_type(options->faces, FACE_PRESSURE)) {
+    bool has_outlet = faces_of_type(options->faces, FACE_PRESSURE);
+    for (int i = 0; i < options->openings.count; i++)
+        has_outlet |= !options->openings.openings[i].has_inflow;
+    /* The default pressure gives way to that of the outlets. */
+    if (!is_given(initial, "pressure") && has_outlet) {
         g_ptr_array_remove(initial->children, node_member(initial, "pressure"));
         options->initial.pressure = NULL;
     }

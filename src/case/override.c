@@ -9,8 +9,9 @@ static Error *read_value(const Setting *setting, bool element, const char *key, 
                          Node **node)
 {
     const bool textual = setting->type == SETTING_CHOICE || setting->type == SETTING_FORMULA ||
-                         setting->type == SETTING_TIME_FORMULA || setting->type == SETTING_NAME ||
-                         setting->type == SETTING_PATH || setting->type == SETTING_AXES;
+                         (setting->type == SETTING_WAVEFORM && *value != '{') ||
+                         setting->type == SETTING_NAME || setting->type == SETTING_PATH ||
+                         setting->type == SETTING_AXES;
     if (!textual || (setting->vector && !element) || *value == '"')
         return parse_value(FROM_COMMAND_LINE, key, value, node);
     *node = node_new(NODE_STRING, FROM_COMMAND_LINE, COMMAND_LINE_LABEL);

@@ -5,14 +5,28 @@ typedef struct {
     const char *group, *name; /* without a name, the whole group */
 } Key;
 
-static const Key SIMULATION_ONLY[] = {
-    {"fluid", "acceleration"},   {"reference", NULL},       {"solver", "lattice_velocity"},
-    {"solver", "time_step"},     {"solver", "smagorinsky"}, {"initial", NULL},
-    {"pressure_step", NULL},     {"boundaries", NULL},      {"time", "end"},
-    {"time", "steps"},           {"time", "steady"},        {"output", "every"},
-    {"averages", NULL},          {"checkpoint", "every"},   {"solver", "wall_model"},
-    {"output", "surfaces"},      {"tunnel", NULL},          {"refine", NULL},
-    {"solver", "resolved_level"}};
+static const Key SIMULATION_ONLY[] = {{"fluid", "acceleration"},
+                                      {"reference", NULL},
+                                      {"solver", "lattice_velocity"},
+                                      {"solver", "time_step"},
+                                      {"solver", "smagorinsky"},
+                                      {"initial", NULL},
+                                      {"pressure_step", NULL},
+                                      {"boundaries", NULL},
+                                      {"time", "end"},
+                                      {"time", "steps"},
+                                      {"time", "steady"},
+                                      {"output", "every"},
+                                      {"averages", NULL},
+                                      {"checkpoint", "every"},
+                                      {"solver", "wall_model"},
+                                      {"output", "surfaces"},
+                                      {"tunnel", NULL},
+                                      {"refine", NULL},
+                                      {"solver", "resolved_level"},
+                                      {"openings", NULL},
+                                      {"sections", NULL},
+                                      {"fluid", "rheology"}};
 
 static Node *parent_of(Node *tree, Key key)
 {

@@ -19,7 +19,7 @@ static Error *check_names(const Node *group, const Setting *table, const char *g
         if (!setting)
             return error_locate(settings_unknown(table, group_key, node->name), node->where, NULL);
         g_autofree char *key = key_join(group_key, node->name);
-        if (setting->type == SETTING_GROUP)
+        if (setting->type == SETTING_GROUP || setting->type == SETTING_WAVEFORM)
             TRY(check_names(node, setting, key));
         for (unsigned k = 0;
              setting->type == SETTING_LIST && node->kind == NODE_LIST && k < node->children->len;
@@ -68,7 +68,7 @@ static Error *drop_inapplicable(Node *group, const Node *type, const Setting *se
 
 static Error *read_group(Node *group, const Setting *table, const char *group_key, char *target);
 
-/* Refuses two bodies or probes of one name in any letter case: the names become file names, and
+/* Refuses two entries of one name in any letter case: the names become file names, and
  * some file systems ignore case. */
 static Error *check_unique_names(const Node *list, const char *list_key)
 {
@@ -121,7 +121,8 @@ static Error *read_member(Node *group, const Node *type_node, const Setting *set
     }
     if (setting->type == SETTING_LIST)
         return read_list(node, setting, key, target);
-    if (setting->type != SETTING_GROUP)
+    const bool is_table = setting->type == SETTING_WAVEFORM && node->kind == NODE_GROUP;
+    if (setting->type != SETTING_GROUP && !is_table)
         return value_store(setting, node, target);
     return node->kind == NODE_GROUP ? read_group(node, setting, key, target)
                                     : value_refuse(setting, node);

@@ -20,7 +20,7 @@ static const Setting domain[] = {
     {"cells", SETTING_INTEGER, AT(DomainOptions, cells), .vector = true, .range = &SIDE,
      .help = "Cells along each axis. They are cubes"},
     {"spacing", SETTING_NUMBER, AT(DomainOptions, spacing), .range = &POSITIVE,
-     .help = "Side of a cell"},
+     .help = "Side of a cell. Given alone, it fits the box round the inverted bodies"},
     {"origin", SETTING_NUMBER, AT(DomainOptions, origin), .vector = true, .fallback = "[0, 0, 0]",
      .help = "Lowest corner of the box"},
     {"ranks", SETTING_INTEGER, AT(DomainOptions, ranks), .vector = true, .range = &SIDE,
@@ -28,6 +28,25 @@ static const Setting domain[] = {
     {"fluid_at", SETTING_NUMBER, AT(DomainOptions, fluid_at), .vector = true,
      FLAG(DomainOptions, has_fluid_at),
      .help = "A point in the fluid. All that is not connected to it becomes solid"},
+    {0}};
+
+static const Setting rheology[] = {
+    {"model", SETTING_CHOICE, AT(RheologyOptions, model), .required = true,
+     .choices = WORDS("carreau", "power_law"),
+     .help = "Makes the viscosity depend on the shear rate. With `\"carreau\"`, `fluid.viscosity` is that "
+             "at high shear; a power law needs none"},
+    {"viscosity_zero", SETTING_NUMBER, AT(RheologyOptions, viscosity_zero), .range = &POSITIVE,
+     .for_types = WORDS("carreau"), .required = true, .help = "Kinematic viscosity without shear"},
+    {"relaxation_time", SETTING_NUMBER, AT(RheologyOptions, relaxation_time), .range = &POSITIVE,
+     .for_types = WORDS("carreau"), .required = true,
+     .help = "The inverse of the shear rate at which the viscosity starts to change"},
+    {"yasuda", SETTING_NUMBER, AT(RheologyOptions, yasuda), .range = &(const Range){0, 100, true},
+     .for_types = WORDS("carreau"), .fallback = "2", .help = "Yasuda's exponent; 2 gives Carreau's law"},
+    {"consistency", SETTING_NUMBER, AT(RheologyOptions, consistency), .range = &POSITIVE,
+     .for_types = WORDS("power_law"), .required = true,
+     .help = "Kinematic viscosity at a shear rate of one"},
+    {"index", SETTING_NUMBER, AT(RheologyOptions, index), .range = &(const Range){0, 4, true},
+     .required = true, .help = "The power n of the shear rate in the stress; below 1 the fluid thins"},
     {0}};
 
 static const Setting fluid[] = {
@@ -41,6 +60,8 @@ static const Setting fluid[] = {
     {"acceleration", SETTING_NUMBER, AT(FluidOptions, acceleration), .vector = true,
      .fallback = "[0, 0, 0]",
      .help = "Body force per unit mass"},
+    {"rheology", SETTING_GROUP, AT(FluidOptions, rheology), FLAG(FluidOptions, rheology.given),
+     .members = rheology, .type_member = "model"},
     {0}};
 
 static const Setting reference[] = {
@@ -97,7 +118,7 @@ static const Setting initial[] = {
      .help = "Starting velocity. The word gives the potential flow that the velocity faces drive, and "
              "is the default where an inlet starts without a ramp"},
     {"pressure", SETTING_FORMULA, AT(InitialOptions, pressure), .fallback = "0",
-     .help = "Starting pressure, as force per area. With pressure faces, the default is theirs"},
+     .help = "Starting pressure, as force per area. With pressure faces or outlets, the default is theirs"},
     {"noise", SETTING_NUMBER, AT(InitialOptions, noise), .range = &NOT_NEGATIVE, .fallback = "0",
      .help = "Amplitude of a random velocity added to each component"},
     {"seed", SETTING_INTEGER, AT(InitialOptions, seed), .range = &STEPS, .fallback = "1",
@@ -140,6 +161,19 @@ static const Setting wind[] = {
      .help = "In which the wind blows, in degrees from +x towards +y"},
     {0}};
 
+static const Setting waveform_table[] = {
+    {"file", SETTING_PATH, AT(WaveformOptions, file), .required = true,
+     .help = "Two columns of text: the time and the value"},
+    {"period", SETTING_NUMBER, AT(WaveformOptions, period), .range = &POSITIVE,
+     .help = "Time after which the table repeats. Without it, the table must cover the run"},
+    {"scale", SETTING_NUMBER, AT(WaveformOptions, scale), .fallback = "1",
+     .help = "Multiplies the values; 1e-6 turns mL/s into m³/s"},
+    {"time_scale", SETTING_NUMBER, AT(WaveformOptions, time_scale), .range = &POSITIVE,
+     .fallback = "1", .help = "Multiplies the file's times; 0.001 turns milliseconds into seconds"},
+    {0}};
+
+#define WAVEFORM(Struct, member) #member, SETTING_WAVEFORM, AT(Struct, member), .members = waveform_table
+
 static const Setting face[] = {
     {"type", SETTING_CHOICE, AT(FaceOptions, type), .required = true,
      .choices = WORDS("periodic", "wall", "slip", "velocity", "pressure"),
@@ -159,12 +193,12 @@ static const Setting face[] = {
     {"ramp", SETTING_NUMBER, AT(FaceOptions, ramp), .range = &NOT_NEGATIVE,
      .for_types = WORDS("velocity"), .fallback = "0",
      .help = "Time in which the velocity rises from zero, along a half cosine"},
-    {"factor", SETTING_TIME_FORMULA, AT(FaceOptions, factor), .for_types = WORDS("velocity"),
+    {WAVEFORM(FaceOptions, factor), .for_types = WORDS("velocity"),
      .fallback = "1",
      .help = "Multiplies the velocity"},
-    {"pressure", SETTING_FORMULA, AT(FaceOptions, pressure), .for_types = WORDS("pressure"),
+    {WAVEFORM(FaceOptions, pressure), .in_space = true, .for_types = WORDS("pressure"),
      .fallback = "0",
-     .help = "Pressure on the face"},
+     .help = "Pressure on the face. It must change with time by the same amount all over the face"},
     {"sponge", SETTING_NUMBER, AT(FaceOptions, sponge), .range = &NOT_NEGATIVE,
      .for_types = WORDS("pressure"), .fallback = "0",
      .help = "Thickness of a layer that absorbs sound and eddies"},
@@ -251,6 +285,40 @@ static const Setting body[] = {
              "body in a stream, below a Reynolds number of 300,000"},
     {"wrap", SETTING_BOOLEAN, AT(BodyOptions, wrap), .fallback = "false",
      .help = "Continue the body through periodic faces, instead of clipping it to the box"},
+    {0}};
+
+static const Setting opening[] = {
+    {"name", SETTING_NAME, AT(OpeningOptions, name), .required = true,
+     .help = "Names the opening in the output"},
+    {"at", SETTING_NUMBER, AT(OpeningOptions, cap.at), .vector = true, FLAG(OpeningOptions, cap.has_at),
+     .help = "Takes the open rim or flat end, of a mesh or a cylinder, whose centre is nearest. Give "
+             "one of `at`, `solid` and `file`"},
+    {"solid", SETTING_NAME, AT(OpeningOptions, cap.solid),
+     .help = "Takes a named solid of an ASCII STL mesh, or a group or object of an OBJ mesh"},
+    {"file", SETTING_PATH, AT(OpeningOptions, cap.file),
+     .help = "Takes a cap's own mesh, which is scaled, rotated and translated as the vessel is"},
+    {WAVEFORM(OpeningOptions, inflow), FLAG(OpeningOptions, has_inflow),
+     .help = "Volume per time into the fluid. 0 shuts the opening"},
+    {"profile", SETTING_CHOICE, AT(OpeningOptions, profile), FLAG(OpeningOptions, has_profile),
+     .choices = WORDS("developed", "uniform"),
+     .help = "Of an inflow. The default is that of a long duct with the opening's cross-section"},
+    {WAVEFORM(OpeningOptions, pressure), .fallback = "0",
+     .help = "Instead of `inflow`: the pressure at the opening, or behind its resistance or Windkessel"},
+    {"resistance", SETTING_NUMBER, AT(OpeningOptions, resistance), FLAG(OpeningOptions, has_resistance),
+     .range = &NOT_NEGATIVE, .help = "Pressure per volume flow out of the fluid"},
+    {"windkessel", SETTING_NUMBER, AT(OpeningOptions, windkessel), .vector = true,
+     FLAG(OpeningOptions, has_windkessel), .range = &NOT_NEGATIVE,
+     .help = "Instead of `resistance`: the proximal resistance, the compliance and the distal "
+             "resistance. It starts in balance with the mean inflow"},
+    {0}};
+
+static const Setting section[] = {
+    {"name", SETTING_NAME, AT(SectionOptions, name), .required = true,
+     .help = "Names the section in the output"},
+    {POINT(SectionOptions, at), .required = true,
+     .help = "A point in the fluid. The section is the connected part of the plane through it"},
+    {POINT(SectionOptions, normal), .required = true,
+     .help = "Of that plane, in the direction in which the flow counts as positive"},
     {0}};
 
 static const Setting refined_box[] = {
@@ -341,7 +409,7 @@ static const Setting output[] = {
     {"every_steps", SETTING_INTEGER, AT(OutputOptions, interval.every_steps), .range = &SOME_STEPS,
      .help = "Steps between snapshots, instead of `every`"},
     {"fields", SETTING_CHOICES, AT(OutputOptions, fields), .fallback = "[\"velocity\", \"pressure\"]",
-     .choices = WORDS("velocity", "pressure", "vorticity", "q_criterion"),
+     .choices = WORDS("velocity", "pressure", "vorticity", "q_criterion", "viscosity"),
      .help = "What a snapshot holds; `[]` writes no field files"},
     {"box", SETTING_GROUP, AT(OutputOptions, box), FLAG(OutputOptions, box.given),
      .members = output_box},
@@ -393,6 +461,11 @@ static const Setting groups[] = {
     {"geometry", SETTING_LIST, AT(CaseOptions, flow.geometry), .members = body,
      .element_bytes = sizeof(BodyOptions),
      .rivals = &(const Rivals){{"fluid", "threshold"}, .most = 1}},
+    {"openings", SETTING_LIST, AT(CaseOptions, flow.openings), .members = opening,
+     .element_bytes = sizeof(OpeningOptions),
+     .rivals = &(const Rivals){{"inflow", "pressure"}, .most = 1}},
+    {"sections", SETTING_LIST, AT(CaseOptions, flow.sections), .members = section,
+     .element_bytes = sizeof(SectionOptions)},
     {"refine", SETTING_LIST, AT(CaseOptions, flow.refine), .members = refined_box,
      .element_bytes = sizeof(RefineOptions)},
     {"tunnel", SETTING_GROUP, AT(CaseOptions, flow.tunnel), FLAG(CaseOptions, flow.tunnel.given),
@@ -417,6 +490,12 @@ const Setting *settings_root(void)
 {
     static const Setting root = {"", SETTING_GROUP, 0, .members = groups};
     return &root;
+}
+
+const Setting *settings_waveform_table(void)
+{
+    static const Setting table = {"", SETTING_GROUP, 0, .members = waveform_table};
+    return &table;
 }
 
 const Setting *settings_member(const Setting *group, const char *name)

@@ -6,19 +6,19 @@
 
 /* The kinds of value, each with the C type of the member that receives it. */
 typedef enum {
-    SETTING_GROUP,        /* a struct */
-    SETTING_LIST,         /* a List of structs */
-    SETTING_NUMBER,       /* double */
-    SETTING_INTEGER,      /* int64_t */
-    SETTING_INTEGERS,     /* a List of int64_t */
-    SETTING_AXES,         /* unsigned, with a bit for each */
-    SETTING_BOOLEAN,      /* bool */
-    SETTING_CHOICE,       /* an enum */
-    SETTING_CHOICES,      /* unsigned, with a bit for each one chosen */
-    SETTING_FORMULA,      /* const char * */
-    SETTING_TIME_FORMULA, /* const char * */
-    SETTING_NAME,         /* const char *; unique in its list */
-    SETTING_PATH,         /* const char * */
+    SETTING_GROUP,    /* a struct */
+    SETTING_LIST,     /* a List of structs */
+    SETTING_NUMBER,   /* double */
+    SETTING_INTEGER,  /* int64_t */
+    SETTING_INTEGERS, /* a List of int64_t */
+    SETTING_AXES,     /* unsigned, with a bit for each */
+    SETTING_BOOLEAN,  /* bool */
+    SETTING_CHOICE,   /* an enum */
+    SETTING_CHOICES,  /* unsigned, with a bit for each one chosen */
+    SETTING_FORMULA,  /* const char * */
+    SETTING_WAVEFORM, /* WaveformOptions; the members are those of a table */
+    SETTING_NAME,     /* const char *; unique in its list */
+    SETTING_PATH,     /* const char * */
 } SettingType;
 
 enum { NAME_MAX_BYTES = 100 };
@@ -47,7 +47,8 @@ typedef struct Setting {
     SettingType type;
     size_t offset; /* within the group's struct */
     const char *help;
-    bool vector; /* three values of the type */
+    bool vector;   /* three values of the type */
+    bool in_space; /* a waveform's formula may use x, y and z too */
     bool required;
     const char *fallback; /* the default, as a file would have it */
     const Range *range;   /* NULL for any finite number */
@@ -65,6 +66,9 @@ typedef struct Setting {
 
 /* Returns the root of the static table: the group that describes a CaseOptions. */
 const Setting *settings_root(void);
+
+/* Returns the group that describes the table of a waveform. */
+const Setting *settings_waveform_table(void);
 
 /* Returns the table's row for the member `name` of a group, or NULL if there is none. */
 const Setting *settings_member(const Setting *group, const char *name);

@@ -50,7 +50,9 @@ static void search_group(Search *search, const Setting *group, const char *group
             g_free(search->best_key);
             search->best_key = g_strdup(key);
         }
-        /* Within a list, only the element that was written is searched. */
+        /* Only the table or the list's element that was written is searched. */
+        if (member->type == SETTING_WAVEFORM && !g_str_equal(search->group_key, key))
+            continue;
         if (member->type != SETTING_LIST)
             search_group(search, member, key);
         else if (g_str_has_prefix(search->group_key, key))

@@ -40,6 +40,12 @@ Error *supply_fluid(Node *tree)
             TRY(supply_default(tree, "fluid.viscosity", fluids[i][1]));
             TRY(supply_default(tree, "fluid.density", fluids[i][2]));
         }
+    if (node_member(tree, "fluid") &&
+        is_word(find(node_member(tree, "fluid"), "rheology", "model"), "power_law")) {
+        TRY(supply_default(tree, "fluid.viscosity", "1")); /* which a power law does not use */
+        Node *viscosity = node_member(node_member(tree, "fluid"), "viscosity");
+        viscosity->unrecorded = viscosity->provenance == FROM_DEFAULT;
+    }
     return NULL;
 }
 

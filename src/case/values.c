@@ -10,6 +10,7 @@
 #include <string.h>
 
 _Static_assert(sizeof(Precision) == sizeof(int), "a choice is stored as an int");
+_Static_assert(offsetof(WaveformOptions, formula) == 0, "a waveform is stored as a formula");
 
 Error *value_refuse(const Setting *setting, const Node *node)
 {
@@ -83,7 +84,7 @@ static bool item_fits(const Setting *setting, const Node *item)
         return is_plain_text(item) && strlen(item->string) <= NAME_MAX_BYTES &&
                !strpbrk(item->string, "/\\") && g_utf8_validate(item->string, -1, NULL);
     case SETTING_FORMULA:
-    case SETTING_TIME_FORMULA:
+    case SETTING_WAVEFORM:
         return item->kind == NODE_NUMBER || item->kind == NODE_STRING;
     case SETTING_PATH:
         return is_plain_text(item);
@@ -185,11 +186,13 @@ static Error *store_item(const Setting *setting, Node *item, void *target, unsig
         *(const char **)target = item->string;
         return NULL;
     case SETTING_FORMULA:
-    case SETTING_TIME_FORMULA:
+    case SETTING_WAVEFORM:
         if (item->kind == NODE_NUMBER)
             respell(item, g_strdup(text_exact(item->number).text));
         ((const char **)target)[index] = item->string;
-        return formula_check(item->string, setting->type == SETTING_TIME_FORMULA);
+        return formula_check(item->string, setting->type == SETTING_FORMULA ? FORMULA_IN_SPACE
+                                           : setting->in_space              ? FORMULA_IN_BOTH
+                                                                            : FORMULA_IN_TIME);
     default:
         TRY(check_unambiguous(item));
         *(const char **)target = take_path(setting, item);

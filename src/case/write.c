@@ -84,7 +84,8 @@ static void write_group(const Node *group, const Setting *table, int indent, Wri
             continue;
         g_string_append_printf(writer->text, "%*s%s = ", indent, "", setting->name);
         write_value(node, setting, indent, writer);
-        const bool is_default = node->provenance == FROM_DEFAULT && !setting->members;
+        const bool is_default = node->provenance == FROM_DEFAULT && node->kind != NODE_GROUP &&
+                                setting->type != SETTING_LIST;
         g_string_append(writer->text, is_default ? ";" DEFAULT_MARK "\n" : ";\n");
     }
 }

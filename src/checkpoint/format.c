@@ -99,24 +99,46 @@ StoredName checkpoint_array_name(int block, const char *name)
     return stored;
 }
 
-uint64_t checkpoint_faces_checksum(const Plan *plan)
+static void append_faces(const Plan *plan, GString *text)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
     for (int index = 0; index < FACES; index++) {
         const FaceOptions *face = &plan->options->faces[index];
         if (face->type == FACE_SLIP)
             g_string_append_printf(text, "%d;", index);
-        if (face->type == FACE_VELOCITY)
-            g_string_append_printf(text, "%d;%s;%s;%s;%s;%a;", index, face->velocity[0],
-                                   face->velocity[1], face->velocity[2], face->factor, face->ramp);
+        if (face->type == FACE_VELOCITY) {
+            g_string_append_printf(text, "%d;%s;%s;%s;", index, face->velocity[0],
+                                   face->velocity[1], face->velocity[2]);
+            waveform_append_identity(plan->faces[index].factor, text);
+            g_string_append_printf(text, ";%a;", face->ramp);
+        }
         const TurbulenceOptions *eddies = &face->turbulence;
         if (eddies->rms[0])
             g_string_append_printf(text, "%s;%s;%s;%a;%" PRId64 ";", eddies->rms[0], eddies->rms[1],
                                    eddies->rms[2], eddies->length, plan->options->initial.seed);
-        if (face->type == FACE_PRESSURE)
-            g_string_append_printf(text, "%d;%s;%a;%d;", index, face->pressure, face->sponge,
-                                   face->has_guard + face->guard);
+        if (face->type == FACE_PRESSURE) {
+            g_string_append_printf(text, "%d;", index);
+            waveform_append_identity(plan->faces[index].pressure, text);
+            g_string_append_printf(text, ";%a;%d;", face->sponge, face->has_guard + face->guard);
+        }
     }
+}
+
+uint64_t checkpoint_faces_checksum(const Plan *plan)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_faces(plan, text);
+    for (const Opening *one = plan->openings.all; one < plan->openings.all + plan->openings.count;
+         one++) {
+        if (one->kind == OPENING_SHUT)
+            continue;
+        waveform_append_identity(one->waveform, text);
+        g_string_append_printf(text, ";%d;%d;%a;%a;%a;", one->kind, one->options->profile,
+                               one->proximal, one->compliance, one->distal);
+    }
+    const RheologyOptions *law = &plan->options->fluid.rheology;
+    if (law->given)
+        g_string_append_printf(text, "%a;%a;%a;%a;%a;", law->viscosity_zero, law->relaxation_time,
+                               law->yasuda, law->consistency, law->index);
     return text->len ? checksum_text(text->str) : 0;
 }
 

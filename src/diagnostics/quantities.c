@@ -18,6 +18,7 @@ static Error *sample_chunk(Block *block, Quantity quantity, const Box *box, void
     if (means) {
         args.state.means = means->field.view;
         args.state.samples = (double)means->samples;
+        args.state.density_rise = units_density_rise(&block->plan->units);
     }
     for (int axis = 0; axis < 3; axis++) {
         args.first[axis] = box->first[axis] - lattice->options.layout.patch.first[axis];

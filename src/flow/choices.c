@@ -5,8 +5,8 @@
 #include "lbm3d/case/changes.h"
 #include "lbm3d/run/memory.h"
 #include "lbm3d/setup/blocks.h"
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/edges.h"
-#include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/resolution.h"
 #include "lbm3d/setup/rounding.h"
 #include "lbm3d/setup/walls.h"
@@ -54,7 +54,7 @@ static Error *choose_projection(Job *job)
     if (case_gives(&job->source, "initial.velocity") ||
         (says_start && !options->pressure_step.start))
         return NULL;
-    const bool sudden = inflow_starts_suddenly(job->plan.faces);
+    const bool sudden = drives_start_suddenly(&job->plan);
     const char *difference = pressure_difference(&job->plan);
     const bool solves =
         !says_start && !case_gives(&job->source, "initial.pressure") && (sudden || difference);
@@ -208,4 +208,11 @@ Error *choose_solver(Job *job)
         TRY(choose_precision(job));
     job_count_memory(job);
     return NULL;
+}
+
+Error *choice_record_vector(Job *job, const char *key, double x, double y, double z)
+{
+    g_autofree char *text =
+        g_strdup_printf("[%s, %s, %s]", text_exact(x).text, text_exact(y).text, text_exact(z).text);
+    return case_gives(&job->source, key) ? NULL : case_record_choice(&job->source, key, text);
 }

@@ -15,6 +15,9 @@ Error *choose_solver(Job *job);
  * The caller changes the options to match. */
 Error *choose(Job *job, const char *key, const char *value, const char *reason);
 
+/* Records three numbers as the default of the setting `key`, unless the case gives it. */
+Error *choice_record_vector(Job *job, const char *key, double x, double y, double z);
+
 /* Whether a restart goes on with the checkpoint's value of a setting that neither case gives. */
 bool choice_is_kept(const Job *job, const char *key);
 

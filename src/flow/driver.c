@@ -2,6 +2,7 @@
 #include "choices.h"
 #include "report.h"
 #include "tunnel_choices.h"
+#include "vessels.h"
 
 #include "lbm3d/base/text.h"
 #include "lbm3d/observers/observers.h"
@@ -13,16 +14,34 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const ObserverType *const OBSERVERS[] = {
-    &PRESSURE_STEP_OBSERVER, &ABSORBER_OBSERVER,   &MASS_FIXER_OBSERVER,
-    &FINAL_LOADS_OBSERVER,   &STEADY_OBSERVER,     &START_UP_OBSERVER,
-    &AVERAGES_OBSERVER,      &MEAN_LOADS_OBSERVER, &MONITOR_OBSERVER,
-    &SURFACES_OBSERVER,      &SNAPSHOT_OBSERVER,   &TUNNEL_OBSERVER,
-    &CHECKPOINT_OBSERVER,    &ADAPTATION_OBSERVER, NULL};
+static const ObserverType *const OBSERVERS[] = {&PRESSURE_STEP_OBSERVER,
+                                                &OPENINGS_OBSERVER,
+                                                &ABSORBER_OBSERVER,
+                                                &MASS_FIXER_OBSERVER,
+                                                &PRESSURE_LEVEL_OBSERVER,
+                                                &FINAL_LOADS_OBSERVER,
+                                                &FINAL_PASSAGES_OBSERVER,
+                                                &FINAL_VISCOSITY_OBSERVER,
+                                                &STEADY_OBSERVER,
+                                                &START_UP_OBSERVER,
+                                                &AVERAGES_OBSERVER,
+                                                &MEAN_LOADS_OBSERVER,
+                                                &MONITOR_OBSERVER,
+                                                &SURFACES_OBSERVER,
+                                                &SNAPSHOT_OBSERVER,
+                                                &TUNNEL_OBSERVER,
+                                                &CHECKPOINT_OBSERVER,
+                                                &ADAPTATION_OBSERVER,
+                                                NULL};
 
 static bool fits_box(const Job *job)
 {
-    return job->source.options.flow.tunnel.given;
+    return job->source.options.flow.tunnel.given || vessel_needs_box(job);
+}
+
+static Error *fit_box(Job *job)
+{
+    return job->source.options.flow.tunnel.given ? choose_tunnel(job) : choose_vessel_box(job);
 }
 
 static Error *check_restart(const Job *job)
@@ -38,6 +57,7 @@ static Error *check_restart(const Job *job)
 static Error *plan_steps(Job *job)
 {
     const TimeOptions *time = &job->source.options.time;
+    TRY(vessel_check_rims(job));
     TRY(choose_start(job));
     TRY(plan_units(&job->plan, time, restart_units(&job->restart), 0));
     if (time->steady > 0 && job->plan.units.speed == 0)
@@ -94,7 +114,7 @@ static char *describe_progress(const Run *run, double elapsed)
 const Driver FLOW_DRIVER = {.observers = OBSERVERS,
                             .keeps_start = true,
                             .fits_box = fits_box,
-                            .fit_box = choose_tunnel,
+                            .fit_box = fit_box,
                             .check_restart = check_restart,
                             .plan_steps = plan_steps,
                             .is_covered = is_covered,

@@ -1,4 +1,5 @@
 #include "report.h"
+#include "vessels.h"
 
 #include "lbm3d/base/vector.h"
 #include "lbm3d/run/job_report.h"
@@ -26,6 +27,8 @@ static void describe_face(const Face *face, GString *line)
         g_string_append_printf(line, " %g", face->lowest_pressure);
     if (face->highest_pressure > face->lowest_pressure)
         g_string_append_printf(line, " to %g", face->highest_pressure);
+    if (waveform_varies(face->pressure))
+        g_string_append(line, " at first");
     if (face->guarded)
         g_string_append(line, " (total, where fluid enters)");
     if (options->sponge > 0)
@@ -68,6 +71,11 @@ static void report_units(const Plan *plan, Log *log)
     const Units *units = &plan->units;
     log_line(log, "  time step  %.6g, set by %s", units->time_step, units->step_reason);
     log_line(log, "  tau        %.6g", units->tau);
+    if (plan->options->fluid.rheology.given)
+        log_line(log,
+                 "  viscosity  %.4g at the typical shear rate, which tau and the Reynolds number "
+                 "are for",
+                 plan->scales.viscosity);
     if (units->speed > 0)
         log_line(log, "  Mach       %.3g: the speed %.6g is %.3g cells a step", units_mach(units),
                  units->speed, units->lattice_speed);
@@ -105,7 +113,9 @@ void flow_report(const Job *job, Log *log)
 {
     report_faces(&job->plan, log);
     job_report_bodies(job, log);
-    if (job->plan.lattice.voxels)
+    vessel_report(job, log);
+    if (job->plan.lattice.voxels && !job->plan.openings.count &&
+        !job->plan.openings.spare_rims->len)
         log_line(log, "  blockage   %.3g%% of the cross-section, seen along %c",
                  100 * frontal_blockage(&job->plan), AXIS_NAMES[frontal_axis(&job->plan)]);
     if (job->request->check_only)

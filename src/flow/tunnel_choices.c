@@ -18,13 +18,6 @@ static Error *supply(Job *job, const char *key, double *option, double value)
     return case_record_choice(&job->source, key, text_exact(value).text);
 }
 
-static Error *record_vector(Job *job, const char *key, double x, double y, double z)
-{
-    g_autofree char *text =
-        g_strdup_printf("[%s, %s, %s]", text_exact(x).text, text_exact(y).text, text_exact(z).text);
-    return case_gives(&job->source, key) ? NULL : case_record_choice(&job->source, key, text);
-}
-
 /* The finest level, if the case or its checkpoint decides it; otherwise -1. A domain that fixes its
  * spacing is refined only as the case says. */
 static int stated_depth(const Job *job)
@@ -112,14 +105,14 @@ static Error *choose_box(Job *job, const Outline *outline)
     if (domain->spacing > 0)
         TRY(supply(job, "domain.spacing", &domain->spacing, domain->spacing));
     if (!has_sides) {
-        TRY(record_vector(job, "domain.cells", (double)domain->cells[0], (double)domain->cells[1],
-                          (double)domain->cells[2]));
+        TRY(choice_record_vector(job, "domain.cells", (double)domain->cells[0],
+                                 (double)domain->cells[1], (double)domain->cells[2]));
         g_ptr_array_add(
             job->choices,
             g_strdup("the box, since it keeps the blockage under 2% and holds the near wake"));
     }
-    return record_vector(job, "domain.origin", domain->origin[0], domain->origin[1],
-                         domain->origin[2]);
+    return choice_record_vector(job, "domain.origin", domain->origin[0], domain->origin[1],
+                                domain->origin[2]);
 }
 
 static Error *choose_reference(Job *job, const Outline *outline)

@@ -20,6 +20,7 @@ typedef struct {
     double area, cap_area; /* cap_area leaves out skirts, and holes that the domain's faces close */
     double low, high;      /* along the vertical */
     int outer_rims;        /* the rims that surround the domain as seen from above */
+    int rims;
 } PartMeasures;
 
 static const double *rim_point(const Mesh *mesh, const Rim *rim, int edge, int end)
@@ -126,7 +127,8 @@ static Hole add_cap(Mesh *mesh, const Rim *rim)
 {
     const double *middle = rim->middle.x;
     const int hub = add_vertex(mesh, rim->middle);
-    Hole hole = {{middle[0], middle[1], middle[2]}, 0};
+    Hole hole = {
+        {middle[0], middle[1], middle[2]}, .lid = (int)mesh->triangles->len, .edges = rim->count};
     for (int i = 0; i < rim->count; i++) {
         const double *x = rim_point(mesh, rim, i, 0);
         const double radius[3] = {x[0] - middle[0], x[1] - middle[1], x[2] - middle[2]};
@@ -199,6 +201,7 @@ static PartMeasures *measure_parts(const Mesh *mesh, const GArray *rims)
     for (guint i = 0; i < rims->len; i++) {
         const Rim *rim = &g_array_index(rims, Rim, i);
         parts[rim->edges->part].outer_rims += rim->surrounds[UP];
+        parts[rim->edges->part].rims++;
     }
     return parts;
 }
@@ -224,6 +227,11 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
         if (!bounds_height_map(rim, part, around) && !faces_close(mesh, rim, around))
             part->cap_area += cap_area(mesh, rim);
     }
+    PartMeasures *largest = parts;
+    for (int i = 0; i < (int)mesh->triangles->len; i++)
+        largest = parts[i].area > largest->area ? &parts[i] : largest;
+    if (around->inverted && largest->rims >= 2) /* a vessel, however short */
+        largest->cap_area = 0;
     for (int i = 0; i < (int)mesh->triangles->len; i++)
         if (is_sheet(&parts[mesh_triangle(mesh, i)->part])) {
             mesh_triangle(mesh, i)->part = SHEET;
@@ -240,7 +248,8 @@ void holes_close(Mesh *mesh, GArray *open, const Surroundings *around, MeshFlaws
             flaws->height_maps++;
             flaws->open_edges -= MIN(rim->count, flaws->open_edges);
         } else {
-            const Hole hole = add_cap(mesh, rim);
+            Hole hole = add_cap(mesh, rim);
+            hole.closed_by_faces = faces_close(mesh, rim, around);
             g_array_append_val(flaws->holes, hole);
         }
     }

@@ -6,6 +6,7 @@
 #include "lbm3d/base/vector.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Bounds mesh_triangle_bounds(const Mesh *mesh, int index)
 {
@@ -37,6 +38,15 @@ Vertex mesh_normal(const Mesh *mesh, int index)
     const int *vertex = mesh_triangle(mesh, index)->vertex;
     return triangle_normal(mesh_vertex(mesh, vertex[0]), mesh_vertex(mesh, vertex[1]),
                            mesh_vertex(mesh, vertex[2]));
+}
+
+Facet mesh_facet(const Mesh *mesh, int index)
+{
+    Facet facet;
+    for (int corner = 0; corner < 3; corner++)
+        memcpy(facet.corner[corner], mesh_vertex(mesh, mesh_triangle(mesh, index)->vertex[corner]),
+               sizeof(Vertex));
+    return facet;
 }
 
 static int slab_of(const Slabs *slabs, double x)

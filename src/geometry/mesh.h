@@ -99,6 +99,9 @@ Vertex triangle_normal(const double a[3], const double b[3], const double c[3]);
 /* Returns the triangle_normal() of one of the mesh's triangles. */
 Vertex mesh_normal(const Mesh *mesh, int index);
 
+/* Returns the corners of one of the mesh's triangles. */
+Facet mesh_facet(const Mesh *mesh, int index);
+
 /* Appends to `spans` a LineSpan for each stretch of `lines` inside a closed part, and for each
  * crossing of a sheet. The spans of different parts may overlap. */
 void mesh_spans(const Mesh *mesh, const Lines *lines, GArray *spans);

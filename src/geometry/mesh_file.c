@@ -22,8 +22,28 @@ Error *facets_reserve(Facets *facets, int64_t count, const char *path)
     return NULL;
 }
 
+static void clear_part(void *part)
+{
+    g_free(((NamedPart *)part)->name);
+}
+
+void facets_keep_parts(Facets *facets)
+{
+    facets->parts = g_array_new(FALSE, FALSE, sizeof(NamedPart));
+    g_array_set_clear_func(facets->parts, clear_part);
+}
+
+void facets_start_part(Facets *facets, const char *name, const char *end)
+{
+    if (!facets->parts)
+        return;
+    const NamedPart part = {g_strstrip(g_utf8_make_valid(name, end - name)), facets->count};
+    g_array_append_val(facets->parts, part);
+}
+
 void facets_clear(Facets *facets)
 {
+    g_clear_pointer(&facets->parts, g_array_unref);
     g_free(facets->all);
     *facets = (Facets){0};
 }

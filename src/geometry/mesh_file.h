@@ -11,16 +11,29 @@ typedef struct {
     double corner[3][3];
 } Facet;
 
+/* A solid of an ASCII STL file, or a group or an object of an OBJ file. */
+typedef struct {
+    char *name;
+    int first; /* of its facets, which run up to the next part's */
+} NamedPart;
+
 typedef struct {
     Facet *all;
     int count;
+    GArray *parts; /* of NamedPart; NULL unless facets_keep_parts came before the reading */
 } Facets;
+
+/* Makes empty facets keep the parts of the file that they are read from. */
+void facets_keep_parts(Facets *facets);
+
+/* Starts a part at the next facet, if parts are kept. Its name is the text from `name` to `end`. */
+void facets_start_part(Facets *facets, const char *name, const char *end);
 
 /* Reads the triangles of a mesh file, in the file's units. On success there is at least one, and
  * all are finite. The caller clears `facets`, after a failure too. */
 Error *mesh_file_read(const char *path, Facets *facets);
 
-/* Frees the array of `facets`, and leaves it empty. */
+/* Frees the arrays of `facets`, and leaves it empty. */
 void facets_clear(Facets *facets);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Facets, facets_clear)
 

@@ -142,11 +142,16 @@ static Error *read_statements(ObjReader *reader, Statement *on_vertex, Statement
     for (reader->next = reader->begin; reader->next < reader->end;) {
         read_word(reader);
         const bool is_vertex = word_is(reader, "v"), is_face = word_is(reader, "f");
+        const char *name = on_face == read_face && (word_is(reader, "g") || word_is(reader, "o"))
+                               ? reader->next
+                               : NULL;
         Statement *statement = is_vertex ? on_vertex : is_face ? on_face : NULL;
         TRY(statement ? statement(reader) : check_keyword(reader));
         reader->vertices_before += is_vertex;
         while (read_word(reader))
             continue;
+        if (name)
+            facets_start_part(reader->facets, name, reader->next);
         while (!at_line_end(reader, reader->next))
             reader->next++;
         reader->next += reader->next < reader->end;

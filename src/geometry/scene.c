@@ -80,5 +80,6 @@ void scene_clear(Scene *scene)
         image_free(scene->bodies[index].image);
     }
     g_free(scene->bodies);
+    g_clear_pointer(&scene->open_caps, g_ptr_array_unref);
     *scene = (Scene){0};
 }

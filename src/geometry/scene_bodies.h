@@ -14,6 +14,10 @@ static inline Round round_of_body(const BodyOptions *options)
                          sphere ? options->center : options->to, options->radius);
 }
 
+/* Scales, rotates and translates facets as a body's options say, and sets the body's bounds to
+ * theirs. Returns their round-off. */
+double mesh_place_facets(Facets *facets, Body *body);
+
 /* Reads the mesh of body `index`, scales, rotates and translates it, and sets the body's bounds.
  * Gives the facets' round-off too. The caller clears the facets, after a failure too. */
 Error *mesh_read_placed(Body *body, int index, Facets *facets, double *round_off);

@@ -15,8 +15,7 @@ static const double MAX_OVERSIZE = 20;
  * the seventh digit of its text. */
 static const double FILE_ROUND_OFF = 2e-6;
 
-/* Scales, rotates and translates the facets, and bounds them. Returns their round-off. */
-static double place_facets(Facets *facets, Body *body)
+double mesh_place_facets(Facets *facets, Body *body)
 {
     const BodyOptions *options = body->options;
     double cosine[3], sine[3], largest = 0;
@@ -71,7 +70,7 @@ Error *mesh_read_placed(Body *body, int index, Facets *facets, double *round_off
     TRY(error_locate(mesh_file_read(body->options->file, facets), NULL,
                      key_of(index, ".file").text));
     body->triangles = facets->count;
-    *round_off = place_facets(facets, body);
+    *round_off = mesh_place_facets(facets, body);
     return NULL;
 }
 

@@ -20,11 +20,6 @@ static const double MIN_WELD = 1e-6, MAX_WELD = 1e-2;
 
 static const double BYTES_PER_TRIANGLE = 120, BYTES_PER_OPEN_EDGE = 600;
 
-static double to_cells(const Domain *domain, int axis, double x)
-{
-    return (x - domain->origin[axis]) / domain->spacing - 0.5;
-}
-
 /* The face of the domain, or of its periodic copies, that is nearest to a coordinate. */
 static double nearest_face(const Domain *domain, const Shape *shape, int axis, double x)
 {
@@ -77,8 +72,8 @@ void shape_make_round(const Domain *domain, const Round *round, Shape *shape)
     shape->round = *round;
     shape->round.radius = fmax(round->radius / domain->spacing - SHRINKAGE, 0);
     for (int axis = 0; axis < 3; axis++) {
-        shape->round.from[axis] = to_cells(domain, axis, round->from[axis]) - NUDGE[axis];
-        shape->round.to[axis] = to_cells(domain, axis, round->to[axis]) - NUDGE[axis];
+        shape->round.from[axis] = domain_to_cells(domain, axis, round->from[axis]) - NUDGE[axis];
+        shape->round.to[axis] = domain_to_cells(domain, axis, round->to[axis]) - NUDGE[axis];
     }
     square_ends(domain, shape);
     shape->bounds = round_bounds(&shape->round);
@@ -102,7 +97,8 @@ void shape_weld_mesh(const Domain *domain, Facets *facets, double round_off, Sha
     for (Facet *facet = facets->all; facet < facets->all + facets->count; facet++)
         for (int corner = 0; corner < 3; corner++)
             for (int axis = 0; axis < 3; axis++)
-                facet->corner[corner][axis] = to_cells(domain, axis, facet->corner[corner][axis]);
+                facet->corner[corner][axis] =
+                    domain_to_cells(domain, axis, facet->corner[corner][axis]);
     weld(domain, facets->all, facets->count, round_off / domain->spacing, shape);
 }
 
@@ -151,7 +147,7 @@ int shape_raise_skirts(const Domain *domain, const double point[3], Shape *shape
     /* A point on a face of the domain moves inside, clear of a rim that lies in that face. */
     double x[3];
     for (int axis = 0; axis < 3; axis++)
-        x[axis] = CLAMP(to_cells(domain, axis, point[axis]), SHAPE_CONTACT - 0.5,
+        x[axis] = CLAMP(domain_to_cells(domain, axis, point[axis]), SHAPE_CONTACT - 0.5,
                         domain->cells[axis] - 0.5 - SHAPE_CONTACT);
     const int raised = mesh_raise_skirts(&shape->mesh, x);
     if (raised) {
@@ -166,8 +162,8 @@ void shape_make_box(const Domain *domain, const Bounds *box, Shape *shape)
     /* A box may be of any size, since it is cut down to a little more than the domain. */
     Bounds cut;
     for (int axis = 0; axis < 3; axis++) {
-        const double low = to_cells(domain, axis, box->min[axis]);
-        const double high = to_cells(domain, axis, box->max[axis]);
+        const double low = domain_to_cells(domain, axis, box->min[axis]);
+        const double high = domain_to_cells(domain, axis, box->max[axis]);
         const double before = -1.25, beyond = domain->cells[axis] + 0.25;
         const bool fills = high - low >= shape->period[axis];
         cut.min[axis] = !shape->period[axis] ? fmax(low, before) : fills ? before : low;

@@ -216,6 +216,8 @@ static Error *read_ascii(StlReader *reader, Facets *facets)
         } else if (word_starts(reader, "solid") || word_starts(reader, "endsolid")) {
             within = word_starts(reader, "solid");
             skip_line(reader);
+            facets_start_part(facets, within ? reader->word + strlen("solid") : reader->next,
+                              reader->next);
         } else if (within || word_is(reader, "vertex")) {
             break;
         }

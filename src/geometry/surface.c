@@ -5,6 +5,7 @@
 #include "shape.h"
 
 #include "lbm3d/base/vector.h"
+#include "lbm3d/geometry/cap.h"
 
 #include <string.h>
 
@@ -27,15 +28,6 @@ static Facet flipped(const Facet *facet)
     return other;
 }
 
-static Facet facet_of(const Mesh *mesh, int index)
-{
-    Facet facet;
-    for (int corner = 0; corner < 3; corner++)
-        memcpy(facet.corner[corner], mesh_vertex(mesh, mesh_triangle(mesh, index)->vertex[corner]),
-               sizeof(Vertex));
-    return facet;
-}
-
 /* A mesh's triangles in a face of the domain touch no fluid. */
 static void add_mesh(const Mesh *mesh, bool inverted, GArray *facets)
 {
@@ -43,7 +35,7 @@ static void add_mesh(const Mesh *mesh, bool inverted, GArray *facets)
     for (int i = 0; i < (int)mesh->triangles->len; i++) {
         const Triangle *triangle = mesh_triangle(mesh, i);
         const bool is_sheet = triangle->part == SHEET;
-        PartFacet one = {facet_of(mesh, i), triangle->part,
+        PartFacet one = {mesh_facet(mesh, i), triangle->part,
                          inverted && !triangle->in_obstacle && !is_sheet};
         if (triangle->in_face)
             continue;
@@ -159,6 +151,19 @@ static bool is_exposed(const Scene *scene, const PartFacet *source, const Enclos
     return !(has_cavity && front->inverted == NO_PART) && back->solid > back->own;
 }
 
+static bool is_open(const Scene *scene, const EnclosedPoint probes[2])
+{
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (probes[0].x[axis] + probes[1].x[axis]) / 2;
+    for (guint i = 0; scene->open_caps && i < scene->open_caps->len; i++) {
+        const Cap *cap = scene->open_caps->pdata[i];
+        if (vector_height(probes[1].x, probes[0].x, cap->normal) > PROBE && cap_holds(cap, middle))
+            return true;
+    }
+    return false;
+}
+
 static GArray *exposed_pieces(const Scene *scene, int index, const GArray *boxes)
 {
     const Body *body = &scene->bodies[index];
@@ -184,10 +189,11 @@ static GArray *exposed_pieces(const Scene *scene, int index, const GArray *boxes
     }
     enclosure_find(scene, probes);
     guint kept = 0;
-    for (guint i = 0; i < pieces->len; i++)
-        if (is_exposed(scene, sources->pdata[i],
-                       &g_array_index(probes, EnclosedPoint, 2 * (size_t)i)))
+    for (guint i = 0; i < pieces->len; i++) {
+        const EnclosedPoint *pair = &g_array_index(probes, EnclosedPoint, 2 * (size_t)i);
+        if (is_exposed(scene, sources->pdata[i], pair) && !is_open(scene, pair))
             g_array_index(pieces, Facet, kept++) = g_array_index(pieces, Facet, i);
+    }
     return g_array_set_size(pieces, kept);
 }
 
@@ -238,7 +244,7 @@ double surface_frontal_area(const Scene *scene, int body, int axis)
     if (!shape->is_mesh)
         facets_add_round_outline(facets, &shape->round, axis);
     for (int i = 0; shape->is_mesh && i < (int)shape->mesh.triangles->len; i++) {
-        const Facet facet = facet_of(&shape->mesh, i);
+        const Facet facet = mesh_facet(&shape->mesh, i);
         g_array_append_val(facets, facet);
     }
     Bounds clip = shape->bounds;

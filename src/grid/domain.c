@@ -42,8 +42,10 @@ Error *domain_resolve(const DomainOptions *options, Domain *domain)
     const bool has_size = options->size[0] > 0, has_cells = options->cells[0] > 0;
     const bool has_spacing = options->spacing > 0;
     if (has_size + has_cells + has_spacing < 2)
-        return error_in_setting("domain", "give two of size, cells and spacing, as in "
-                                          "domain = { size = [1, 1, 1]; cells = [64, 64, 64]; };");
+        return error_in_setting("domain",
+                                "give two of size, cells and spacing, as in "
+                                "domain = { size = [1, 1, 1]; cells = [64, 64, 64]; }; spacing "
+                                "alone fits the box round bodies that have invert = true");
 
     for (int axis = 0; axis < 3; axis++) {
         const double cells = has_cells ? (double)options->cells[axis]
@@ -70,4 +72,20 @@ char *domain_describe_cell(const Domain *domain, const int cell[3])
     return g_strdup_printf("cell (%d, %d, %d), at (%.6g, %.6g, %.6g)", cell[0], cell[1], cell[2],
                            domain_centre(domain, 0, cell[0]), domain_centre(domain, 1, cell[1]),
                            domain_centre(domain, 2, cell[2]));
+}
+
+void domain_place_point(const Domain *domain, const double point[3], double position[3])
+{
+    const double unit = pow(10, floor(log10(1e-4 * domain->spacing)));
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] =
+            unit * round((domain->origin[axis] + (point[axis] + 0.5) * domain->spacing) / unit) +
+            0.0;
+}
+
+char *domain_describe_point(const Domain *domain, const double point[3])
+{
+    double x[3];
+    domain_place_point(domain, point, x);
+    return g_strdup_printf("[%.6g, %.6g, %.6g]", x[0], x[1], x[2]);
 }

@@ -38,7 +38,8 @@ double lattice_bytes(const LatticeOptions *options)
     const FieldShape shape = lattice_field_shape(options);
     double bytes = 2 * field_bytes(&shape) + halo_bytes(&options->layout, &shape) +
                    field_set_bytes(&options->fields, &options->layout) +
-                   (double)(staging_bytes(options) + sizeof NO_FAULTS);
+                   (double)(staging_bytes(options) + sizeof NO_FAULTS) +
+                   rheology_varies(&options->rheology) * (double)sizeof(RheologyTables);
     const HaloChoice crossing = crossing_populations(0);
     if (options->scheme == SCHEME_POPULATIONS)
         bytes += halo_choice_bytes(&options->layout, &shape, &crossing);
@@ -105,6 +106,16 @@ static void find_uniform_velocities(Lattice *lattice)
     }
 }
 
+/* A device that fails here fails again when the host next waits for it. */
+static void upload_rheology(Lattice *lattice)
+{
+    g_autofree RheologyTables *tables = g_new(RheologyTables, 1);
+    rheology_tabulate(&lattice->options.rheology, &lattice->options.physics, tables);
+    error_free(
+        device_copy(lattice->options.device, lattice->rheology.data, tables, sizeof *tables));
+    lattice->stored_physics.rheology = lattice->rheology.data;
+}
+
 void lattice_set_physics(Lattice *lattice, const StepPhysics *physics, const double ranges[RANGES])
 {
     LatticeOptions *options = &lattice->options;
@@ -112,6 +123,8 @@ void lattice_set_physics(Lattice *lattice, const StepPhysics *physics, const dou
     for (int kind = 0; kind < RANGES; kind++)
         options->ranges[kind] = ranges[kind];
     lattice->stored_physics = turn_physics(options, &options->layout.orientation);
+    if (lattice->rheology.data)
+        upload_rheology(lattice);
     find_uniform_velocities(lattice);
     lattice->quantiser = quantiser_for(ranges, (uint64_t *)lattice->fault.data + 1);
     graph_cache_clear(&lattice->graphs);
@@ -163,6 +176,8 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
                          .exchanged_faces = halo_faces(&options->layout)};
     g_array_set_clear_func(lattice->passes, destroy_pass);
     TRY(buffer_upload(device, NO_FAULTS, sizeof NO_FAULTS, &lattice->fault));
+    if (rheology_varies(&options->rheology))
+        TRY(buffer_create(device, sizeof(RheologyTables), &lattice->rheology));
     lattice_set_physics(lattice, &options->physics, options->ranges);
     lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, shape.cells);
     lattice->marched = find_marched(lattice);
@@ -194,6 +209,7 @@ void lattice_destroy(Lattice *lattice)
     stream_destroy(lattice->options.device, lattice->halo_stream);
     buffer_destroy(&lattice->staging);
     buffer_destroy(&lattice->fault);
+    buffer_destroy(&lattice->rheology);
 }
 
 void lattice_add_pass(Lattice *lattice, const Pass *pass)

@@ -70,10 +70,20 @@ void lattice_halve_time_step(Lattice *lattice, const StepPhysics *physics,
     rescale_cells(lattice, args, physics, ranges);
 }
 
-void lattice_requantise(Lattice *lattice, const double ranges[RANGES])
+static void store_again(Lattice *lattice, double density_shift, const double ranges[RANGES])
 {
-    RescaleArgs args = {0};
+    RescaleArgs args = {.shift = {[M_RHO] = density_shift}};
     for (int k = 0; k < MOMENTS; k++)
         args.factor[k] = 1;
     rescale_cells(lattice, args, &lattice->options.physics, ranges);
+}
+
+void lattice_requantise(Lattice *lattice, const double ranges[RANGES])
+{
+    store_again(lattice, 0, ranges);
+}
+
+void lattice_shift_density(Lattice *lattice, double shift)
+{
+    store_again(lattice, shift, lattice->options.ranges);
 }

@@ -34,6 +34,7 @@ static void take_factors(Lattice *lattice, const FaceFactors *factors)
     for (int user_face = 0; user_face < FACES; user_face++) {
         const int face = orientation_face(&lattice->options.layout.orientation, user_face);
         lattice->factors.of[face] = factors->of[user_face];
+        lattice->factors.rise[face] = factors->rise[user_face];
         for (int axis = 0; axis < 3 && physics->uniform_faces & 1U << face; axis++)
             physics->wall_velocity[face][axis] =
                 factors->of[user_face] * lattice->uniform_velocity[face][axis];
@@ -54,7 +55,7 @@ void lattice_fill_ghosts(Lattice *lattice, int64_t step, const FaceFactors *fact
 {
     take_factors(lattice, factors);
     halo_run(&lattice->halo, &lattice->now);
-    queue_phase(&(StepContext){lattice, step, lattice_step_args(lattice)}, PHASE_GHOSTS, NULL);
+    queue_phase(&(StepContext){lattice, step, -1, lattice_step_args(lattice)}, PHASE_GHOSTS, NULL);
 }
 
 static void queue_bulk(const StepContext *context, const CellRange *part, Stream stream)
@@ -99,7 +100,7 @@ static void queue_bulk_beside_exchange(Lattice *lattice, const StepContext *cont
 void lattice_queue_step(Lattice *lattice, const Steps *steps, int index, Stream stream)
 {
     take_factors(lattice, &steps->factors[index]);
-    StepContext context = {lattice, steps->first + index, lattice_step_args(lattice)};
+    StepContext context = {lattice, steps->first + index, index, lattice_step_args(lattice)};
     context.args.fault_base =
         (uint64_t)index * (uint64_t)box_volume(&lattice->options.layout.patch);
     context.args.seed = lattice_dither_seed(&lattice->now, context.step, COLLISION_SALT);
@@ -140,7 +141,8 @@ bool face_factors_vary(const FaceFactors *factors, int count)
     for (const FaceFactors *other = factors + 1; other < factors + count; other++) {
         vary |= other->suction != factors->suction;
         for (int face = 0; face < FACES; face++)
-            vary |= other->of[face] != factors->of[face];
+            vary |=
+                other->of[face] != factors->of[face] || other->rise[face] != factors->rise[face];
     }
     return vary;
 }

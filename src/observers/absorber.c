@@ -7,6 +7,7 @@
  * All faces take the same shift, so eddies pass them freely and the flow is not changed. The mean,
  * over half the time T in which sound runs along the passage, keeps the slight compression of a
  * pulsating flow from shifting its pressures. */
+#include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
 #include "lbm3d/setup/inflow_schedule.h"
@@ -72,11 +73,12 @@ static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
     return recurrence_next(updates(run), run->simulation.step);
 }
 
-/* Gives the mass that the box loses in a step, for each cell of the absorbing faces. */
+/* Gives the mass that the box loses in a step, for each cell of the absorbing faces and the
+ * outlets. */
 static Error *excess_outflow(Simulation *simulation, double *excess)
 {
     const Plan *plan = simulation->plan;
-    const double unit_flow = plan->units.scale.velocity * pow(plan->domain.spacing, 2);
+    const double unit_flow = plan_unit_flow(plan);
     FaceFactors factors;
     TRY(inflow_factors(plan->faces, plan_time(plan, simulation->step) - plan->units.time_step / 2,
                        &factors));
@@ -93,6 +95,12 @@ static Error *excess_outflow(Simulation *simulation, double *excess)
         lost += outflow;
         area +=
             plan->lattice.physics.absorbing_faces & 1U << face ? plan->faces[face].fluid_cells : 0;
+    }
+    g_autofree PassageReading *readings = g_new0(PassageReading, plan->openings.count);
+    TRY(passages_read_openings(simulation, readings));
+    for (int i = 0; i < plan->openings.count; i++) {
+        lost += readings[i].flow_rate / unit_flow;
+        area += plan->openings.all[i].kind == OPENING_OUTLET ? plan->openings.all[i].cap.area : 0;
     }
     *excess = lost / area;
     return NULL;

@@ -74,7 +74,7 @@ static Error *sample(void *self, Run *run)
         Lattice *lattice = &run->simulation.blocks[i].lattice;
         const AverageArgs args = {fluid_view(lattice),
                                   field_set_find(&lattice->fields, MEANS_FIELD)->field.view,
-                                  (double)samples};
+                                  (double)samples, units_density_rise(&averages->plan->units)};
         lattice->kernels->diagnostics.average(args.means.cells, &args, NULL);
     }
     return NULL;

@@ -1,6 +1,7 @@
 #include "check_schedule.h"
 
 #include "lbm3d/base/vector.h"
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/time_scales.h"
 
@@ -20,7 +21,7 @@ static const double SUDDEN_CHANGE = 0.1;
 static bool may_grow(const Plan *plan)
 {
     return vector_length(plan->options->fluid.acceleration) > 0 ||
-           (plan->lattice.physics.pressure_faces &&
+           (drives_have_outlet(plan) &&
             plan->scales.highest_pressure > plan->scales.lowest_pressure);
 }
 
@@ -46,13 +47,23 @@ static bool jumps_between(const Plan *plan, int64_t step, int64_t later_step)
         if (fabs(later.of[face] - now.of[face]) * plan->faces[face].fastest >
             SUDDEN_CHANGE * plan->units.speed)
             return true;
+    for (const Opening *inlet = plan->openings.all;
+         inlet < plan->openings.all + plan->openings.count; inlet++) {
+        const double change = waveform_at(inlet->waveform, plan_time(plan, later_step)) -
+                              waveform_at(inlet->waveform, plan_time(plan, step));
+        if (inlet->kind == OPENING_INLET &&
+            2 * fabs(change) / inlet->area > SUDDEN_CHANGE * plan->units.speed)
+            return true;
+    }
     return false;
 }
 
 bool check_schedule_foresees_jump(const Plan *plan, int64_t step)
 {
-    bool jumps = step == 0 && physics_open_faces(&plan->lattice.physics) &&
-                 !pressure_step_at_start(plan->options);
+    bool jumps =
+        step == 0 &&
+        (physics_open_faces(&plan->lattice.physics) || openings_are_open(&plan->openings)) &&
+        !pressure_step_at_start(plan->options);
     for (int ahead = ALERT_GAP; ahead <= CALM_GAP && step % CALM_GAP == 0; ahead += ALERT_GAP)
         jumps |= jumps_between(plan, step, step + ahead);
     return jumps;

@@ -132,10 +132,11 @@ static void report(const void *self, const Run *run, const Error *outcome)
     if (outcome || ending(self, run))
         return;
     if (criterion->drive_tick > 0 && steady->remembered_tick < criterion->first_check)
-        log_line(run->log,
-                 "not steady: an inlet's ramp or factor changes until time %.6g, and the run ended "
-                 "before the flow could be compared after that",
-                 (double)criterion->drive_tick * run->job->plan.units.time_step);
+        log_line(
+            run->log,
+            "not steady: an inlet's ramp or a waveform changes until time %.6g, and the run ended "
+            "before the flow could be compared after that",
+            (double)criterion->drive_tick * run->job->plan.units.time_step);
     else if (!isnan(steady->change))
         log_line(run->log, "not steady: the last change per flow time was %.2g", steady->change);
 }

@@ -17,6 +17,11 @@ static const ProbeList *probes_of(const Folder *folder)
     return &folder->source->options.probes;
 }
 
+static const SectionList *sections_of(const Folder *folder)
+{
+    return &folder->source->options.flow.sections;
+}
+
 static void free_history(void *history)
 {
     g_free(((CsvHistory *)history)->path);
@@ -39,13 +44,15 @@ Error *histories_start(Histories *histories)
     return NULL;
 }
 
-static Error *create_probes(Histories *histories, const Simulation *simulation)
+static Error *create_samplers(Histories *histories, const Simulation *simulation)
 {
     const ProbeList *list = probes_of(histories->folder);
     for (int i = 0; i < list->count; i++)
         probe_plan(&list->probes[i], simulation->plan, &histories->probes[i]);
     for (int i = 0; i < list->count; i++)
         TRY(probe_create(simulation, &histories->probes[i]));
+    for (int i = 0; i < sections_of(histories->folder)->count; i++)
+        TRY(passages_sample_section(simulation, i, &histories->sections[i]));
     return NULL;
 }
 
@@ -54,15 +61,19 @@ Error *histories_create(const Folder *folder, const Simulation *simulation, Hist
     *histories =
         (Histories){.folder = folder,
                     .probes = g_new0(Probe, probes_of(folder)->count),
+                    .sections = g_new0(CellSampler, sections_of(folder)->count),
                     .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_history)};
-    return world_agree(plan_world(folder->plan), create_probes(histories, simulation));
+    return world_agree(plan_world(folder->plan), create_samplers(histories, simulation));
 }
 
 void histories_destroy(Histories *histories)
 {
     for (int i = 0; histories->probes && i < probes_of(histories->folder)->count; i++)
         probe_destroy(&histories->probes[i]);
+    for (int i = 0; histories->sections && i < sections_of(histories->folder)->count; i++)
+        cell_sampler_destroy(&histories->sections[i]);
     g_free(histories->probes);
+    g_free(histories->sections);
     g_clear_pointer(&histories->files, g_hash_table_unref);
 }
 
@@ -91,15 +102,37 @@ static Error *append_forces(const Histories *histories, int64_t step, const Load
     return NULL;
 }
 
-static Error *add_flow(const Histories *histories, Simulation *simulation, int face)
+static Error *add_flow(const Histories *histories, const char *name, int64_t step,
+                       PassageReading reading)
 {
-    const Folder *folder = histories->folder;
-    FaceIntegrals reading;
-    TRY(integrate_face(simulation, face, &reading));
-    const double row[] = {plan_time(folder->plan, simulation->step), reading.flow_rate,
-                          reading.mean_pressure};
-    return ON_ROOT(plan_world(folder->plan), append(histories, FILE_FLOW, face_name(face),
-                                                    &(CsvRows){simulation->step, row, 1}));
+    const Plan *plan = histories->folder->plan;
+    const double row[] = {plan_time(plan, step), reading.flow_rate, reading.mean_pressure};
+    return ON_ROOT(plan_world(plan), append(histories, FILE_FLOW, name, &(CsvRows){step, row, 1}));
+}
+
+static Error *add_flows(const Histories *histories, Simulation *simulation)
+{
+    const Plan *plan = simulation->plan;
+    for (int face = 0; face < FACES; face++) {
+        if (!face_is_open(plan->faces[face].options))
+            continue;
+        FaceIntegrals sums;
+        TRY(integrate_face(simulation, face, &sums));
+        TRY(add_flow(histories, face_name(face), simulation->step,
+                     (PassageReading){sums.flow_rate, sums.mean_pressure}));
+    }
+    g_autofree PassageReading *readings = g_new0(PassageReading, plan->openings.count);
+    TRY(passages_read_openings(simulation, readings));
+    for (int i = 0; i < plan->openings.count; i++)
+        TRY(add_flow(histories, plan->openings.all[i].options->name, simulation->step,
+                     readings[i]));
+    for (int i = 0; i < plan->options->sections.count; i++) {
+        PassageReading reading;
+        TRY(passages_read_section(plan, i, &histories->sections[i], &reading));
+        TRY(add_flow(histories, plan->options->sections.sections[i].name, simulation->step,
+                     reading));
+    }
+    return NULL;
 }
 
 /* With a log, it warns of a point inside a body. */
@@ -134,9 +167,7 @@ Error *histories_add_rows(Histories *histories, Simulation *simulation, const Fl
     g_autofree Load *loads = g_new0(Load, geometry_of(folder)->count);
     TRY(integrate_body_loads(simulation, loads));
     TRY(ON_ROOT(plan_world(folder->plan), append_forces(histories, simulation->step, loads)));
-    for (int face = 0; face < FACES; face++)
-        if (face_is_open(folder->plan->faces[face].options))
-            TRY(add_flow(histories, simulation, face));
+    TRY(add_flows(histories, simulation));
     for (int i = 0; i < probes_of(folder)->count; i++)
         if (probes_of(folder)->probes[i].has_at)
             TRY(add_probe(histories, &histories->probes[i], simulation->step,

@@ -10,6 +10,10 @@ GArray *history_files_list(const CaseOptions *options, const char *folder)
     for (int face = 0; face < FACES; face++)
         if (face_is_open(&options->flow.faces[face]))
             output_files_add(files, folder, FILE_FLOW, face_name(face));
+    for (int i = 0; i < options->flow.openings.count; i++)
+        output_files_add(files, folder, FILE_FLOW, options->flow.openings.openings[i].name);
+    for (int i = 0; i < options->flow.sections.count; i++)
+        output_files_add(files, folder, FILE_FLOW, options->flow.sections.sections[i].name);
     for (int probe = 0; probe < options->probes.count; probe++)
         output_files_add(files, folder, FILE_PROBE, options->probes.probes[probe].name);
     output_files_add(files, folder, FILE_MONITOR, "");

@@ -1,4 +1,5 @@
 #include "lbm3d/output/preview.h"
+#include "lbm3d/geometry/cap_search.h"
 #include "lbm3d/io/grid_file.h"
 #include "lbm3d/io/grid_reader.h"
 #include "lbm3d/io/heatmap.h"
@@ -12,7 +13,7 @@
 
 #define DATA_NAME "preview.h5"
 
-enum { SOLID, WALL, MASKS };
+enum { SOLID, WALL, OPENING, MASKS };
 enum { DATA, INDEX, PICTURES, PREVIEW_FILES = PICTURES + 3 };
 
 static char *preview_path(const Folder *folder, int file)
@@ -24,7 +25,25 @@ static char *preview_path(const Folder *folder, int file)
 
 static const ArraySpec ARRAYS[MASKS] = {
     [SOLID] = {.name = "solid", .components = 1, .is_mask = true},
-    [WALL] = {.name = "wall", .components = 1, .is_mask = true}};
+    [WALL] = {.name = "wall", .components = 1, .is_mask = true},
+    [OPENING] = {.name = "opening", .components = 1, .is_mask = true}};
+
+/* The caps of the openings, and then those of the rims that have none; NULL after the last. */
+static const Cap *cap_at(const Plan *plan, int index)
+{
+    const Openings *openings = &plan->openings;
+    const guint spare = (guint)(index - openings->count);
+    if (index < openings->count)
+        return &openings->all[index].cap;
+    return openings->spare_rims && spare < openings->spare_rims->len
+               ? &g_array_index(openings->spare_rims, Cap, spare)
+               : NULL;
+}
+
+static int mask_count(const Plan *plan)
+{
+    return cap_at(plan, 0) ? MASKS : OPENING;
+}
 
 /* A byte for each cell of this rank's block. */
 typedef struct {
@@ -44,7 +63,7 @@ static Error *read_part(void *context, const Box *part, void *values)
     return NULL;
 }
 
-static Error *write_arrays(GridFile *file, const ArraySpec arrays[MASKS], const Plan *block,
+static Error *write_arrays(GridFile *file, const ArraySpec *arrays, int masks, const Plan *block,
                            const Box *region)
 {
     const Voxels *voxels = block->lattice.voxels;
@@ -56,6 +75,16 @@ static Error *write_arrays(GridFile *file, const ArraySpec arrays[MASKS], const 
     for (unsigned i = 0; voxels && i < voxels->cuts->len; i++)
         mask[box_index(patch, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
     TRY(grid_file_write_split(file, &arrays[WALL], &values));
+    for (unsigned i = 0; voxels && i < voxels->cuts->len; i++) {
+        const CutCell *cut = &g_array_index(voxels->cuts, CutCell, i);
+        int index = 0;
+        while (cap_at(block, index) && !cap_links(cap_at(block, index), cut))
+            index++;
+        mask[box_index(patch, cut->cell)] =
+            cap_at(block, index) ? (uint8_t)MIN(index + 1, UINT8_MAX) : 0;
+    }
+    if (masks > OPENING)
+        TRY(grid_file_write_split(file, &arrays[OPENING], &values));
     for (size_t i = 0; voxels && i < count; i++)
         mask[i] = voxels->body[i] != 0;
     return grid_file_write_split(file, &arrays[SOLID], &values);
@@ -63,14 +92,15 @@ static Error *write_arrays(GridFile *file, const ArraySpec arrays[MASKS], const 
 
 static Error *write_masks(const Folder *folder, const GArray *regions, GArray *patches)
 {
-    g_auto(PatchContents) lists = patch_contents_new(patches, ARRAYS, MASKS);
+    const int masks = mask_count(folder->plan);
+    g_auto(PatchContents) lists = patch_contents_new(patches, ARRAYS, masks);
     const GridContents contents = patch_contents_for_file(&lists);
     g_autofree char *path = preview_path(folder, DATA);
     g_auto(GridFile) file = {0};
     TRY(grid_file_create(plan_world(folder->plan), path, &contents, &file));
     for (guint i = 0; i < regions->len; i++) {
         const OutputRegion *region = &g_array_index(regions, OutputRegion, i);
-        TRY(write_arrays(&file, contents.arrays + (size_t)i * MASKS,
+        TRY(write_arrays(&file, contents.arrays + (size_t)i * (size_t)masks, masks,
                          folder->plan->blocks[region->block], &region->cells));
     }
     TRY(grid_file_close(&file, false));
@@ -90,6 +120,21 @@ static void outline_block(const ThicknessMap *thickness, const Plan *block)
     }
 }
 
+static void cover_cap(const ThicknessMap *thickness, const Plan *plan, const Cap *cap)
+{
+    for (int node = 0; node < cap->grid.size[0] * cap->grid.size[1]; node++) {
+        double position[3];
+        Box cell = {.cells = {1, 1, 1}, {1, 1, 1}};
+        cap_node_position(cap, node, position);
+        for (int axis = 0; axis < 3; axis++)
+            cell.first[axis] = (int)CLAMP(round(position[axis]), 0, plan->domain.cells[axis] - 1);
+        const Box pixels = pixels_of_cells(&thickness->grid, plan, &cell);
+        for (int i = 0; i < (int)box_volume(&pixels) && cap->grid.kinds[node] == CAP_NODE_FLUID;
+             i++)
+            thickness->depth[pixel_index(&thickness->grid, &pixels, i)] = INFINITY;
+    }
+}
+
 /* The square root brings out thin parts beside thick ones. */
 static Error *write_picture(const Folder *folder, int axis)
 {
@@ -100,6 +145,8 @@ static Error *write_picture(const Folder *folder, int axis)
         values[i] = sqrt(values[i]);
     for (int i = 1; i < folder->plan->block_count; i++)
         outline_block(&thickness, folder->plan->blocks[i]);
+    for (int i = 0; cap_at(folder->plan, i); i++)
+        cover_cap(&thickness, folder->plan, cap_at(folder->plan, i));
     g_autofree char *path = preview_path(folder, PICTURES + axis);
     TRY(ON_ROOT(plan_world(folder->plan),
                 heatmap_write_partial(path, &(Heatmap){size[0], size[1], values})));
@@ -159,7 +206,7 @@ Error *preview_write(const Folder *folder, Log *log)
         TRY(write_picture(folder, axis));
     g_autofree char *path = preview_path(folder, INDEX);
     g_auto(XdmfIndex) index = {0};
-    xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, patches, ARRAYS, MASKS});
+    xdmf_add(&index, &(XdmfEntry){0, DATA_NAME, patches, ARRAYS, mask_count(folder->plan)});
     TRY(ON_ROOT(plan_world(folder->plan), xdmf_write(&index, folder->manifest, path)));
     log_line(log, "  preview    %s, and preview_x.png, _y and _z beside it", path);
     return NULL;

@@ -10,7 +10,7 @@ static const double MAX_COPY_SHARE = 0.25;
 static ArraySpec array_of(Quantity quantity, Precision precision)
 {
     static const char *const names[QUANTITIES] = {
-        "velocity", "pressure",      "vorticity",     "q_criterion",
+        "velocity", "pressure",      "vorticity",     "q_criterion",    "viscosity",
         "solid",    "mean_velocity", "mean_pressure", "reynolds_stress"};
     return (ArraySpec){.name = names[quantity],
                        .components = quantity_components(quantity),

@@ -64,7 +64,7 @@ static void find_row(SurfaceArray kind, const SurfaceMap *map, const SurfaceStat
     if (kind == SURFACE_PRESSURE || kind == SURFACE_MEAN_PRESSURE)
         values[0] = traction[TRACTION_PRESSURE];
     if (kind == SURFACE_CP || kind == SURFACE_MEAN_CP)
-        values[0] = 2 * (traction[TRACTION_PRESSURE] - plan->units.scale.pressure_offset) /
+        values[0] = 2 * (traction[TRACTION_PRESSURE] - plan->units.fixed_pressure) /
                     (plan->options->fluid.density * pow(plan->options->reference.velocity, 2));
     if (kind == SURFACE_Y_PLUS)
         values[0] = traction[TRACTION_Y_PLUS];

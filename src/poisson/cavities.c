@@ -36,14 +36,14 @@ static Error *upload(Cavities *cavities, const GArray *strips)
     return segment_sums_create(&sums, &cavities->sums);
 }
 
-Error *cavities_create(const PoissonOptions *options, const Openings *openings, const Field *field,
-                       Cavities *cavities)
+Error *cavities_create(const PoissonOptions *options, const FaceMasks *face_masks,
+                       const Field *field, Cavities *cavities)
 {
     const World *world = options->layout.world;
     g_autoptr(GArray) strips = g_array_new(FALSE, FALSE, sizeof(Strip));
     int count = 0;
     *cavities = (Cavities){.options = options};
-    TRY(labels_find_cavities(options, openings, &field->view, strips, &count));
+    TRY(labels_find_cavities(options, face_masks, &field->view, strips, &count));
     if (!world_any(world, strips->len > 0))
         return NULL;
     cavities->count = count;

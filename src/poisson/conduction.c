@@ -24,7 +24,7 @@ static Error *solve(const PoissonOptions *options, int storage_axis, Conduction 
     TRY(poisson_create(options, &poisson));
     AppliedField applied = {
         poisson_kernels(options->device->is_gpu),
-        {.openings = poisson_finest(&poisson)->view.openings, .axis = storage_axis}};
+        {.face_masks = poisson_finest(&poisson)->view.face_masks, .axis = storage_axis}};
     TRY(poisson_solve(&poisson, &(PoissonSource){write_source, &applied}, TOLERANCE,
                       &conduction->outcome));
     applied.args.field = poisson.solution.view;

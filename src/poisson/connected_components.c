@@ -2,10 +2,11 @@
 
 static void cut_into_spans(Labelling *labelling)
 {
-    const int *cells = labelling->openings->box.cells;
+    const int *cells = labelling->face_masks->box.cells;
     GArray *spans = labelling->spans;
     for (int row = 0; row < cells[1] * cells[2]; row++) {
-        const uint8_t *masks = openings_row(labelling->openings, row % cells[1], row / cells[1]);
+        const uint8_t *masks =
+            face_masks_row(labelling->face_masks, row % cells[1], row / cells[1]);
         for (int x = 0; x < cells[0]; x++) {
             if (!masks[x])
                 continue;
@@ -91,7 +92,8 @@ static void follow_face(const Labelling *labelling, int index, int face)
 {
     RowSpan *span = span_at(labelling, index);
     const int axis = face / 2, last = span->first.at[0] + span->cells - 1;
-    const uint8_t *masks = openings_row(labelling->openings, span->first.at[1], span->first.at[2]);
+    const uint8_t *masks =
+        face_masks_row(labelling->face_masks, span->first.at[1], span->first.at[2]);
     Cell cell = span->first;
     cell.at[0] = face == X_MAX ? last : cell.at[0];
     const bool at_face = view_faces_of(labelling->field, cell) & 1U << face;
@@ -101,7 +103,7 @@ static void follow_face(const Labelling *labelling, int index, int face)
     for (const int end = axis ? last : cell.at[0]; cell.at[0] <= end; cell.at[0]++) {
         if (!(masks[cell.at[0]] & 1U << face))
             continue;
-        if (labelling->openings->fixed_faces & 1U << face && leaves) {
+        if (labelling->face_masks->fixed_faces & 1U << face && leaves) {
             span_merge_label(labelling, span,
                              (ComponentLabel){ANCHORED, face == 2 * labelling->axis + 1});
         } else if (leaves) {

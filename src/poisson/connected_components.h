@@ -5,7 +5,7 @@
  * numbers at once. */
 #pragma once
 
-#include "openings.h"
+#include "face_masks.h"
 
 enum { STRIP_MAX_CELLS = 256 };
 
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const PoissonOptions *options;
-    const Openings *openings;
+    const FaceMasks *face_masks;
     const FieldView *field;
     int axis;           /* along which windings rise, or NO_AXIS */
     unsigned box_faces; /* the patch's faces that are faces of the whole box */
@@ -36,7 +36,7 @@ typedef struct {
 } ComponentLabel;
 
 /* Cuts this rank's fluid into spans, and unites those that touch. The caller has filled in the
- * options, the openings, the field and the axis, and frees the result with labelling_clear. */
+ * options, the masks, the field and the axis, and frees the result with labelling_clear. */
 void spans_unite(Labelling *labelling);
 
 /* Frees the arrays that spans_unite allocated. */

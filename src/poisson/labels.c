@@ -111,10 +111,10 @@ static Error *label(Labelling *labelling, int *count)
     return spread_labels(labelling);
 }
 
-Error *labels_find_cavities(const PoissonOptions *options, const Openings *openings,
+Error *labels_find_cavities(const PoissonOptions *options, const FaceMasks *face_masks,
                             const FieldView *field, GArray *strips, int *count)
 {
-    g_auto(Labelling) labelling = {options, openings, field, .axis = NO_AXIS};
+    g_auto(Labelling) labelling = {options, face_masks, field, .axis = NO_AXIS};
     TRY(label(&labelling, count));
     for (int i = 0; i < (int)labelling.spans->len; i++) {
         RowSpan *span = span_at(&labelling, i);
@@ -131,8 +131,8 @@ Error *labels_count_connected(const PoissonOptions *options, int axis, double *c
     const FieldShape shape = halo_field_shape(&options->layout, 1, PRECISION_FP64);
     const FieldView field = {.cells = {shape.cells[0], shape.cells[1], shape.cells[2]},
                              .wraps = {shape.wraps[0], shape.wraps[1], shape.wraps[2]}};
-    g_auto(Openings) openings = openings_find(options);
-    g_auto(Labelling) labelling = {options, &openings, &field, .axis = axis};
+    g_auto(FaceMasks) face_masks = face_masks_find(options);
+    g_auto(Labelling) labelling = {options, &face_masks, &field, .axis = axis};
     TRY(label(&labelling, &(int){0}));
     *cells = 0;
     for (int i = 0; i < (int)labelling.spans->len; i++)

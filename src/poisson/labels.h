@@ -5,7 +5,7 @@
 
 /* Collective. Appends this rank's cells of every cavity to an array of Strip, with offsets into
  * `field`. The cavities of all ranks are numbered below *count, with gaps. */
-Error *labels_find_cavities(const PoissonOptions *options, const Openings *openings,
+Error *labels_find_cavities(const PoissonOptions *options, const FaceMasks *face_masks,
                             const FieldView *field, GArray *strips, int *count);
 
 /* Collective. Counts the cells of the components that percolate along a storage axis: from one

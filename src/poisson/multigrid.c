@@ -20,7 +20,8 @@ double multigrid_bytes(const PoissonOptions *options)
     return bytes;
 }
 
-static Error *create(const PoissonOptions *options, const Openings *openings, Multigrid *multigrid)
+static Error *create(const PoissonOptions *options, const FaceMasks *face_masks,
+                     Multigrid *multigrid)
 {
     MultigridLevel *finest = multigrid->levels;
     TRY(level_create(options->device, &options->layout, NULL, finest));
@@ -28,22 +29,22 @@ static Error *create(const PoissonOptions *options, const Openings *openings, Mu
         const Layout coarse = layout_coarsen(&fine->layout);
         TRY(level_create(options->device, &coarse, fine, fine + 1));
     }
-    TRY(buffer_upload(options->device, openings->masks, (size_t)box_volume(&openings->box),
-                      &multigrid->openings));
-    finest->view.openings = multigrid->openings.data;
-    finest->view.fixed_faces = openings->fixed_faces;
-    return options->smoother == SMOOTHER_TILES ? tiles_create(finest, openings, &multigrid->tiles)
+    TRY(buffer_upload(options->device, face_masks->masks, (size_t)box_volume(&face_masks->box),
+                      &multigrid->face_masks));
+    finest->view.face_masks = multigrid->face_masks.data;
+    finest->view.fixed_faces = face_masks->fixed_faces;
+    return options->smoother == SMOOTHER_TILES ? tiles_create(finest, face_masks, &multigrid->tiles)
                                                : NULL;
 }
 
-Error *multigrid_create(const PoissonOptions *options, const Openings *openings,
+Error *multigrid_create(const PoissonOptions *options, const FaceMasks *face_masks,
                         Multigrid *multigrid)
 {
     const int count = count_levels(options);
     *multigrid = (Multigrid){.kernels = poisson_kernels(options->device->is_gpu),
                              .levels = g_new0(MultigridLevel, count),
                              .count = count};
-    TRY(world_agree(options->layout.world, create(options, openings, multigrid)));
+    TRY(world_agree(options->layout.world, create(options, face_masks, multigrid)));
     for (int depth = 1; depth < count; depth++)
         level_weigh(&multigrid->levels[depth - 1], &multigrid->levels[depth]);
     return NULL;
@@ -54,7 +55,7 @@ void multigrid_destroy(Multigrid *multigrid)
     for (int depth = 0; depth < multigrid->count; depth++)
         level_destroy(&multigrid->levels[depth]);
     g_free(multigrid->levels);
-    buffer_destroy(&multigrid->openings);
+    buffer_destroy(&multigrid->face_masks);
     buffer_destroy(&multigrid->tiles.kinds);
     buffer_destroy(&multigrid->tiles.bases);
     *multigrid = (Multigrid){0};

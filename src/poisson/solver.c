@@ -1,6 +1,6 @@
 /* Making and freeing the Poisson solver. krylov.c has the solve. */
 #include "lbm3d/poisson/solver.h"
-#include "openings.h"
+#include "face_masks.h"
 
 #include "lbm3d/parallel/reduction.h"
 
@@ -32,9 +32,9 @@ static Error *create_vectors(Poisson *poisson)
 Error *poisson_create(const PoissonOptions *options, Poisson *poisson)
 {
     *poisson = (Poisson){.options = *options};
-    g_auto(Openings) openings = openings_find(options);
-    TRY(multigrid_create(options, &openings, &poisson->multigrid));
-    TRY(cavities_create(&poisson->options, &openings, &poisson_finest(poisson)->source,
+    g_auto(FaceMasks) face_masks = face_masks_find(options);
+    TRY(multigrid_create(options, &face_masks, &poisson->multigrid));
+    TRY(cavities_create(&poisson->options, &face_masks, &poisson_finest(poisson)->source,
                         &poisson->cavities));
     return world_agree(options->layout.world, create_vectors(poisson));
 }

@@ -12,13 +12,13 @@ double tiles_bytes(const Layout *layout)
     return tiles * sizeof(TileKind) + BASES * sizeof(LineBasis);
 }
 
-static bool is_plain(const Openings *openings, const int first[3], unsigned closed)
+static bool is_plain(const FaceMasks *face_masks, const int first[3], unsigned closed)
 {
     const FieldView tile = {.cells = {CUBE_SIDE, CUBE_SIDE, CUBE_SIDE}};
     bool plain = true;
     for (int z = 0; z < CUBE_SIDE; z++)
         for (int y = 0; y < CUBE_SIDE; y++) {
-            const uint8_t *row = openings_row(openings, first[1] + y, first[2] + z) + first[0];
+            const uint8_t *row = face_masks_row(face_masks, first[1] + y, first[2] + z) + first[0];
             for (int x = 0; x < CUBE_SIDE; x++)
                 plain &=
                     row[x] == (ALL_FACES & ~(closed & view_faces_of(&tile, (Cell){{x, y, z}})));
@@ -28,29 +28,29 @@ static bool is_plain(const Openings *openings, const int first[3], unsigned clos
 
 /* Finds the kind of the tile that begins at `first`. If the tile is plain, two opposite corners
  * show which of its sides are closed. */
-static TileKind classify(const Openings *openings, const int first[3])
+static TileKind classify(const FaceMasks *face_masks, const int first[3])
 {
     const int last[3] = {first[0] + CUBE_SIDE - 1, first[1] + CUBE_SIDE - 1,
                          first[2] + CUBE_SIDE - 1};
     TileKind kind = {0};
-    if (!box_holds(&openings->box, first) || !box_holds(&openings->box, last))
+    if (!box_holds(&face_masks->box, first) || !box_holds(&face_masks->box, last))
         return kind;
     unsigned closed = 0;
     for (int face = 0; face < FACES; face++) {
         const int *corner = face % 2 ? last : first, axis = face / 2;
-        const bool outermost = corner[axis] == (face % 2 ? openings->box.cells[axis] - 1 : 0);
-        int end = outermost && openings->fixed_faces & 1U << face ? END_FIXED : END_OPEN;
-        if (!(openings->masks[box_index(&openings->box, corner)] & 1U << face)) {
+        const bool outermost = corner[axis] == (face % 2 ? face_masks->box.cells[axis] - 1 : 0);
+        int end = outermost && face_masks->fixed_faces & 1U << face ? END_FIXED : END_OPEN;
+        if (!(face_masks->masks[box_index(&face_masks->box, corner)] & 1U << face)) {
             end = END_CLOSED;
             closed |= 1U << face;
         }
         kind.basis[axis] += face % 2 ? LINE_ENDS * end : end;
     }
-    kind.plain = is_plain(openings, first, closed);
+    kind.plain = is_plain(face_masks, first, closed);
     return kind;
 }
 
-Error *tiles_create(const MultigridLevel *finest, const Openings *openings, SmootherTiles *tiles)
+Error *tiles_create(const MultigridLevel *finest, const FaceMasks *face_masks, SmootherTiles *tiles)
 {
     const Device *device = finest->source.buffer.device;
     const Box grid = box_whole(level_colouring(finest, CUBE_SIDE).cells);
@@ -62,7 +62,7 @@ Error *tiles_create(const MultigridLevel *finest, const Openings *openings, Smoo
         box_cell(&grid, i, first);
         for (int axis = 0; axis < 3; axis++)
             first[axis] = first[axis] * CUBE_SIDE - finest->view.first[axis] % CUBE_SIDE;
-        kinds[i] = classify(openings, first);
+        kinds[i] = classify(face_masks, first);
     }
     LineBasis bases[BASES];
     for (int i = 0; i < BASES; i++)

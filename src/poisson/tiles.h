@@ -1,7 +1,7 @@
 /* What the tile smoother knows of each tile. */
 #pragma once
 
-#include "openings.h"
+#include "face_masks.h"
 
 #include "lbm3d/poisson/level.h"
 
@@ -10,4 +10,5 @@ double tiles_bytes(const Layout *layout);
 
 /* Classifies the finest level's tiles, and uploads their kinds and line bases. The caller destroys
  * both buffers, even after a failure. */
-Error *tiles_create(const MultigridLevel *finest, const Openings *openings, SmootherTiles *tiles);
+Error *tiles_create(const MultigridLevel *finest, const FaceMasks *face_masks,
+                    SmootherTiles *tiles);

@@ -6,6 +6,7 @@
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/simulation/adaptation.h"
 #include "lbm3d/simulation/advance.h"
+#include "opening_inflows.h"
 
 #include "kernels/projection/kernel_table.h"
 
@@ -70,6 +71,7 @@ typedef struct {
     InterfaceValues (*interfaces)[SOLUTIONS]; /* for each block */
     const ProjectionKernels *kernels;
     PressureArgs args;
+    Buffer inflows;         /* see opening_inflows_upload */
     PoissonOutcome outcome; /* of the last solve */
 } ProjectionWork;
 
@@ -128,6 +130,8 @@ static Error *project(ProjectionWork *work)
 {
     Simulation *simulation = work->simulation;
     launch(work, work->kernels->load_mass_flux);
+    TRY(opening_inflows_upload(simulation, false, &work->inflows));
+    work->args.inflows = work->inflows.data;
     TRY(refill_ghosts(work));
     TRY(solve(work, FOR_VELOCITY));
     const double to_rate =
@@ -172,6 +176,8 @@ static Error *find_pressure(ProjectionWork *work)
     const FaceFactors factors = work->args.boundary.factors;
     work->args.boundary.factors = factor_rates(work->simulation, work->block);
     work->args.of_acceleration = true;
+    TRY(opening_inflows_upload(work->simulation, true, &work->inflows));
+    work->args.inflows = work->inflows.data;
     TRY(solve(work, FOR_PRESSURE));
     work->args.boundary.factors = factors;
     return NULL;
@@ -223,7 +229,7 @@ static Error *take_on_moments(ProjectionWork *work, bool with_pressure)
     work->kernels = projection_kernels(options->device->is_gpu, options->precision);
     work->args = (PressureArgs){
         .boundary = boundary_args(&work->block->boundary),
-        .openings = poisson_finest(&work->step->poisson)->view.openings,
+        .face_masks = poisson_finest(&work->step->poisson)->view.face_masks,
         .flat_faces = flat_faces(&work->block->lattice),
         .at_start = simulation->step == 0,
         .speed_limit = simulation->step ? INFINITY : starting_speed_limit(&simulation->plan->units),
@@ -284,6 +290,7 @@ static Error *take(PressureStep *step, bool with_pressure)
             failure = plan->options->pressure_step.every_steps
                           ? take_with_kept_solver(&work, with_pressure)
                           : take_in_spare_memory(&work, with_pressure);
+        buffer_destroy(&work.inflows);
         for (int solution = 0; solution < SOLUTIONS; solution++)
             interface_values_clear(&interfaces[i][solution]);
     }

@@ -17,8 +17,9 @@ static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
                  flaws->obstacles);
     for (guint i = 0; list_holes && flaws->holes && i < flaws->holes->len; i++) {
         const Hole *hole = &g_array_index(flaws->holes, Hole, i);
-        log_line(log, "               closed a hole %.3g cells across at [%.6g, %.6g, %.6g]",
-                 hole->width, hole->center[0], hole->center[1], hole->center[2]);
+        if (!hole->is_rim)
+            log_line(log, "               closed a hole %.3g cells across at [%.6g, %.6g, %.6g]",
+                     hole->width, hole->center[0], hole->center[1], hole->center[2]);
     }
 }
 
@@ -39,8 +40,9 @@ void job_report_bodies(const Job *job, Log *log)
     }
     if (solids->filled_cells > 0)
         log_line(log, "  filled     %.0f cells that %s", solids->filled_cells,
-                 plan->options->domain.has_fluid_at ? "are not connected to domain.fluid_at"
-                                                    : "open surfaces shut off from the fluid");
+                 plan->options->domain.has_fluid_at   ? "are not connected to domain.fluid_at"
+                 : openings_are_open(&plan->openings) ? "lead to no outlet"
+                                                      : "open surfaces shut off from the fluid");
 }
 
 static void report_domain(const Plan *plan, Log *log)

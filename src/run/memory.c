@@ -1,5 +1,6 @@
 #include "lbm3d/run/memory.h"
 #include "lbm3d/base/text.h"
+#include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/diagnostics/probe.h"
 #include "lbm3d/run/driver.h"
 
@@ -49,7 +50,8 @@ void job_count_memory(Job *job)
             (*type)->declare(job, &needs);
     job->fields = needs.fields;
     job->bytes = simulation_bytes(&job->plan, &job->fields) + needs.device_bytes +
-                 probes_device_bytes(&options->probes, &job->plan);
+                 probes_device_bytes(&options->probes, &job->plan) +
+                 passages_section_bytes(&job->plan);
     job->host_bytes = output_bytes(&job->plan) + geometry_bytes(&job->plan) + needs.host_bytes +
                       probes_host_bytes(&options->probes, &job->plan);
     job->host_free_bytes = device_host_share_bytes(job->world.share.ranks);

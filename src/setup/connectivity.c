@@ -1,6 +1,7 @@
 #include "connectivity.h"
 
 #include "lbm3d/geometry/regions.h"
+#include "lbm3d/setup/drives.h"
 
 #include <math.h>
 
@@ -97,6 +98,26 @@ static Error *keep_before_sheets(const Scene *scene, const GArray *regions, bool
                             scene->bodies[rival->body].options->name, largest->cells, rival->cells);
 }
 
+/* Collective. Fluid that leads to no outlet has no pressure to follow, and can take no inflow. */
+static void keep_before_outlets(const Connectivity *fluid)
+{
+    const Plan *plan = fluid->plan;
+    const Regions *regions = fluid->of_block;
+    const int count = (int)fluid->whole->len;
+    g_autofree double *drained = g_new0(double, count);
+    guint next_cut = 0;
+    for (const CellRun *run = regions->runs; run < regions->runs + regions->run_count; run++) {
+        const CutCell *cut =
+            run->cut_links ? &g_array_index(plan->solids.voxels.cuts, CutCell, next_cut++) : NULL;
+        if (cut && cut->opening_links && plan->openings.all[cut->opening].kind == OPENING_OUTLET)
+            drained[fluid->united[run->region]] = 1;
+    }
+    world_max(plan_world(plan), drained, count);
+    for (int i = 0; i < count; i++)
+        fluid->filled[i] |= drained[i] == 0 && !(g_array_index(fluid->whole, Region, i).faces &
+                                                 plan->lattice.physics.pressure_faces);
+}
+
 /* Adds this rank's cells of one block that are about to be filled, and each body's walls in them.
  */
 static void count_filled(const Plan *block, const Regions *regions, const bool *filled,
@@ -186,7 +207,9 @@ Error *connectivity_resolve(Plan *plan)
     bool has_sheets = false;
     for (int i = 0; i < plan->block_count; i++)
         has_sheets |= voxels_have_sheets(&plan->blocks[i]->solids.voxels);
-    if (!domain->has_fluid_at && !totals->scene.site.open_faces && !world_any(world, has_sheets))
+    const bool drains = openings_are_open(&plan->openings) && drives_have_outlet(plan);
+    if (!drains && !domain->has_fluid_at && !totals->scene.site.open_faces &&
+        !world_any(world, has_sheets))
         return NULL;
     g_auto(Connectivity) fluid = {plan, .of_block = g_new0(Regions, plan->block_count)};
     TRY(find_regions(&fluid));
@@ -194,6 +217,8 @@ Error *connectivity_resolve(Plan *plan)
         return NULL;
     TRY(domain->has_fluid_at ? keep_at_point(&fluid, domain->fluid_at)
                              : keep_before_sheets(&totals->scene, fluid.whole, fluid.filled));
+    if (drains)
+        keep_before_outlets(&fluid);
     for (int i = 0; i < plan->block_count; i++)
         fill_block(&fluid, i);
     world_sum(world, &totals->filled_cells, 1);

@@ -1,5 +1,6 @@
 #include "face_values.h"
 
+#include "lbm3d/base/text.h"
 #include "lbm3d/base/vector.h"
 
 enum { COARSE_SIDE = 128 };
@@ -66,7 +67,7 @@ static Error *evaluate(const Sampling *sampling, const char *member, const char 
     return NULL;
 }
 
-static Error *evaluate_all(const Sampling *sampling)
+static Error *evaluate_all(const Sampling *sampling, const Face *whole)
 {
     Face *face = sampling->face;
     const FaceOptions *options = face->options;
@@ -75,7 +76,11 @@ static Error *evaluate_all(const Sampling *sampling)
         return NULL;
     face->values = g_new0(double, count);
     if (options->type == FACE_PRESSURE)
-        return evaluate(sampling, "pressure", options->pressure, face->values);
+        return evaluate(sampling, "pressure",
+                        options->pressure.formula
+                            ? options->pressure.formula
+                            : text_exact(waveform_at(whole->pressure, 0)).text,
+                        face->values);
     for (int axis = 0; axis < 3; axis++)
         TRY(evaluate(sampling, options->wind.given ? "wind" : "velocity", options->velocity[axis],
                      face->values + axis));
@@ -162,7 +167,7 @@ static Error *sample_face(Plan *plan, int index)
     face->lowest_pressure = INFINITY;
     for (int i = 0; i < plan->block_count; i++) {
         const Sampling sampling = sampling_of(plan->blocks[i], index);
-        TRY(world_agree(plan_world(plan), evaluate_all(&sampling)));
+        TRY(world_agree(plan_world(plan), evaluate_all(&sampling, face)));
         measure_extremes(&sampling, face);
     }
     for (int i = 0; i < plan->block_count && face->fastest > 0 && isfinite(face->fastest); i++) {

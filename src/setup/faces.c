@@ -35,6 +35,20 @@ static Error *read_wall(int index, Face *face)
     return NULL;
 }
 
+static Error *open_waveform(int index, const Domain *domain, Face *face)
+{
+    const bool is_pressure = face->options->type == FACE_PRESSURE;
+    Waveform **waveform = is_pressure ? &face->pressure : &face->factor;
+    g_autofree char *key =
+        g_strjoin(".", "boundaries", face_name(index), is_pressure ? "pressure" : "factor", NULL);
+    TRY(waveform_open(is_pressure ? &face->options->pressure : &face->options->factor, key,
+                      waveform));
+    for (int axis = 0; axis < 3; axis++)
+        (*waveform)->position[axis] = domain->origin[axis] + (axis == index / 2 ? index % 2 : 0.5) *
+                                                                 domain_side(domain, axis);
+    return NULL;
+}
+
 Error *faces_read(const FaceOptions options[FACES], const Domain *domain, Face faces[FACES])
 {
     for (int face = 0; face < FACES; face++) {
@@ -53,8 +67,8 @@ Error *faces_read(const FaceOptions options[FACES], const Domain *domain, Face f
                 domain->spacing, side);
         if (own->type == FACE_WALL)
             TRY(read_wall(face, &faces[face]));
-        if (own->type == FACE_VELOCITY)
-            faces[face].factor = formula_new(own->factor);
+        if (face_is_open(own))
+            TRY(open_waveform(face, domain, &faces[face]));
     }
     return NULL;
 }
@@ -62,7 +76,8 @@ Error *faces_read(const FaceOptions options[FACES], const Domain *domain, Face f
 void faces_clear(Face faces[FACES])
 {
     for (int face = 0; face < FACES; face++) {
-        g_clear_pointer(&faces[face].factor, formula_free);
+        g_clear_pointer(&faces[face].factor, waveform_free);
+        g_clear_pointer(&faces[face].pressure, waveform_free);
         g_clear_pointer(&faces[face].values, g_free);
         g_clear_pointer(&faces[face].rms, g_free);
     }

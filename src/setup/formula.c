@@ -9,8 +9,8 @@
 /* muparser keeps the address of `position`, so a Parser must not move. */
 typedef struct {
     muParserHandle_t handle;
-    double position[3];
-    unsigned axes;
+    double position[3], time;
+    unsigned axes; /* with a fourth bit for the time */
 } Parser;
 
 struct Formula {
@@ -26,17 +26,25 @@ static void parser_close(Parser *parser)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_close)
 
+/* The remainder has the divisor's sign, so that it repeats evenly through zero. */
+static double floored_remainder(double value, double divisor)
+{
+    return value - divisor * floor(value / divisor);
+}
+
 static Error *parser_open(const char *text, const char *variables, Parser *parser)
 {
     g_autoptr(GString) clean = g_string_new(NULL);
     TRY(formula_screen(text, variables, clean, &parser->axes));
     parser->handle = mupCreate(muBASETYPE_FLOAT);
     mupDefineVar(parser->handle, "x", &parser->position[0]);
-    mupDefineVar(parser->handle, "t", &parser->position[0]);
+    mupDefineVar(parser->handle, "t", &parser->time);
     mupDefineVar(parser->handle, "y", &parser->position[1]);
     mupDefineVar(parser->handle, "z", &parser->position[2]);
     mupDefineConst(parser->handle, "pi", G_PI);
     mupDefineFun1(parser->handle, "log", log, 1); /* its base has varied between versions */
+    mupDefineFun1(parser->handle, "floor", floor, 1);
+    mupDefineFun2(parser->handle, "mod", floored_remainder, 1);
     mupSetExpr(parser->handle, clean->str);
     if (!mupError(parser->handle)) {
         mupEval(parser->handle); /* parses the text */
@@ -46,10 +54,11 @@ static Error *parser_open(const char *text, const char *variables, Parser *parse
     return error_new(STATUS_INPUT, "%s", mupGetErrorMsg(parser->handle));
 }
 
-Error *formula_check(const char *text, bool in_time)
+Error *formula_check(const char *text, FormulaKind kind)
 {
+    static const char *const variables[] = {"x, y, z,", "t,", "x, y, z, t,"};
     g_auto(Parser) parser = {0};
-    g_autoptr(Error) error = parser_open(text, in_time ? "t," : "x, y, z,", &parser);
+    g_autoptr(Error) error = parser_open(text, variables[kind], &parser);
     return error ? error_new(STATUS_INPUT, "bad formula \"%.200s\": %s", text, error->message)
                  : NULL;
 }
@@ -87,7 +96,12 @@ void formula_free(Formula *formula)
 
 unsigned formula_axes(const Formula *formula)
 {
-    return formula->parsers[0]->axes;
+    return formula->parsers[0]->axes & 7;
+}
+
+bool formula_has_time(const Formula *formula)
+{
+    return formula->parsers[0]->axes & 8;
 }
 
 Box formula_collapse(const Box *box, unsigned axes)
@@ -99,10 +113,11 @@ Box formula_collapse(const Box *box, unsigned axes)
     return collapsed;
 }
 
-double formula_at(Formula *formula, const double position[3])
+double formula_at_time(Formula *formula, const double position[3], double time)
 {
     Parser *parser = own_parser(formula);
     memcpy(parser->position, position, sizeof parser->position);
+    parser->time = time;
     return mupEval(parser->handle);
 }
 
@@ -112,6 +127,7 @@ static void evaluate(Formula *formula, const Domain *domain, const Box *box, dou
 #pragma omp parallel if (count > 4096)
     {
         Parser *parser = own_parser(formula);
+        parser->time = 0;
 #pragma omp for
         for (int64_t cell_index = 0; cell_index < count; cell_index++) {
             int cell[3];

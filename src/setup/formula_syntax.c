@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define FUNCTIONS "sin cos tan asin acos atan atan2 sinh cosh tanh exp log sqrt abs min max"
+#define FUNCTIONS                                                                                  \
+    "sin cos tan asin acos atan atan2 sinh cosh tanh exp log sqrt abs min max floor mod"
 
 enum { MAX_NESTING = 64 };
 
@@ -28,7 +29,7 @@ static Error *screen_name(Screen *screen)
         return error_new(STATUS_INPUT, "unknown name %s; use %s pi and " FUNCTIONS, name,
                          screen->variables);
     if (variable)
-        screen->axes |= 1U << (*name == 't' ? 0 : *name - 'x');
+        screen->axes |= 1U << (*name == 't' ? 3 : *name - 'x');
     return NULL;
 }
 

@@ -2,26 +2,24 @@
 
 #include <math.h>
 
-enum { TIME_SAMPLES = 4096 };
-
-static const double MAX_IMBALANCE = 1e-5;
-
 static Error *factor_at(const Face faces[FACES], int face, double time, double *factor)
 {
-    *factor = faces[face].factor ? formula_at(faces[face].factor, (double[3]){time}) : 0;
-    return isfinite(*factor)
-               ? NULL
-               : face_error(face, "factor", "is not finite at t = %g; " FORMULA_HINT, time);
+    *factor = 0;
+    return faces[face].factor ? waveform_value(faces[face].factor, time, factor) : NULL;
+}
+
+double inflow_ramp(const Face *face, double time)
+{
+    const double ramp = face->options->ramp;
+    return time < ramp ? (1 - cos(G_PI * time / ramp)) / 2 : 1;
 }
 
 Error *inflow_factors(const Face faces[FACES], double time, FaceFactors *factors)
 {
     *factors = (FaceFactors){0};
     for (int face = 0; face < FACES; face++) {
-        const double ramp = faces[face].options->ramp;
         TRY(factor_at(faces, face, time, &factors->of[face]));
-        if (time < ramp)
-            factors->of[face] *= (1 - cos(G_PI * time / ramp)) / 2;
+        factors->of[face] *= inflow_ramp(&faces[face], time);
     }
     return NULL;
 }
@@ -46,12 +44,11 @@ static double pressure_level(const Face *face)
     return (face->lowest_pressure + face->highest_pressure) / 2;
 }
 
-unsigned inflow_guard_outlets(Face faces[FACES])
+unsigned inflow_guard_outlets(Face faces[FACES], bool driven)
 {
     double lowest = INFINITY;
     for (const Face *face = faces; face < faces + FACES; face++)
         lowest = is_pressure(face) ? fmin(lowest, pressure_level(face)) : lowest;
-    bool driven = false;
     for (const Face *face = faces; face < faces + FACES; face++)
         driven |= is_pressure(face) ? pressure_level(face) > lowest
                                     : fabs(face->inflow) > MAX_IMBALANCE * face->gross_flow;
@@ -62,6 +59,26 @@ unsigned inflow_guard_outlets(Face faces[FACES])
         mask |= (unsigned)face->guarded << (face - faces);
     }
     return mask;
+}
+
+Error *inflow_pressure_rises(const Face faces[FACES], double time, double *common,
+                             double rises[FACES])
+{
+    int count = 0;
+    *common = 0;
+    for (int face = 0; face < FACES; face++) {
+        double first = 0, now = 0;
+        if (waveform_varies(faces[face].pressure)) {
+            TRY(waveform_value(faces[face].pressure, 0, &first));
+            TRY(waveform_value(faces[face].pressure, time, &now));
+        }
+        *common += rises[face] = now - first;
+        count += is_pressure(&faces[face]);
+    }
+    *common /= MAX(count, 1);
+    for (int face = 0; face < FACES; face++)
+        rises[face] -= is_pressure(&faces[face]) ? *common : 0;
+    return NULL;
 }
 
 double inflow_suction(const Face faces[FACES], const FaceFactors *factors, double spacing)
@@ -76,24 +93,16 @@ double inflow_suction(const Face faces[FACES], const FaceFactors *factors, doubl
     return drawn > 0 && cells > 0 ? drawn / cells / spacing / spacing : 0;
 }
 
-/* The time of a sample, from 0 to `end`. Steps of the golden ratio fall in with no period. */
-static double sample_time(int sample, double end)
-{
-    return end * fmod(sample * 0.6180339887498949, 1);
-}
-
-/* Finds the largest magnitude of a face's factor. The result is rounded up, so that runs of
- * different lengths find the same peak. */
+/* Finds the largest magnitude of a face's factor, rounded up. */
 static Error *peak_factor(const Face faces[FACES], int face, double end, double *peak)
 {
     double largest = 0;
-    for (int sample = 1; sample <= TIME_SAMPLES && end > 0; sample++) {
+    for (int sample = 1; sample <= WAVEFORM_SAMPLES && end > 0; sample++) {
         double factor;
-        TRY(factor_at(faces, face, sample_time(sample, end), &factor));
+        TRY(factor_at(faces, face, waveform_sample_time(sample, end), &factor));
         largest = fmax(largest, fabs(factor));
     }
-    const double parts = isnormal(20 * largest) ? 20 / pow(10, floor(log10(largest))) : 0;
-    *peak = isnormal(parts) ? ceil(parts * largest - 1e-9) / parts : fmax(largest, 1);
+    *peak = isnormal(largest) ? waveform_round_peak(largest) : 1;
     return NULL;
 }
 
@@ -111,37 +120,5 @@ Error *inflow_peak(const Face faces[FACES], double end, InflowPeak *peak)
         *(inflow > 0 ? &in : &out) += fabs(inflow);
     }
     peak->inflow = fmax(in, out);
-    return NULL;
-}
-
-static Error *check_balance_at(const Face faces[FACES], double time, double scale)
-{
-    FaceFactors factors;
-    TRY(inflow_factors(faces, time, &factors));
-    double net = 0, flows[FACES];
-    int culprit = 0;
-    for (int face = 0; face < FACES; face++) {
-        net += flows[face] = factors.of[face] * faces[face].inflow;
-        culprit = fabs(flows[face]) > fabs(flows[culprit]) ? face : culprit;
-    }
-    if (fabs(net) <= MAX_IMBALANCE * scale)
-        return NULL;
-    return face_error(
-        culprit, "velocity",
-        "the velocity faces give a net %s of %.4g at t = %.4g, and there is no outlet to balance "
-        "it; give one face type = \"pressure\"",
-        net > 0 ? "inflow" : "outflow", fabs(net), time);
-}
-
-Error *inflow_check_balance(const Face faces[FACES], double end)
-{
-    double scale = 0;
-    for (int face = 0; face < FACES; face++) {
-        if (is_pressure(&faces[face]))
-            return NULL;
-        scale += faces[face].gross_flow;
-    }
-    for (int sample = 1; sample <= TIME_SAMPLES && scale > 0; sample++)
-        TRY(check_balance_at(faces, sample_time(sample, end), scale));
     return NULL;
 }

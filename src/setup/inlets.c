@@ -26,6 +26,8 @@ static unsigned outlets_of(const Face faces[FACES], int inlet)
 
 InletReach inlet_reach(const Plan *plan, int face)
 {
+    if (openings_are_open(&plan->openings)) /* fluid without an outlet has then been made solid */
+        return (InletReach){0};
     const unsigned outlets = outlets_of(plan->faces, face);
     InletReach reach = {.is_inlet =
                             !plan->coarse && (outlets || net_direction(&plan->faces[face]) > 0)};

@@ -1,4 +1,5 @@
 #include "lbm3d/setup/passage.h"
+#include "lbm3d/base/vector.h"
 
 #include <math.h>
 
@@ -73,6 +74,55 @@ static double winding_length(const Plan *plan, double opening)
     return fmin(plane ? wetted / 2 : wetted * wetted / (4 * G_PI * volume), volume / opening);
 }
 
+/* The ends of the passage along one axis, in cells: of the inlets, and of the outlets. */
+typedef struct {
+    double lowest[2], highest[2];
+} Ends;
+
+static Ends ends_of_openings(const Openings *openings, int axis)
+{
+    Ends ends = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (int i = 0; i < openings->count; i++) {
+        const Opening *opening = &openings->all[i];
+        const Cap *cap = &opening->cap;
+        const int side = openings->inlets ? opening->kind == OPENING_OUTLET : i > 0;
+        const double reach = cap->width / 2 * sqrt(fmax(1 - pow(cap->normal[axis], 2), 0)) + 1;
+        if (opening->kind == OPENING_SHUT)
+            continue;
+        ends.lowest[side] = fmin(ends.lowest[side], cap->center[axis] - reach);
+        ends.highest[side] = fmax(ends.highest[side], cap->center[axis] + reach);
+    }
+    return ends;
+}
+
+/* All the flow passes each slice that has the inlets on one side and the outlets on the other. */
+static void measure_slices_between(const Plan *plan, int axis, Passage *passage)
+{
+    const Ends ends = ends_of_openings(&plan->openings, axis);
+    const double first = fmin(ends.highest[0], ends.highest[1]),
+                 last = fmax(ends.lowest[0], ends.lowest[1]);
+    g_autofree double *areas = slice_areas(plan, axis);
+    double inertia = 0;
+    for (int slice = 0; slice < plan->domain.cells[axis] && isfinite(first); slice++)
+        if (slice > first && slice < last && areas[slice] > 0) {
+            passage->throat = fmin(passage->throat, areas[slice]);
+            inertia += 1 / areas[slice];
+        }
+    passage->length = fmax(passage->length, sqrt(plan->solids.fluid_volume * inertia));
+}
+
+static double widest_gap(const Openings *openings)
+{
+    double widest = 0;
+    for (int i = 0; i < openings->count; i++)
+        for (int k = 0; k <= i; k++)
+            widest =
+                fmax(widest,
+                     fmax(vector_distance(openings->all[i].cap.center, openings->all[k].cap.center),
+                          openings->all[i].cap.width));
+    return widest;
+}
+
 Passage passage_measure(const Plan *plan)
 {
     const StepPhysics *physics = &plan->lattice.physics;
@@ -88,11 +138,20 @@ Passage passage_measure(const Plan *plan)
         const int side = plan->domain.cells[index / 2];
         passage.length = fmax(passage.length, side);
     }
-    if (!ends || plan->coarse)
+    const bool has_openings = openings_are_open(&plan->openings);
+    for (const Opening *opening = plan->openings.all;
+         opening < plan->openings.all + plan->openings.count; opening++)
+        *(opening->kind == OPENING_INLET ? &inlets : &outlets) +=
+            opening->kind == OPENING_SHUT ? 0 : opening->cap.area;
+    passage.length = fmax(passage.length, has_openings ? widest_gap(&plan->openings) : 0);
+    if (!(ends || has_openings) || plan->coarse)
         return passage;
-    passage.throat = inlets > 0 && outlets > 0 ? fmin(inlets, outlets) : inlets + outlets;
+    passage.throat =
+        inlets > 0 && outlets > 0 ? fmin(inlets, outlets) : (inlets + outlets) / (ends ? 1 : 2);
     passage.length = fmax(passage.length, winding_length(plan, passage.throat));
-    if (plan->lattice.voxels && ends == 3U << first_face(ends) / 2 * 2)
+    for (int axis = 0; axis < 3 && !ends; axis++)
+        measure_slices_between(plan, axis, &passage);
+    if (plan->lattice.voxels && !has_openings && ends == 3U << first_face(ends) / 2 * 2)
         measure_slices(plan, first_face(ends) / 2, &passage);
     return passage;
 }

@@ -26,6 +26,8 @@ void plan_clear(Plan *plan)
     g_clear_pointer(&plan->covered, g_array_unref);
     faces_clear(plan->faces);
     solids_clear(&plan->solids);
+    openings_clear(&plan->openings);
+    g_clear_pointer(&plan->sections, g_ptr_array_unref);
 }
 
 /* A position beyond a face of the domain counts as on that face. */
@@ -84,7 +86,7 @@ double plan_reynolds(const Plan *plan)
 {
     const ReferenceOptions *reference = &plan->options->reference;
     const double speed = reference->velocity > 0 ? reference->velocity : plan->units.speed;
-    const double reynolds = speed * reference->length / plan->options->fluid.viscosity;
+    const double reynolds = speed * reference->length / plan->scales.viscosity;
     return reynolds > 0 ? reynolds : NAN;
 }
 

@@ -1,6 +1,7 @@
 #include "lbm3d/setup/plan_layout.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/blocks.h"
+#include "lbm3d/setup/rheology.h"
 
 #include <string.h>
 
@@ -43,6 +44,8 @@ Error *plan_split(Plan *plan, int ranks)
 {
     const FlowOptions *options = plan->options;
     TRY(faces_read(options->faces, &plan->domain, plan->faces));
+    TRY(openings_read(options, &plan->openings));
+    TRY(rheology_check(options));
     if (options->reference.area > 0 && options->reference.velocity == 0)
         return error_in_setting("reference.velocity",
                                 "missing; force coefficients need it as well as reference.area");

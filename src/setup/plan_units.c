@@ -1,23 +1,24 @@
 #include "lbm3d/setup/plan_units.h"
 #include "face_values.h"
+#include "lbm3d/setup/drive_rates.h"
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/initial.h"
+#include "lbm3d/setup/network.h"
 #include "lbm3d/setup/passage.h"
 #include "lbm3d/setup/q16_ranges.h"
-#include "lbm3d/setup/waveform.h"
+#include "lbm3d/setup/rheology.h"
 
 #include <math.h>
 
 /* The pressure drop over the density that the peak inflow needs, by Kozeny and Carman's law with a
  * slit's constant: 3 nu u L (wetted area / volume)^2. */
-static double friction_estimate(const Plan *plan, const InflowPeak *peak)
+static double friction_estimate(const Plan *plan, double viscosity, double inflow, double length)
 {
-    const double spacing = plan->domain.spacing, length = domain_side(&plan->domain, peak->axis);
-    const double speed = peak->inflow * length / (plan->solids.fluid_volume * pow(spacing, 3));
+    const double spacing = plan->domain.spacing;
+    const double speed = inflow * length / (plan->solids.fluid_volume * pow(spacing, 3));
     const double narrowness = plan_wetted_area(plan) / plan->solids.fluid_volume / spacing;
-    return peak->inflow > 0
-               ? 3 * plan->options->fluid.viscosity * speed * length * narrowness * narrowness
-               : 0;
+    return inflow > 0 ? 3 * viscosity * speed * length * narrowness * narrowness : 0;
 }
 
 /* With pressure faces, pressure counts from the middle of their range. */
@@ -40,12 +41,28 @@ static void measure_pressure_faces(const Plan *plan, FlowScales *scales)
 static Error *choose_units(Plan *plan, FlowScales scales, double end, const KeptUnits *kept)
 {
     InflowPeak peak;
+    NetworkPeak network;
+    double swing = 0;
     TRY(inflow_peak(plan->faces, end, &peak));
-    scales.speed = fmax(scales.speed, fmax(faces_fastest_wall(plan->faces), peak.fastest));
-    scales.friction = friction_estimate(plan, &peak);
+    TRY(network_survey(plan, end, &network));
+    TRY(drives_pressure_swing(plan, end, &swing));
     const double spacing = plan->domain.spacing, throat = plan->passage.throat;
-    const DriveRates rates = waveform_rates(plan->faces, end);
-    scales.throat_speed = throat > 0 ? peak.inflow / throat / spacing / spacing : 0;
+    const double inflow = fmax(peak.inflow, network.inflow);
+    scales.speed = fmax(fmax(scales.speed, network.fastest),
+                        fmax(faces_fastest_wall(plan->faces), peak.fastest));
+    scales.throat_speed =
+        fmax(throat > 0 ? inflow / throat / spacing / spacing : 0, network.mean_speed);
+    scales.highest_pressure =
+        fmax(scales.highest_pressure + swing, scales.lowest_pressure + network.pressure_range);
+    if (scales.floats && !plan->options->initial.pressure)
+        scales.pressure_offset = network.pressure;
+    rheology_measure_scales(plan, &scales);
+    scales.friction = friction_estimate(plan, scales.viscosity, inflow,
+                                        openings_are_open(&plan->openings)
+                                            ? plan->passage.length * spacing
+                                            : domain_side(&plan->domain, peak.axis));
+    g_autoptr(GPtrArray) drives = drives_list(plan);
+    const DriveRates rates = drive_rates(drives, end);
     scales.pulsation_speed = rates.pulsation * plan->passage.length * spacing;
     scales.transition_speed = rates.transition * plan->passage.length * spacing;
     plan->scales = scales;
@@ -80,6 +97,9 @@ static void convert_block(Plan *plan, const SampleScale *face_scale)
     const Units *units = &plan->units;
     StepPhysics *physics = &plan->lattice.physics;
     physics->tau = units->tau;
+    plan->lattice.rheology =
+        (Rheology){&plan->options->fluid.rheology, plan->options->fluid.viscosity,
+                   plan->scales.viscosity, plan->domain.spacing};
     for (int axis = 0; axis < 3; axis++) {
         physics->acceleration[axis] =
             plan->options->fluid.acceleration[axis] * units->time_step / units->scale.velocity;
@@ -116,13 +136,15 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
     TRY(initial_measure_scales(plan, &scales));
     measure_pressure_faces(plan, &scales);
     scales.preferred_tau = preferred_tau;
+    scales.floats = plan_floats(plan);
     scales.depth = plan_depth(plan);
     scales.has_obstacle = scene_has_obstacle(&plan->solids.scene);
     const double span =
         time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
+    TRY(drives_check_tables(plan, span));
     TRY(choose_units(plan, scales, span, kept));
     plan_convert_physics(plan, &plan->units.scale);
     TRY(q16_ranges_choose(plan, kept));
     const double end = fmax(time->end, plan_time(plan, MAX(time->steps, 1)));
-    return plan->coarse ? NULL : inflow_check_balance(plan->faces, end);
+    return plan->coarse ? NULL : drives_check(plan, end);
 }

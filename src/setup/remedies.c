@@ -1,5 +1,5 @@
 #include "lbm3d/setup/remedies.h"
-#include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/resolution.h"
 
 #include <math.h>
@@ -78,13 +78,13 @@ char *remedy_for_compression(const Plan *plan, double time)
     if (resolution_exceeds_collision(plan))
         return remedy_for_resolution(plan);
     const double crossing = plan->passage.length / SOUND_SPEED * plan->units.time_step;
-    bool ramping = false, changing = false;
-    for (const Face *face = plan->faces; face < plan->faces + FACES; face++) {
+    bool ramping = false;
+    for (const Face *face = plan->faces; face < plan->faces + FACES; face++)
         ramping |= face->options->ramp > 0 && time < face->options->ramp + 4 * crossing;
-        changing |= face->factor && formula_axes(face->factor);
-    }
-    const bool sudden = inflow_starts_suddenly(plan->faces) && !pressure_step_at_start(options) &&
-                        time < 4 * crossing;
+    g_autoptr(GPtrArray) drives = drives_list(plan);
+    const bool changing = drives->len > 0;
+    const bool sudden =
+        drives_start_suddenly(plan) && !pressure_step_at_start(options) && time < 4 * crossing;
     const char *cause =
         ramping
             ? "an inlet's ramp is so short that it makes sound: remove the ramp, to start from the "
@@ -92,7 +92,7 @@ char *remedy_for_compression(const Plan *plan, double time)
         : sudden ? "the sudden start makes sound: start from initial.velocity = \"potential\" with "
                    "pressure_step.start = true; or "
         : changing && !step_setting(plan)
-            ? "a jump in an inlet's factor makes sound: spread the change over more time; or "
+            ? "a jump in an inlet's waveform makes sound: spread the change over more time; or "
             : "";
     g_autofree char *step = remedy_for_time_step(plan);
     return g_strconcat(cause, step, NULL);

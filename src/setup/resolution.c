@@ -8,7 +8,7 @@ static const double MAX_LAMINAR_REYNOLDS = 2000, MAX_WITHOUT_BODIES = 100;
 double resolution_block_reynolds(const Plan *plan, const Plan *block)
 {
     return fmax(plan->units.speed, plan->scales.throat_speed) * block->domain.spacing /
-           plan->options->fluid.viscosity;
+           plan->scales.viscosity;
 }
 
 /* The mean speed of the flow through a duct, if an inlet gives it. */
@@ -22,8 +22,7 @@ static double duct_speed(const Plan *plan)
 double resolution_laminar_reynolds(const Plan *plan)
 {
     const double mean_area = plan->solids.fluid_volume / plan->passage.length;
-    const double per_cell =
-        duct_speed(plan) * plan->domain.spacing / plan->options->fluid.viscosity;
+    const double per_cell = duct_speed(plan) * plan->domain.spacing / plan->scales.viscosity;
     const double reynolds = per_cell * passage_hydraulic_diameter(plan);
     const bool plain = plan->passage.throat > 0.9 * mean_area &&
                        !scene_has_obstacle(&plan->solids.scene) &&
@@ -81,7 +80,10 @@ int resolution_resolved_level(const Plan *plan)
 double resolution_stable_magic(const Plan *plan)
 {
     const double reynolds = resolution_cell_reynolds(plan), exact = 3.0 / 16;
-    const double most = physics_open_faces(&plan->lattice.physics) ? 5 : resolution_limit(plan);
+    const double most =
+        physics_open_faces(&plan->lattice.physics) || openings_are_open(&plan->openings)
+            ? 5
+            : resolution_limit(plan);
     if (reynolds <= most)
         return exact;
     return fmax(exact / exp2(ceil(2 * log2(reynolds / 5))), exact / 1024);

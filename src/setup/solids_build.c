@@ -1,5 +1,6 @@
 #include "solids_build.h"
 #include "connectivity.h"
+#include "opening_cells.h"
 
 #include "lbm3d/base/hash.h"
 #include "lbm3d/geometry/scene_load.h"
@@ -31,6 +32,8 @@ Error *solids_load(Plan *plan)
         }
         const Domain domain = nesting_level_domain(nesting, &plan->domain);
         const SceneSite site = {.open_faces = physics_open_faces(&plan->lattice.physics),
+                                .mirror_faces = plan->lattice.physics.slip_faces |
+                                                faces_of_type(plan->options->faces, FACE_PERIODIC),
                                 .has_fluid_point = plan->options->domain.has_fluid_at,
                                 .coarse = plan->coarse,
                                 .finer_levels = plan_depth(plan) - nesting->level};
@@ -84,14 +87,16 @@ static uint64_t count_wall_cells(Plan *block, Solids *totals)
                                         : 0);
             if (!body || !owned)
                 continue;
-            totals->wetted_area += area * round(36 * link_weight(link)); /* sums exactly */
+            totals->wetted_area += cell->opening_links >> link & 1
+                                       ? 0
+                                       : area * round(36 * link_weight(link)); /* sums exactly */
             int earliest = 0;
             while (cell->body[earliest] != body)
                 earliest++;
             totals->wall_cells[body - 1] += earliest == link;
         }
         block->solids.has_walls |= owned;
-        checksum += hash;
+        checksum += cell->opening_links ? hash_pair(hash, cell->opening_links) : hash;
     }
     block->solids.has_walls = world_any(plan_world(block), block->solids.has_walls);
     return checksum;
@@ -167,7 +172,9 @@ Error *solids_voxelise(Plan *plan)
     TRY(scene_check_segmented(&totals->scene, &plan->lattice.layout));
     for (int i = 0; i < plan->block_count; i++)
         TRY(world_agree(world, find_cells(plan->blocks[i])));
+    TRY(opening_cells_mark(plan));
     TRY(connectivity_resolve(plan));
+    TRY(opening_cells_check_kept(plan));
     double solid_volume = 0;
     for (int i = 0; i < plan->block_count; i++)
         totals->checksum += count_solid_cells(plan->blocks[i], totals, &solid_volume) +

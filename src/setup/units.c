@@ -70,10 +70,9 @@ static Candidate default_step(const FlowOptions *options, double spacing, double
         {MAX_THROAT_SPEED * reach / scales->throat_speed,
          tunnel ? "the speed limit of 0.14 cells a step in the narrowest passage"
                 : "the speed limit of 0.07 cells a step in the narrowest passage"},
-        {step_for_tau(MAX_TAU, spacing, options->fluid.viscosity), "the limit of 1 on tau"},
-        {scales->depth
-             ? ldexp(step_for_tau(FINEST_TAU, spacing, options->fluid.viscosity), -scales->depth)
-             : INFINITY,
+        {step_for_tau(MAX_TAU, spacing, scales->highest_viscosity), "the limit of 1 on tau"},
+        {scales->depth ? ldexp(step_for_tau(FINEST_TAU, spacing, scales->viscosity), -scales->depth)
+                       : INFINITY,
          "the limit of 0.9 on the finest level's tau"},
         {reach * sqrt(MAX_DENSITY_VARIATION / (3 * pressure)),
          tunnel ? "the limit of 4% on density variation" : "the limit of 1% on density variation"},
@@ -86,14 +85,14 @@ static Candidate default_step(const FlowOptions *options, double spacing, double
 }
 
 /* The step that the user asked for, with the setting's key as its reason; otherwise zeros. */
-static Candidate stated_step(const FlowOptions *options, double spacing, double speed)
+static Candidate stated_step(const FlowOptions *options, double spacing, double speed,
+                             double viscosity)
 {
     const SolverOptions *solver = &options->solver;
     if (solver->time_step > 0)
         return (Candidate){solver->time_step, "solver.time_step"};
     if (solver->tau > 0)
-        return (Candidate){step_for_tau(solver->tau, spacing, options->fluid.viscosity),
-                           "solver.tau"};
+        return (Candidate){step_for_tau(solver->tau, spacing, viscosity), "solver.tau"};
     if (solver->lattice_velocity > 0)
         return (Candidate){solver->lattice_velocity * spacing / speed, "solver.lattice_velocity"};
     return (Candidate){0};
@@ -131,7 +130,7 @@ static Error *check_representable(const Units *units, Precision precision)
 Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units)
 {
-    const double spacing = domain->spacing, viscosity = options->fluid.viscosity;
+    const double spacing = domain->spacing, viscosity = scales->viscosity;
     const double prescribed = scales->speed;
     const double speed = fmax(options->reference.velocity, prescribed);
     if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0 &&
@@ -142,7 +141,7 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
             "give the speed that you expect, as in reference = { velocity = 1; };");
 
     const double pressure = pressure_estimate(options, domain, scales, speed);
-    const Candidate stated = stated_step(options, spacing, speed);
+    const Candidate stated = stated_step(options, spacing, speed, viscosity);
     Candidate step =
         stated.reason ? stated : default_step(options, spacing, speed, pressure, scales);
     if (!stated.reason && scales->preferred_tau > 0)
@@ -168,6 +167,7 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
         .lattice_speed = speed / unit_speed,
         .density_variation = 3 * pressure / unit_speed / unit_speed,
     };
+    units->fixed_pressure = scales->floats ? 0 : units->scale.pressure_offset;
     TRY(check_representable(units, options->solver.precision));
     const double finest_tau = 0.5 + ldexp(units->tau - 0.5, scales->depth);
     if (scales->depth && finest_tau > MAX_FINEST_TAU)
@@ -178,7 +178,9 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
             stated.reason ? "lower it, or leave it out" : "lower it, or start a new run");
     if (prescribed / unit_speed >= SOUND_SPEED)
         return error_in_setting(
-            stated.reason ? stated.reason : "boundaries",
+            stated.reason             ? stated.reason
+            : options->openings.count ? "openings"
+                                      : "boundaries",
             "the time step makes the speed %g into %.3g cells a step, beyond the lattice's "
             "speed of sound (0.577); lower it, or leave it out",
             prescribed, prescribed / unit_speed);

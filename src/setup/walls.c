@@ -64,8 +64,8 @@ static float inlet_slip(const Plan *plan, const Plan *block)
     double speed = 0;
     for (int face = 0; face < FACES; face++)
         speed = fmax(speed, plan->faces[face].fastest);
-    return wall_law_share((float)(speed * WALL_SAMPLE_HEIGHT * block->domain.spacing /
-                                  plan->options->fluid.viscosity));
+    return wall_law_share(
+        (float)(speed * WALL_SAMPLE_HEIGHT * block->domain.spacing / plan->scales.viscosity));
 }
 
 /* A level that resolves the flow resolves its smooth walls too. */
@@ -132,5 +132,5 @@ double walls_body_reynolds(const Plan *plan, int index)
     }
     if (body->image || body->options->invert || body->options->roughness > 0 || spanned >= 2)
         return INFINITY;
-    return plan->units.speed * length / plan->options->fluid.viscosity;
+    return plan->units.speed * length / plan->scales.viscosity;
 }

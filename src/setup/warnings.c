@@ -1,5 +1,6 @@
 #include "lbm3d/setup/warnings.h"
-#include "lbm3d/setup/inflow_schedule.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/inlets.h"
 #include "lbm3d/setup/remedies.h"
 #include "lbm3d/setup/rounding_warnings.h"
@@ -9,13 +10,15 @@
 #include <math.h>
 
 static const double MAX_TAU = 2;
+static const double MAX_WIDTHS_APART = 3, MIN_OPENING_WIDTH = 6;
 
 static void warn_of_mesh(const char *name, const MeshFlaws *flaws, bool sheets_enclose, Log *log)
 {
     g_autoptr(GString) outcome = g_string_new(NULL);
     double widest = 0;
     for (guint i = 0; flaws->holes && i < flaws->holes->len; i++)
-        widest = fmax(widest, g_array_index(flaws->holes, Hole, i).width);
+        if (!g_array_index(flaws->holes, Hole, i).is_rim)
+            widest = fmax(widest, g_array_index(flaws->holes, Hole, i).width);
     if (widest > 0)
         g_string_append_printf(outcome, "; holes up to %.3g cells across were closed", widest);
     if (flaws->sheet_triangles)
@@ -64,11 +67,34 @@ static void warn_of_inlets(const Plan *plan, Log *log)
     }
 }
 
+static void warn_of_openings(const Plan *plan, Log *log)
+{
+    for (int i = 0; i < plan->openings.count; i++) {
+        const Opening *opening = &plan->openings.all[i];
+        const Cap *cap = &opening->cap;
+        double at[3];
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = domain_to_cells(&plan->domain, axis, opening->options->cap.at[axis]);
+        g_autofree char *place = domain_describe_point(&plan->domain, cap->center);
+        if (opening->options->cap.has_at &&
+            vector_distance(at, cap->center) > MAX_WIDTHS_APART * cap->width)
+            log_warning(log,
+                        "the end nearest to the point of \"%s\" is far from it, at %s; if that is "
+                        "the one, give that point",
+                        opening->options->name, place);
+        if (opening->kind != OPENING_SHUT && cap->width < MIN_OPENING_WIDTH)
+            log_warning(log,
+                        "\"%s\" is only %.2g cells across, so the flow near it is inaccurate; "
+                        "lower domain.spacing",
+                        opening->options->name, cap->width);
+    }
+}
+
 static void warn_of_sponges(const Face faces[FACES], Log *log)
 {
     bool unsteady = false;
     for (int face = 0; face < FACES; face++)
-        unsteady |= faces[face].factor && formula_axes(faces[face].factor);
+        unsteady |= waveform_varies(faces[face].factor);
     for (int face = 0; face < FACES; face++)
         if (unsteady && faces[face].options->sponge > 0)
             log_warning(log,
@@ -117,11 +143,11 @@ static void warn_of_pressure_step(const Plan *plan, const TimeOptions *time, Log
     bool moving = false;
     for (int axis = 0; axis < 3; axis++)
         moving |= !g_str_equal(initial->velocity[axis], "0");
-    if (initial->potential && !inflow_starts_suddenly(plan->faces))
+    if (initial->potential && !drives_start_suddenly(plan))
         log_warning(log, "the potential flow is at rest, since no velocity face lets anything "
                          "through at time zero; it needs an inlet without a ramp");
     if (moving && step->start && plan->lattice.physics.velocity_faces &&
-        !inflow_starts_suddenly(plan->faces))
+        !drives_start_suddenly(plan))
         log_warning(log, "the velocity faces are shut at time zero, so the pressure step stops any "
                          "flow through them in initial.velocity; remove any ramp, or set "
                          "pressure_step.start = false");
@@ -153,7 +179,7 @@ static void warn_of_time_step(const Warnings *given, const Plan *plan, Log *log)
     if (lag > 2 * MAX_SOUND_LAG)
         log_warning(
             log,
-            "an inlet's factor changes too fast for sound to carry it to the outlet, by %.2g "
+            "an inlet's waveform changes too fast for sound to carry it to the outlet, by %.2g "
             "times, so the outflow will not follow the inflow; %s",
             lag / MAX_SOUND_LAG, remedy);
 }
@@ -172,6 +198,7 @@ Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
     warn_of_times(plan, time, log);
     warn_of_bodies(&plan->solids, log);
     warn_of_inlets(plan, log);
+    warn_of_openings(plan, log);
     warn_of_sponges(plan->faces, log);
     warn_of_rounding(&given.force, plan, time, log);
     return given;

@@ -1,71 +1,169 @@
 #include "lbm3d/setup/waveform.h"
+#include "table_file.h"
 
+#include "lbm3d/base/hash.h"
+
+#include <inttypes.h>
 #include <math.h>
 
-enum { SAMPLES = 1 << 17 };
+/* Times are typed rounded, so they may be off by this share of the table's length. */
+static const double TIME_TOLERANCE = 1e-4;
 
-/* A factor that changes by less than this share of its peak counts as constant. */
-static const double NEGLIGIBLE = 1e-3;
-
-/* A factor that changes during less than this share of the run is a series of transitions. */
-static const double MIN_PULSING = 0.05;
-
-/* Sums over a factor's samples, with the jumps taken out. */
-typedef struct {
-    double lowest, highest;
-    double rise, travel; /* the sum of its differences, and of their sizes */
-    double squares;      /* the sum of the squares of its differences */
-    double bending;      /* the sum of the sizes of its second differences */
-} Variation;
-
-static double median(const double three[3])
+static TableRow row_at(const Waveform *waveform, guint index)
 {
-    return fmax(fmin(three[0], three[1]), fmin(fmax(three[0], three[1]), three[2]));
+    return g_array_index(waveform->rows, TableRow, index);
 }
 
-/* A jump is a single difference that stands out, so the median of three differences drops it. */
-static Variation measure(Formula *factor, double gap)
+static double last_time(const Waveform *waveform)
 {
-    Variation variation = {.lowest = INFINITY, .highest = -INFINITY};
-    double differences[3] = {0}, last_value = 0, last_slope = 0;
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        const double value = formula_at(factor, (double[3]){(sample + 0.5) * gap});
-        differences[sample % 3] = value - last_value;
-        last_value = value;
-        variation.lowest = fmin(variation.lowest, value);
-        variation.highest = fmax(variation.highest, value);
-        if (sample < 3)
-            continue;
-        const double slope = median(differences);
-        variation.rise += slope;
-        variation.squares += slope * slope;
-        variation.travel += fabs(slope);
-        variation.bending += sample > 3 ? fabs(slope - last_slope) : 0;
-        last_slope = slope;
-    }
-    return variation;
+    return row_at(waveform, waveform->rows->len - 1).time;
 }
 
-/* The integral of |f''| over that of |f'| is a sine's angular frequency, and for a pulse or a
- * waveform with corners it is the frequency that carries its changes. The error that a single
- * transition makes is measured against the peak, and not against the change. */
-DriveRates waveform_rates(const Face faces[FACES], double end)
+static double longest_interval(const Waveform *waveform)
 {
-    DriveRates rates = {0};
-    for (const Face *face = faces; face < faces + FACES && end > 0; face++) {
-        if (!face->factor || !formula_axes(face->factor) || face->fastest == 0)
-            continue;
-        const Variation variation = measure(face->factor, end / SAMPLES);
-        const double rate = variation.bending / variation.travel * SAMPLES / end;
-        const double peak = fmax(variation.highest, -variation.lowest);
-        const double swing = fmin(variation.highest - variation.lowest, variation.travel);
-        const double changing = variation.travel * variation.travel / variation.squares / SAMPLES;
-        if (!(swing > NEGLIGIBLE * peak && isfinite(rate)))
-            continue;
-        if (variation.travel > 1.5 * fabs(variation.rise) && changing > MIN_PULSING)
-            rates.pulsation = fmax(rates.pulsation, rate);
-        else
-            rates.transition = fmax(rates.transition, rate * sqrt(swing / peak));
+    double longest = 0;
+    for (guint i = 1; i < waveform->rows->len; i++)
+        longest = fmax(longest, row_at(waveform, i).time - row_at(waveform, i - 1).time);
+    return longest;
+}
+
+/* A table need not repeat its first row at its end, and an instrument's first time may be late by
+ * one interval. A period that misses the table by more is likely to be in other units. */
+static Error *check_times(const Waveform *waveform)
+{
+    const WaveformOptions *options = waveform->options;
+    const double first = row_at(waveform, 0).time, length = last_time(waveform) - first;
+    const double slack = TIME_TOLERANCE * length, interval = longest_interval(waveform);
+    if (options->period == 0 && first > interval + slack)
+        return error_in_setting(
+            waveform->key,
+            "%s starts at time %g, after the run does; start it at 0, or give its period",
+            options->file, first);
+    if (options->period > 0 && (options->period < length - slack ||
+                                options->period > length + fmax(2 * interval, length / 10)))
+        return error_in_setting(waveform->key,
+                                "%s spans the time %g, but its period is %g; give it one cycle, or "
+                                "set time_scale if its times are in other units",
+                                options->file, length, options->period);
+    return NULL;
+}
+
+static Error *read_table(Waveform *waveform)
+{
+    const WaveformOptions *options = waveform->options;
+    g_autofree char *key = g_strconcat(waveform->key, ".file", NULL);
+    TRY(error_locate(table_read(options->file, &waveform->rows), NULL, key));
+    for (guint i = 0; i < waveform->rows->len; i++) {
+        TableRow *row = &g_array_index(waveform->rows, TableRow, i);
+        *row = (TableRow){row->time * options->time_scale, row->value * options->scale};
     }
-    return rates;
+    TRY(check_times(waveform));
+    const TableRow first = row_at(waveform, 0), again = {first.time + options->period, first.value};
+    g_array_append_vals(waveform->rows, &again, again.time > last_time(waveform));
+    return NULL;
+}
+
+Error *waveform_open(const WaveformOptions *options, const char *key, Waveform **waveform)
+{
+    *waveform = g_new(Waveform, 1);
+    **waveform = (Waveform){options, g_strdup(key),
+                            .formula = options->formula ? formula_new(options->formula) : NULL};
+    return options->formula ? NULL : read_table(*waveform);
+}
+
+void waveform_free(Waveform *waveform)
+{
+    g_free(waveform->key);
+    g_clear_pointer(&waveform->formula, formula_free);
+    g_clear_pointer(&waveform->rows, g_array_unref);
+    g_free(waveform);
+}
+
+bool waveform_varies(const Waveform *waveform)
+{
+    return waveform && (!waveform->formula || formula_has_time(waveform->formula));
+}
+
+static bool is_beyond_table(const Waveform *waveform, double time)
+{
+    return !waveform->formula && waveform->options->period == 0 &&
+           time > last_time(waveform) +
+                      TIME_TOLERANCE * (last_time(waveform) - row_at(waveform, 0).time);
+}
+
+static double interpolate(const Waveform *waveform, double time)
+{
+    guint low = 0, high = waveform->rows->len - 1;
+    while (high - low > 1) {
+        const guint middle = low + (high - low) / 2;
+        *(row_at(waveform, middle).time <= time ? &low : &high) = middle;
+    }
+    const TableRow before = row_at(waveform, low), after = row_at(waveform, high);
+    if (time >= after.time || time <= before.time)
+        return time >= after.time ? after.value : before.value;
+    return before.value +
+           (after.value - before.value) * (time - before.time) / (after.time - before.time);
+}
+
+double waveform_at(const Waveform *waveform, double time)
+{
+    if (waveform->formula)
+        return formula_at_time(waveform->formula, waveform->position, time);
+    const double period = waveform->options->period;
+    if (period > 0)
+        time -= period * floor((time - row_at(waveform, 0).time) / period);
+    return is_beyond_table(waveform, time) ? NAN : interpolate(waveform, time);
+}
+
+Error *waveform_check_end(const Waveform *waveform, double end)
+{
+    if (!is_beyond_table(waveform, end))
+        return NULL;
+    return error_in_setting(waveform->key,
+                            "%s ends at time %g, before the run does; give its period if it "
+                            "repeats, add rows, or end the run sooner",
+                            waveform->options->file, last_time(waveform));
+}
+
+Error *waveform_value(const Waveform *waveform, double time, double *value)
+{
+    *value = waveform_at(waveform, time);
+    TRY(waveform_check_end(waveform, time));
+    return isfinite(*value)
+               ? NULL
+               : error_in_setting(waveform->key, "is not finite at t = %g; " FORMULA_HINT, time);
+}
+
+double waveform_mean(const Waveform *waveform, double end)
+{
+    if (!waveform_varies(waveform))
+        return waveform_at(waveform, 0);
+    const double span = waveform->options->period > 0 ? waveform->options->period : end;
+    double sum = 0;
+    for (int sample = 0; sample < WAVEFORM_SAMPLES; sample++)
+        sum += waveform_at(waveform, span * (sample + 0.5) / WAVEFORM_SAMPLES);
+    return sum / WAVEFORM_SAMPLES;
+}
+
+void waveform_append_identity(const Waveform *waveform, GString *text)
+{
+    if (waveform->formula) {
+        g_string_append(text, waveform->options->formula);
+        return;
+    }
+    const XXH64_hash_t hash =
+        XXH64(waveform->rows->data, waveform->rows->len * sizeof(TableRow), 0);
+    g_string_append_printf(text, "%" PRIx64 " %a", (uint64_t)hash, waveform->options->period);
+}
+
+/* Steps of the golden ratio. */
+double waveform_sample_time(int sample, double end)
+{
+    return end * fmod(sample * 0.6180339887498949, 1);
+}
+
+double waveform_round_peak(double peak)
+{
+    const double parts = isnormal(20 * peak) ? 20 / pow(10, floor(log10(peak))) : 0;
+    return isnormal(parts) ? ceil(parts * peak - 1e-9) / parts : peak;
 }

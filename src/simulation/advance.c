@@ -3,6 +3,7 @@
 #include "lbm3d/lbm/step.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/remedies.h"
+#include "lbm3d/simulation/opening_signals.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,6 +15,10 @@ static Error *factors_of_step(const Plan *plan, int64_t step, int level, int ind
 {
     const double tick = (double)plan_tick(plan, step) + ldexp(index + 0.5, -level);
     TRY(inflow_factors(plan->faces, tick * plan->units.time_step, factors));
+    TRY(inflow_pressure_rises(plan->faces, tick * plan->units.time_step, &(double){0},
+                              factors->rise));
+    for (int face = 0; face < FACES; face++)
+        factors->rise[face] /= plan->units.scale.pressure;
     factors->suction =
         inflow_suction(plan->faces, factors, plan->domain.spacing) / plan->units.scale.velocity;
     return NULL;
@@ -25,8 +30,14 @@ Error *simulation_fill_block_ghosts(Simulation *simulation, int block)
     const int level = plan_nesting(plan->blocks[block])->level;
     FaceFactors factors;
     g_autoptr(Error) beyond_end = factors_of_step(plan, simulation->step, level, 0, &factors);
-    if (beyond_end) /* a factor need only hold for the steps that are taken */
-        TRY(factors_of_step(plan, simulation->step, level, simulation->step ? -1 : 0, &factors));
+    Boundary *boundary = &simulation->blocks[block].boundary;
+    if (!beyond_end)
+        beyond_end = opening_signals_prepare(plan, boundary, simulation->step, &(int){1});
+    if (beyond_end) { /* a waveform need only hold for the steps that are taken */
+        const int back = simulation->step ? -1 : 0;
+        TRY(factors_of_step(plan, simulation->step, level, back, &factors));
+        TRY(opening_signals_prepare(plan, boundary, simulation->step + back, &(int){1}));
+    }
     TRY(turbulent_inlets_prepare(&simulation->inlets, simulation->step, &(int){1}));
     lattice_fill_ghosts(&simulation->blocks[block].lattice, simulation->step << level, &factors);
     return NULL;
@@ -136,6 +147,8 @@ Error *simulation_advance(Simulation *simulation, int steps)
         Fault fault = {.steps = (int)(end - simulation->step)};
         const Plan *faulty = NULL;
         TRY(turbulent_inlets_prepare(&simulation->inlets, simulation->step, &fault.steps));
+        TRY(opening_signals_prepare(simulation->plan, &simulation->blocks->boundary,
+                                    simulation->step, &fault.steps));
         TRY(queue_cycle(simulation, fault.steps));
         TRY(find_fault(simulation, &fault, &faulty));
         simulation->step += fault.steps;

@@ -1,6 +1,7 @@
 #include "lbm3d/simulation/block.h"
 #include "lbm3d/boundary/rules.h"
 #include "lbm3d/physics/sponge.h"
+#include "lbm3d/simulation/opening_signals.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ static Error *assemble(Block *block)
 {
     const Plan *plan = block->plan;
     Boundary *boundary = &block->boundary;
+    TRY(world_agree(plan_world(plan), opening_signals_attach(plan, boundary)));
     TRY(stencil_set_create(&block->lattice, boundary->cuts, &boundary->stencils));
     TRY(boundary_apply_rules(boundary));
     for (size_t i = 0; i < G_N_ELEMENTS(PASS_TYPES); i++)

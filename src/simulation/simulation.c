@@ -4,13 +4,14 @@
 #include "lbm3d/setup/initial.h"
 #include "lbm3d/setup/q16_ranges.h"
 #include "lbm3d/setup/remedies.h"
+#include "lbm3d/simulation/opening_signals.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 double simulation_bytes(const Plan *plan, const FieldSpecs *fields)
 {
-    double bytes = turbulent_inlets_bytes(plan);
+    double bytes = turbulent_inlets_bytes(plan) + opening_signals_bytes(plan);
     for (int i = 0; i < plan->block_count; i++) {
         const LatticeOptions options = block_options(plan, i, fields);
         bytes += block_bytes(&options);

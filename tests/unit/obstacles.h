@@ -36,6 +36,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Obstacle, obstacle_clear)
 /* What a stream of unit speed along x brings into a cell. */
 static inline double stream_inflow(const Problem *problem, const int cell[3])
 {
-    const unsigned open = problem_openings(problem, cell);
+    const unsigned open = problem_face_masks(problem, cell);
     return (open >> X_MIN & 1) - (double)(open >> X_MAX & 1);
 }

@@ -18,7 +18,7 @@ typedef struct {
     Scene scene;
     Voxels voxels;
     Poisson poisson;
-    uint8_t *openings; /* a copy of the solver's */
+    uint8_t *face_masks; /* a copy of the solver's */
 } Problem;
 
 typedef double CellFunction(const Problem *problem, const int cell[3]);
@@ -49,14 +49,14 @@ static inline void problem_create(const Machine *machine, const Setup *setup, Pr
         options.voxels = &problem->voxels;
     }
     assert_succeeds(poisson_create(&options, &problem->poisson));
-    problem->openings =
-        download(&problem->poisson.multigrid.openings, box_volume(&options.layout.patch));
+    problem->face_masks =
+        download(&problem->poisson.multigrid.face_masks, box_volume(&options.layout.patch));
 }
 
 static inline void problem_clear(Problem *problem)
 {
     poisson_destroy(&problem->poisson);
-    g_free(problem->openings);
+    g_free(problem->face_masks);
     voxels_clear(&problem->voxels);
     scene_clear(&problem->scene);
 }
@@ -87,10 +87,10 @@ static inline Cell stored_cell(const Problem *problem, const int cell[3])
     for (int(i) = 0, (cell)[3];                                                                    \
          (i) < own_count(problem) && (box_cell(&layout_of(problem)->patch, i, cell), true); (i)++)
 
-static inline unsigned problem_openings(const Problem *problem, const int cell[3])
+static inline unsigned problem_face_masks(const Problem *problem, const int cell[3])
 {
     return problem
-        ->openings[view_index(&problem->poisson.solution.view, stored_cell(problem, cell))];
+        ->face_masks[view_index(&problem->poisson.solution.view, stored_cell(problem, cell))];
 }
 
 static inline int64_t place_in_buffer(const Field *field, Cell stored)
@@ -123,7 +123,7 @@ static inline void write_source(void *context, const Field *field)
     const double bytes = field_bytes(&field->shape);
     g_autofree double *raw = g_malloc0((size_t)bytes);
     FOR_OWN_CELLS (i, cell, problem)
-        if (problem_openings(problem, cell))
+        if (problem_face_masks(problem, cell))
             raw[place_in_buffer(field, stored_cell(problem, cell))] =
                 source->function(problem, cell);
     assert_succeeds(device_copy(field->buffer.device, field->buffer.data, raw, (size_t)bytes));

@@ -1,6 +1,7 @@
 /* What the boundary kernels know of a patch's open faces and of the cells beside its bodies. */
 #pragma once
 
+#include "lbm3d/boundary/opening_set.h"
 #include "lbm3d/boundary/stencil_set.h"
 
 /* The lattice's passes point to its Boundary, which must therefore not move. */
@@ -11,6 +12,7 @@ typedef struct {
     Buffer density_shift;
     FaceValues face_values[FACES]; /* along the storage axes */
     StencilSet stencils;           /* empty until stencil_set_create */
+    OpeningSet openings;           /* empty until opening_set_create */
 } Boundary;
 
 /* Declares the field of cut links that the bulk update needs with populations and bodies. */

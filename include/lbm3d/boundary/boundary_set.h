@@ -14,6 +14,7 @@ typedef struct {
     int first[3], cells[3]; /* the first cell of a range; the size of the launch */
     Buffer list;            /* of ints that index the boundary's wall cells */
     int count;
+    int step_index; /* StepContext.index of the step that is being queued */
 } BoundarySet;
 
 /* A boundary condition: the cells that need it, and its kernel. See src/boundary/rules.c. */
@@ -24,6 +25,9 @@ struct BoundaryRule {
     /* Launches the rule's kernel over `set->cells`. The arguments already name the set's cells. */
     void (*queue)(const BoundarySet *set, BoundaryArgs *args, Stream stream);
 };
+
+/* Adds a set without cells to the steps of the boundary's lattice, which then owns it. */
+BoundarySet *boundary_add_set(Boundary *boundary, const BoundaryRule *rule);
 
 /* Adds a set of cells at a face to the steps of the boundary's lattice, which then owns it. */
 void boundary_add_face_set(Boundary *boundary, const BoundaryRule *rule, int face, CellRange cells);

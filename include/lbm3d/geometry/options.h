@@ -49,3 +49,10 @@ typedef struct {
     BodyOptions *bodies;
     int count;
 } GeometryOptions;
+
+/* Where an opening lies: by one of a point, a part of a mesh, and a file. */
+typedef struct {
+    double at[3];
+    bool has_at;
+    const char *solid, *file;
+} CapOptions;

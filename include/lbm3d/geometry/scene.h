@@ -25,6 +25,7 @@ typedef struct {
     int first_inverted; /* the index of the body that is solid outside all inverted shapes; or -1 */
     Body *bodies;
     int count;
+    GPtrArray *open_caps; /* the Caps of the openings, which stay their owner's; or NULL */
 } Scene;
 
 /* Sets `domain->cells` to the voxel counts of the case's images, if it has any. Refuses images

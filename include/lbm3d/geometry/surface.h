@@ -10,8 +10,8 @@ typedef struct {
 } SurfaceMesh;
 
 /* Returns the part of a body's surface that lies in an array of disjoint Box, cut into triangles of
- * a cell's size or less. A sheet has both of its sides, and what other shapes cover is left out.
- * The caller clears the result. */
+ * a cell's size or less. A sheet has both of its sides, and openings and what other shapes cover
+ * are left out. The caller clears the result. */
 SurfaceMesh surface_of_body(const Scene *scene, int body, const GArray *boxes);
 
 /* Gives a triangle's centroid and unit normal, and returns its area. */

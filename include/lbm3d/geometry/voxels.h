@@ -15,7 +15,18 @@ typedef struct {
     float fraction[LINKS]; /* of the link's length, from this cell to the wall; from 0 to 1 */
     uint16_t body[LINKS];  /* one more than the index of the wall's body; zero for no wall */
     uint32_t sheet_links;  /* the mask of the links whose nearest wall has no thickness */
+    uint32_t opening_links : LINKS; /* that of the cut links that pass through an opening */
+    uint32_t opening : 32 - LINKS;  /* its index */
 } CutCell;
+
+/* The mask of a cell's links that meet a wall, and no opening. */
+static inline unsigned cut_cell_walls(const CutCell *cut)
+{
+    unsigned links = 0;
+    for (int link = 0; link < LINKS; link++)
+        links |= cut->body[link] ? 1U << link : 0;
+    return links & ~(unsigned)cut->opening_links;
+}
 
 /* For each cut link of a cell, the wall's unit normal where the link meets it. A normal points into
  * the fluid, so against its link. */

@@ -41,6 +41,18 @@ static inline double domain_centre(const Domain *domain, int axis, int index)
     return domain->origin[axis] + (index + 0.5) * domain->spacing;
 }
 
+/* A coordinate in cells, in which the centres of layer i lie at i. */
+static inline double domain_to_cells(const Domain *domain, int axis, double x)
+{
+    return (x - domain->origin[axis]) / domain->spacing - 0.5;
+}
+
+/* Gives a point in cells in the user's units, rounded to a ten-thousandth of a cell. */
+void domain_place_point(const Domain *domain, const double point[3], double position[3]);
+
+/* Names a point in cells for a message, as "[0.35, 0.05, 0.75]". The caller frees the text. */
+char *domain_describe_point(const Domain *domain, const double point[3]);
+
 /* Names a cell for a message, as "cell (3, 0, 7), at (0.35, 0.05, 0.75)". The caller frees the text
  * with g_free. */
 char *domain_describe_cell(const Domain *domain, const int cell[3]);

@@ -40,8 +40,9 @@ struct Lattice {
     GatherScatter unpacked_halo;
     Stream interior_stream, halo_stream;
     GraphCache graphs;
-    Buffer fault;   /* a code for StepArgs, and one for the quantiser */
-    Buffer staging; /* for reductions, and for cells on their way to or from the host */
+    Buffer rheology; /* RheologyTables, if the viscosity varies */
+    Buffer fault;    /* a code for StepArgs, and one for the quantiser */
+    Buffer staging;  /* for reductions, and for cells on their way to or from the host */
 };
 
 /* The most cells that one call moves between the host and the device. */

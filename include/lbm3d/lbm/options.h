@@ -5,6 +5,7 @@
 #include "lbm3d/geometry/voxels.h"
 #include "lbm3d/grid/field_set.h"
 #include "lbm3d/grid/nesting.h"
+#include "lbm3d/lbm/rheology.h"
 
 #include "kernels/lattice_tables.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Precision precision;
     double ranges[RANGES]; /* of q16; see quantiser_for */
     StepPhysics physics;
+    Rheology rheology;
     const Voxels *voxels; /* of this rank's cells; NULL without bodies */
     /* The bodies whose walls get stencils, for the wall model or for tractions: NULL for none, and
      * else with the voxels' normals. Images get them only for the wall model. */

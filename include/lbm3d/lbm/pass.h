@@ -16,12 +16,13 @@ typedef enum {
 typedef struct {
     const Lattice *lattice;
     int64_t step; /* the number of steps before this one */
+    int index;    /* of the step in its batch; negative if only the ghost cells are being filled */
     StepArgs args;
 } StepContext;
 
 /* Passes of one phase run in the order in which they were added. A GPU may record a step as a CUDA
  * graph, so `queue` only launches kernels, and only with q16 or Steps.varies may their arguments
- * depend on the step. */
+ * depend on more of the step than its index. */
 typedef struct {
     Phase phase;
     void *self;

@@ -1,4 +1,5 @@
-/* Converting a lattice in place, to half its time step or to other ranges of q16. */
+/* Converting a lattice in place: to half its time step, to other ranges of q16, or to another level
+ * of pressure. */
 #pragma once
 
 #include "lbm3d/lbm/lattice.h"
@@ -14,3 +15,6 @@ void lattice_halve_time_step(Lattice *lattice, const StepPhysics *physics,
 
 /* Stores the cells in other ranges of q16, each rounded to the nearest quantum. */
 void lattice_requantise(Lattice *lattice, const double ranges[RANGES]);
+
+/* Adds the same to every fluid cell's density. Populations lose their higher moments. */
+void lattice_shift_density(Lattice *lattice, double shift);

@@ -6,6 +6,13 @@
 /* The pressure step, at the start and where the case repeats it. */
 extern const ObserverType PRESSURE_STEP_OBSERVER;
 
+/* The start of a flow with openings, which follows the pressure step, and their Windkessels in a
+ * checkpoint. */
+extern const ObserverType OPENINGS_OBSERVER;
+
+/* The pressure that the outlets have in common. It comes before all that writes a pressure. */
+extern const ObserverType PRESSURE_LEVEL_OBSERVER;
+
 /* The pressure at which the absorbing faces let sound leave. */
 extern const ObserverType ABSORBER_OBSERVER;
 
@@ -14,6 +21,12 @@ extern const ObserverType MASS_FIXER_OBSERVER;
 
 /* The summary's forces on the bodies, and its flows and pressures at the faces. */
 extern const ObserverType FINAL_LOADS_OBSERVER;
+
+/* The summary's flows and pressures at the openings and in the sections. */
+extern const ObserverType FINAL_PASSAGES_OBSERVER;
+
+/* The summary's viscosities of a fluid with a rheology. */
+extern const ObserverType FINAL_VISCOSITY_OBSERVER;
 
 /* The steady stop. */
 extern const ObserverType STEADY_OBSERVER;

@@ -1,12 +1,15 @@
-/* A run's CSV files: the monitor, each body's forces, each open face's flow, and the probes. */
+/* A run's CSV files: the monitor, each body's forces, the flow through each open face, opening and
+ * section, and the probes. */
 #pragma once
 
+#include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/diagnostics/probe.h"
 #include "lbm3d/output/folder.h"
 
 typedef struct {
     const Folder *folder;
     Probe *probes;
+    CellSampler *sections;
     GHashTable *files; /* the CsvHistory of each path; empty but on the root rank */
     bool warned_of_probes;
 } Histories;

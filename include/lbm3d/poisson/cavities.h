@@ -15,14 +15,14 @@ typedef struct {
     SegmentSums sums;
 } Cavities;
 
-struct Openings;
+struct FaceMasks;
 
 /* An estimate of the bytes of device memory that cavities_create takes on this rank. */
 double cavities_bytes(const PoissonOptions *options);
 
 /* Collective. Finds the cavities, for every field of doubles of the same shape as `field`. The
  * options must outlive them. Free them with cavities_destroy, even after a failure. */
-Error *cavities_create(const PoissonOptions *options, const struct Openings *openings,
+Error *cavities_create(const PoissonOptions *options, const struct FaceMasks *face_masks,
                        const Field *field, Cavities *cavities);
 
 /* Frees the cavities' host and device memory. */

@@ -16,7 +16,7 @@ typedef struct {
 /* The bytes of device memory that level_create takes on this rank. */
 double level_bytes(const Layout *layout);
 
-/* Allocates a multigrid level. `finer` is NULL for the finest, whose view still needs its openings.
+/* Allocates a multigrid level. `finer` is NULL for the finest, whose view still needs its masks.
  * Free the level with level_destroy, even after a failure. */
 Error *level_create(const Device *device, const Layout *layout, const MultigridLevel *finer,
                     MultigridLevel *level);

@@ -8,18 +8,18 @@ typedef struct {
     const PoissonKernels *kernels;
     MultigridLevel *levels; /* the finest first */
     int count;
-    Buffer openings;
+    Buffer face_masks;
     SmootherTiles tiles;
 } Multigrid;
 
-struct Openings;
+struct FaceMasks;
 
 /* The bytes of device memory that multigrid_create takes on this rank. */
 double multigrid_bytes(const PoissonOptions *options);
 
 /* Collective. Allocates every level and works out its operator. Free them with multigrid_destroy,
  * even after a failure. */
-Error *multigrid_create(const PoissonOptions *options, const struct Openings *openings,
+Error *multigrid_create(const PoissonOptions *options, const struct FaceMasks *face_masks,
                         Multigrid *multigrid);
 
 /* Frees all levels of a multigrid, and zeroes it. */

@@ -1,16 +1,16 @@
 /* The conditions on the six faces of the box. */
 #pragma once
 
-#include "lbm3d/setup/formula.h"
-#include "lbm3d/setup/options.h"
+#include "lbm3d/setup/waveform.h"
 
 typedef struct {
     const FaceOptions *options;
     double wall_velocity[3];
-    Formula *factor; /* of a velocity face */
+    Waveform *factor;   /* of a velocity face */
+    Waveform *pressure; /* at the centre of a pressure face */
 
-    /* What faces_sample finds, over the whole face and for a factor of one. Areas are in the cells
-     * of level 0, and a refined block has only `fastest`. */
+    /* What faces_sample finds, over the whole face at time zero and for a factor of one. Areas are
+     * in the cells of level 0, and a refined block has only `fastest`. */
     double fluid_cells, fastest;
     double inflow;     /* the net volume per time */
     double gross_flow; /* the volume per time if the fastest speed held everywhere */
@@ -32,7 +32,7 @@ Error *face_error(int face, const char *member, const char *format, ...) ERROR_C
  * faces_clear even after a failure. */
 Error *faces_read(const FaceOptions options[FACES], const Domain *domain, Face faces[FACES]);
 
-/* Frees the faces' formulas and values. */
+/* Frees the faces' waveforms and values. */
 void faces_clear(Face faces[FACES]);
 
 /* Whether the box is periodic along an axis. */

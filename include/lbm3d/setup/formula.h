@@ -1,4 +1,4 @@
-/* Formulas in x, y and z, or in t. Errors are bad input, and name no setting. */
+/* Formulas in x, y, z and t. Errors are bad input, and name no setting. */
 #pragma once
 
 #include "lbm3d/base/box.h"
@@ -6,8 +6,11 @@
 
 #define FORMULA_HINT "look for a division by zero, or a root or logarithm of a negative number"
 
-/* Refuses a text that is not a formula in x, y and z, or with `in_time` in t. */
-Error *formula_check(const char *text, bool in_time);
+/* The variables that a formula may use. */
+typedef enum { FORMULA_IN_SPACE, FORMULA_IN_TIME, FORMULA_IN_BOTH } FormulaKind;
+
+/* Refuses a text that is not a formula of this kind. */
+Error *formula_check(const char *text, FormulaKind kind);
 
 /* A formula ready to be sampled. Parsing costs as much as thousands of values, so keep it. */
 typedef struct Formula Formula;
@@ -20,14 +23,23 @@ Formula *formula_new(const char *text);
 void formula_free(Formula *formula);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formula, formula_free)
 
-/* The mask of the axes that a formula depends on. Time counts as the first axis. */
+/* The mask of the axes that a formula depends on. */
 unsigned formula_axes(const Formula *formula);
+
+/* Whether a formula depends on t. */
+bool formula_has_time(const Formula *formula);
 
 /* Keeps only the first layer of a box along each axis that is not in the mask. */
 Box formula_collapse(const Box *box, unsigned axes);
 
-/* A formula's value at a position in the user's units. The time t is position[0]. */
-double formula_at(Formula *formula, const double position[3]);
+/* A formula's value at a position and a time in the user's units. */
+double formula_at_time(Formula *formula, const double position[3], double time);
+
+/* A formula's value at a position, and at time zero. */
+static inline double formula_at(Formula *formula, const double position[3])
+{
+    return formula_at_time(formula, position, 0);
+}
 
 /* Fills a dense array with a formula's values at the centres of the box's cells. */
 void formula_sample(Formula *formula, const Domain *domain, const Box *box, double *values);

@@ -4,6 +4,7 @@
 #include "lbm3d/device/device.h"
 #include "lbm3d/geometry/options.h"
 #include "lbm3d/grid/domain.h"
+#include "lbm3d/lbm/rheology.h"
 #include "lbm3d/poisson/options.h"
 
 #include "kernels/lbm/arguments.h"
@@ -14,6 +15,7 @@ typedef struct {
     FluidName name; /* which has only supplied defaults */
     double viscosity, density;
     double acceleration[3];
+    RheologyOptions rheology;
 } FluidOptions;
 
 typedef struct {
@@ -78,14 +80,53 @@ typedef struct {
     double speed, height, roughness, direction;
 } WindOptions;
 
+/* A value that may change with time: a formula, or else a table. */
+typedef struct {
+    const char *formula;
+    const char *file;
+    double period;
+    double scale, time_scale; /* of the table's two columns */
+} WaveformOptions;
+
 typedef struct {
     FaceType type;
-    const char *velocity[3], *factor, *pressure; /* formulas */
+    const char *velocity[3]; /* formulas */
+    WaveformOptions factor, pressure;
     double ramp, sponge, roughness;
     bool guard, has_guard, absorb;
     TurbulenceOptions turbulence;
     WindOptions wind;
 } FaceOptions;
+
+typedef enum { PROFILE_DEVELOPED, PROFILE_UNIFORM } InflowProfile;
+
+enum { MAX_OPENINGS = 1000 };
+
+/* One entry of the case's openings list. */
+typedef struct {
+    const char *name;
+    CapOptions cap;
+    WaveformOptions inflow, pressure;
+    InflowProfile profile;
+    double resistance, windkessel[3];
+    bool has_inflow, has_profile, has_resistance, has_windkessel;
+} OpeningOptions;
+
+typedef struct {
+    OpeningOptions *openings;
+    int count;
+} OpeningList;
+
+/* One entry of the case's sections list. */
+typedef struct {
+    const char *name;
+    double at[3], normal[3];
+} SectionOptions;
+
+typedef struct {
+    SectionOptions *sections;
+    int count;
+} SectionList;
 
 typedef struct {
     bool given;
@@ -153,6 +194,8 @@ typedef struct {
     PressureStepOptions pressure_step;
     FaceOptions faces[FACES];
     GeometryOptions geometry;
+    OpeningList openings;
+    SectionList sections;
     RefineList refine;
     AverageOptions averages;
     TunnelOptions tunnel;

@@ -3,11 +3,12 @@
 
 #include "lbm3d/lbm/lattice.h"
 #include "lbm3d/setup/faces.h"
+#include "lbm3d/setup/openings.h"
 #include "lbm3d/setup/schedule.h"
 #include "lbm3d/setup/solids.h"
 #include "lbm3d/setup/units.h"
 
-/* The way from the inlets to the outlets, in cells; see passage.h. Zeros without open faces. */
+/* The way from the inlets to the outlets, in cells; see passage.h. Zeros without either. */
 typedef struct {
     double length; /* of the duct that would ring at the same pitch */
     double throat; /* the least area that all the flow must pass */
@@ -33,6 +34,8 @@ struct Plan {
     Plan **blocks; /* this plan, and then those of the refined blocks by level */
     int block_count;
     double wall_cells; /* beside bodies that have stencils, on all ranks */
+    Openings openings;
+    GPtrArray *sections; /* see sections.h; NULL without any */
     Passage passage;
     FlowScales scales; /* that the units were chosen for */
     Halvings halvings;
@@ -63,6 +66,13 @@ static inline const Nesting *plan_nesting(const Plan *plan)
 static inline bool plan_reaches(const Plan *plan, int face)
 {
     return !(plan_nesting(plan)->interfaces & 1U << face);
+}
+
+/* Whether the pressure of the lattice's reference density follows the openings' own. It does where
+ * no pressure face fixes it. */
+static inline bool plan_floats(const Plan *plan)
+{
+    return plan->openings.outlets > 0 && !plan->lattice.physics.pressure_faces;
 }
 
 /* The finest level of a flow's plan. */
@@ -105,6 +115,12 @@ static inline double plan_first_time_step(const Plan *plan)
 static inline double plan_time(const Plan *plan, int64_t step)
 {
     return (double)plan_tick(plan, step) * plan->units.time_step;
+}
+
+/* The volume per time of one cell of level 0 a step. */
+static inline double plan_unit_flow(const Plan *plan)
+{
+    return plan->units.scale.velocity * plan->domain.spacing * plan->domain.spacing;
 }
 
 /* The Reynolds number, by reference.length and by reference.velocity if given, else the typical

@@ -12,9 +12,13 @@ typedef struct {
     double throat_speed; /* the inflow's mean speed in the narrowest passage */
     /* The drive's angular frequencies, as in DriveRates, times the passage's length. */
     double pulsation_speed, transition_speed;
+    /* The fluid's viscosity at the flow's typical shear rate, and the most that much of the flow
+     * has. */
+    double viscosity, highest_viscosity;
     double preferred_tau; /* see plan_units */
     bool has_obstacle;    /* a solid stands in the flow, and bears the force's head along a periodic
                              axis */
+    bool floats;          /* see plan_floats */
     int depth;            /* the finest level */
 } FlowScales;
 
@@ -24,6 +28,8 @@ typedef struct {
     double tau;
     bool tau_is_free; /* the result does not depend on tau, as in Stokes flow with TRT */
     SampleScale scale;
+    double
+        fixed_pressure; /* scale.pressure_offset, less the part that follows the outlets in time */
 
     double speed;             /* the flow's typical speed; zero if none is known */
     double lattice_speed;     /* `speed` in cells a step */
@@ -52,6 +58,12 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
 static inline double speed_allowance(const FlowOptions *options)
 {
     return options->tunnel.given ? 2 : 1;
+}
+
+/* The part of the pressure's offset that follows the outlets in time, as a density. */
+static inline double units_density_rise(const Units *units)
+{
+    return (units->scale.pressure_offset - units->fixed_pressure) / units->scale.pressure;
 }
 
 /* Returns the Mach number of the flow's typical speed on the lattice. */

@@ -1,4 +1,4 @@
-#include "openings.h"
+#include "face_masks.h"
 
 /* The mask of the patch's faces that nothing flows through, along the user's axes. The only layer
  * of a periodic axis has no neighbour but itself, so its faces count as closed. */
@@ -13,9 +13,9 @@ static unsigned closed_faces(const PoissonOptions *options)
 }
 
 static void open_fluid_cells(const PoissonOptions *options, const Orientation *orientation,
-                             Openings *openings)
+                             FaceMasks *face_masks)
 {
-    const int *cells = openings->box.cells, *user_cells = options->layout.patch.cells;
+    const int *cells = face_masks->box.cells, *user_cells = options->layout.patch.cells;
     const FieldView view = {.cells = {cells[0], cells[1], cells[2]}};
     const unsigned closed = orientation_faces(orientation, closed_faces(options));
     const uint16_t *body = options->voxels ? options->voxels->body : NULL;
@@ -26,7 +26,7 @@ static void open_fluid_cells(const PoissonOptions *options, const Orientation *o
     for (int z = 0; z < cells[2]; z++)
         for (int y = 0; y < cells[1]; y++)
             for (Cell cell = {{0, y, z}}; cell.at[0] < cells[0]; cell.at[0]++)
-                openings->masks[view_index(&view, cell)] =
+                face_masks->masks[view_index(&view, cell)] =
                     body && body[view_offset(&bodies, cell)]
                         ? 0
                         : ALL_FACES & ~(closed & view_faces_of(&view, cell));
@@ -34,9 +34,9 @@ static void open_fluid_cells(const PoissonOptions *options, const Orientation *o
 
 /* A fixed face is open in every fluid cell, as it is for the lattice. */
 static void close_cut_faces(const Voxels *voxels, const Orientation *orientation,
-                            Openings *openings)
+                            FaceMasks *face_masks)
 {
-    const int *cells = openings->box.cells;
+    const int *cells = face_masks->box.cells;
     const FieldView view = {.cells = {cells[0], cells[1], cells[2]}};
     for (unsigned i = 0; i < voxels->cuts->len; i++) {
         const CutCell *cut = &g_array_index(voxels->cuts, CutCell, i);
@@ -46,28 +46,28 @@ static void close_cut_faces(const Voxels *voxels, const Orientation *orientation
         unsigned faces = 0;
         for (int face = 0; face < FACES; face++)
             faces |= cut->body[face_link(face)] ? 1U << orientation_face(orientation, face) : 0;
-        openings->masks[view_index(&view, cell)] &=
-            ~faces | (openings->fixed_faces & view_faces_of(&view, cell));
+        face_masks->masks[view_index(&view, cell)] &=
+            ~faces | (face_masks->fixed_faces & view_faces_of(&view, cell));
     }
 }
 
-Openings openings_find(const PoissonOptions *options)
+FaceMasks face_masks_find(const PoissonOptions *options)
 {
     const Layout *layout = &options->layout;
     const Orientation orientation = layout->orientation;
     const FieldShape shape = halo_field_shape(layout, 1, PRECISION_FP32);
-    Openings openings = {
+    FaceMasks face_masks = {
         .box = box_whole(shape.cells),
         .fixed_faces = orientation_faces(&orientation, options->fixed_faces & layout->outer_faces),
         .masks = g_malloc((size_t)box_volume(&layout->patch)),
     };
-    open_fluid_cells(options, &orientation, &openings);
+    open_fluid_cells(options, &orientation, &face_masks);
     if (options->voxels)
-        close_cut_faces(options->voxels, &orientation, &openings);
-    return openings;
+        close_cut_faces(options->voxels, &orientation, &face_masks);
+    return face_masks;
 }
 
-void openings_clear(Openings *openings)
+void face_masks_clear(FaceMasks *face_masks)
 {
-    g_clear_pointer(&openings->masks, g_free);
+    g_clear_pointer(&face_masks->masks, g_free);
 }

@@ -1,0 +1,27 @@
+/* The flow and the pressure at the openings and in the sections. */
+#pragma once
+
+#include "lbm3d/diagnostics/cell_sampler.h"
+#include "lbm3d/simulation/simulation.h"
+
+/* In the user's units. */
+typedef struct {
+    double flow_rate; /* out of the fluid, or along a section's normal */
+    double mean_pressure;
+} PassageReading;
+
+/* Collective. Gives the states of the step that is about to be taken. Some opening must be open. */
+Error *passages_read_network(Simulation *simulation, OpeningState *states, NetworkState *network);
+
+/* Collective. Gives a reading for each opening. One that is shut has no pressure, which is NaN. */
+Error *passages_read_openings(Simulation *simulation, PassageReading *readings);
+
+/* The bytes of device memory that the samplers of a plan's sections take. */
+double passages_section_bytes(const Plan *plan);
+
+/* Makes the sampler of one section. Destroy it even after a failure. */
+Error *passages_sample_section(const Simulation *simulation, int section, CellSampler *sampler);
+
+/* Collective. Reads one section with its sampler. */
+Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler,
+                             PassageReading *reading);

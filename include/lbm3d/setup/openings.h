@@ -1,0 +1,54 @@
+/* The openings of a flow: inlets and outlets on the bodies' surfaces. */
+#pragma once
+
+#include "lbm3d/geometry/cap.h"
+#include "lbm3d/setup/waveform.h"
+
+typedef enum {
+    OPENING_SHUT,  /* its inflow is zero, so it stays a wall */
+    OPENING_INLET, /* has an inflow, of either sign */
+    OPENING_OUTLET /* has a pressure */
+} OpeningKind;
+
+/* In the user's units. */
+typedef struct {
+    const OpeningOptions *options;
+    OpeningKind kind;
+    Waveform *waveform; /* of the inflow, or of the pressure behind the resistances */
+    double proximal, compliance, distal; /* an outlet's Windkessel; zeros for what it lacks */
+    Cap cap;
+    double area;
+
+    /* What network_survey finds. */
+    bool turbulent;   /* an inlet's profile is */
+    double capacitor; /* an outlet's pressure between its resistances, at time zero */
+} Opening;
+
+typedef struct {
+    Opening *all;
+    int count, inlets, outlets;
+    double peak_inflow; /* the sum of the inlets' peaks, of either sign; see network_survey */
+    GArray *spare_rims; /* of Cap: the open rims of vessels that have no opening; or NULL */
+} Openings;
+
+/* Makes the error for one of an opening's settings, which the caller owns. `member` may be NULL. */
+Error *opening_error(int index, const char *member, const char *format, ...) ERROR_CONSTRUCTOR(3);
+
+/* Checks the settings of the openings, and reads their tables. The options must outlive the
+ * openings, which must be cleared even after a failure. */
+Error *openings_read(const FlowOptions *options, Openings *openings);
+
+/* Frees all that the openings hold. */
+void openings_clear(Openings *openings);
+
+/* Whether any fluid passes an opening. */
+static inline bool openings_are_open(const Openings *openings)
+{
+    return openings->inlets + openings->outlets > 0;
+}
+
+/* The power of the laminar profile that an inlet's speed follows. */
+static inline double opening_profile_exponent(const Opening *opening)
+{
+    return opening->turbulent ? 1.0 / 7 : 1;
+}

@@ -1,0 +1,61 @@
+#include "lbm3d/diagnostics/passages.h"
+#include "lbm3d/base/vector.h"
+#include "lbm3d/setup/sections.h"
+#include "lbm3d/simulation/advance.h"
+
+Error *passages_read_network(Simulation *simulation, OpeningState *states, NetworkState *network)
+{
+    TRY(simulation_fill_ghosts(simulation));
+    return world_agree(plan_world(simulation->plan),
+                       opening_set_read(&simulation->blocks->boundary.openings, states, network));
+}
+
+Error *passages_read_openings(Simulation *simulation, PassageReading *readings)
+{
+    const Openings *openings = &simulation->plan->openings;
+    g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
+    if (openings_are_open(openings))
+        TRY(passages_read_network(simulation, states, &(NetworkState){0}));
+    for (int i = 0; i < openings->count; i++)
+        readings[i] = (PassageReading){
+            states[i].flow_rate, openings->all[i].kind == OPENING_SHUT ? NAN : states[i].pressure};
+    return NULL;
+}
+
+double passages_section_bytes(const Plan *plan)
+{
+    double cells = 0;
+    for (guint i = 0; plan->sections && i < plan->sections->len; i++)
+        cells += ((const GArray *)plan->sections->pdata[i])->len;
+    return cells * cell_sampler_device_bytes(&plan->lattice);
+}
+
+Error *passages_sample_section(const Simulation *simulation, int section, CellSampler *sampler)
+{
+    const GArray *places = simulation->plan->sections->pdata[section];
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    for (guint i = 0; i < places->len; i++)
+        g_array_append_val(cells, g_array_index(places, SectionCell, i).cell);
+    return cell_sampler_create(&simulation->blocks->lattice, cells, sampler);
+}
+
+/* As at the faces and the openings, the flow is that of mass over the reference density. */
+Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler,
+                             PassageReading *reading)
+{
+    const GArray *places = plan->sections->pdata[section];
+    g_autofree FluidCell *cells = g_new0(FluidCell, places->len);
+    TRY(cell_sampler_read(sampler, cells));
+    double normal[3], area = 0, flow = 0, excess = 0;
+    section_normal(&plan->options->sections.sections[section], normal);
+    for (guint i = 0; i < places->len; i++) {
+        const double own = g_array_index(places, SectionCell, i).area;
+        area += own;
+        flow += own * (1 + cells[i].density_excess) * vector_dot(cells[i].velocity, normal);
+        excess += own * cells[i].density_excess;
+    }
+    *reading = (PassageReading){flow * plan_unit_flow(plan),
+                                plan->units.scale.pressure_offset +
+                                    plan->units.scale.pressure * excess / area};
+    return NULL;
+}

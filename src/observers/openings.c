@@ -1,0 +1,85 @@
+/* The openings' part in a start and in a checkpoint. */
+#include "lbm3d/diagnostics/passages.h"
+#include "lbm3d/lbm/rescale.h"
+#include "lbm3d/observers/observers.h"
+#include "lbm3d/run/run.h"
+#include "lbm3d/simulation/adaptation.h"
+
+#include <math.h>
+
+static bool applies(const Job *job)
+{
+    return openings_are_open(&job->plan.openings);
+}
+
+/* The pressure step fixes the pressure only up to a constant. That is set so that the fluid before
+ * the outlets has their pressure, since a difference would make sound. */
+static Error *start(G_GNUC_UNUSED void *self, Run *run)
+{
+    Simulation *simulation = &run->simulation;
+    const Plan *plan = simulation->plan;
+    if (!plan_floats(plan))
+        return NULL;
+    g_autofree OpeningState *states = g_new0(OpeningState, plan->openings.count);
+    NetworkState network;
+    TRY(passages_read_network(simulation, states, &network));
+    double excess = 0, area = 0;
+    for (int i = 0; i < plan->openings.count; i++)
+        if (plan->openings.all[i].kind == OPENING_OUTLET) {
+            excess += plan->openings.all[i].area * (states[i].inner_pressure - network.level);
+            area += plan->openings.all[i].area;
+        }
+    lattice_shift_density(&simulation->blocks->lattice,
+                          -excess / area / plan->units.scale.pressure);
+    simulation_mark_changed(simulation);
+    return simulation_fit_ranges(simulation);
+}
+
+/* A row for each opening's capacitor, and one for the network's mean excess. */
+static CheckpointTable table_of(const Plan *plan)
+{
+    const int rows = plan->openings.count + 1;
+    return (CheckpointTable){{"windkessels", 1, PRECISION_FP64, .cells = {rows, 1, 1}},
+                             g_new0(double, rows)};
+}
+
+/* A device that fails here fails again when the checkpoint reads its cells. An opening without a
+ * capacitor stores NaN, so that one which it gains in a restart starts in balance. */
+static void save(G_GNUC_UNUSED void *self, const Run *run, CheckpointDraft *draft)
+{
+    const Openings *openings = &run->job->plan.openings;
+    g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
+    NetworkState network = {0};
+    error_free(opening_set_read(&run->simulation.blocks->boundary.openings, states, &network));
+    const CheckpointTable table = table_of(&run->job->plan);
+    double *values = table.values;
+    for (int i = 0; i < openings->count; i++)
+        values[i] =
+            openings->all[i].compliance * openings->all[i].distal > 0 ? states[i].capacitor : NAN;
+    values[openings->count] = network.mean_excess;
+    g_array_append_val(draft->tables, table);
+}
+
+static Error *load(G_GNUC_UNUSED void *self, Run *run, const Restart *restart)
+{
+    const Openings *openings = &run->job->plan.openings;
+    const CheckpointTable table = table_of(&run->job->plan);
+    g_autofree double *values = table.values;
+    bool found = false;
+    TRY(checkpoint_read_table(&run->job->world, restart->path, &table, &found));
+    if (!found)
+        return error_in_setting(
+            "openings", "are not those of %s; a restart needs the same openings in the same order",
+            restart->path);
+    world_share(&run->job->world, values, (size_t)(openings->count + 1) * sizeof *values);
+    g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
+    for (int i = 0; i < openings->count; i++)
+        states[i].capacitor = isfinite(values[i]) ? values[i] : openings->all[i].capacitor;
+    const NetworkState network = {.mean_excess = values[openings->count]};
+    return world_agree(
+        &run->job->world,
+        opening_set_write(&run->simulation.blocks->boundary.openings, states, &network));
+}
+
+const ObserverType OPENINGS_OBSERVER = {
+    .applies = applies, .start = start, .load = load, .save = save};

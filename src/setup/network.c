@@ -1,0 +1,197 @@
+#include "lbm3d/setup/network.h"
+#include "lbm3d/setup/drives.h"
+#include "lbm3d/setup/rheology.h"
+
+#include <math.h>
+
+/* Above this Reynolds number, an inlet's mean flow is taken to be turbulent. */
+static const double TURBULENT_REYNOLDS = 4000;
+
+/* An outlet, or a pressure face. The flow into it is (within - source) / (outer + inner). */
+typedef struct {
+    double area, source;
+    double outer, inner; /* the resistances behind the opening, and of the vessel before it */
+    double flow;
+} Branch;
+
+/* One Branch for each opening and then for each face. Those that are no outlet have no area. */
+static Branch *branches_new(const Plan *plan)
+{
+    const Openings *openings = &plan->openings;
+    Branch *branches = g_new0(Branch, openings->count + FACES);
+    for (int i = 0; i < openings->count; i++)
+        if (openings->all[i].kind == OPENING_OUTLET)
+            branches[i] = (Branch){openings->all[i].area, .outer = openings->all[i].proximal};
+    for (int face = 0; face < FACES; face++)
+        if (plan->faces[face].pressure)
+            branches[openings->count + face] =
+                (Branch){plan->faces[face].fluid_cells * pow(plan->domain.spacing, 2),
+                         .source = plan->faces[face].lowest_pressure};
+    return branches;
+}
+
+/* Sets the branches' flows so that they add up to `inflow`. */
+static void split(Branch *branches, int count, double inflow)
+{
+    double conductance = 0, driven = inflow;
+    for (const Branch *branch = branches; branch < branches + count; branch++)
+        if (branch->area > 0) {
+            conductance += 1 / (branch->outer + branch->inner);
+            driven += branch->source / (branch->outer + branch->inner);
+        }
+    for (Branch *branch = branches; branch < branches + count; branch++)
+        branch->flow = branch->area > 0 ? (driven / conductance - branch->source) /
+                                              (branch->outer + branch->inner)
+                                        : 0;
+}
+
+/* Each outlet stands at the end of a round pipe of half the passage's length. */
+static Branch *steady_branches(const Plan *plan)
+{
+    const double viscosity =
+        rheology_least_viscosity(&plan->options->fluid) * plan->options->fluid.density;
+    Branch *branches = branches_new(plan);
+    for (int i = 0; i < plan->openings.count + FACES; i++) {
+        branches[i].inner = 4 * G_PI * viscosity * plan->passage.length * plan->domain.spacing /
+                            pow(branches[i].area, 2);
+        branches[i].outer += i < plan->openings.count ? plan->openings.all[i].distal : 0;
+    }
+    return branches;
+}
+
+/* Sets the outlets' sources to their waveforms' values, and gives the net inflow. */
+static Error *take_time(const Plan *plan, double time, Branch *branches, double *inflow)
+{
+    TRY(drives_face_inflow(plan, time, inflow));
+    for (int i = 0; i < plan->openings.count; i++) {
+        double value = 0;
+        TRY(waveform_value(plan->openings.all[i].waveform, time, &value));
+        if (plan->openings.all[i].kind == OPENING_OUTLET)
+            branches[i].source = value;
+        else
+            *inflow += value;
+    }
+    return NULL;
+}
+
+static void balance_with_means(Plan *plan, double end, NetworkPeak *peak)
+{
+    Openings *openings = &plan->openings;
+    g_autofree Branch *branches = steady_branches(plan);
+    double inflow = 0;
+    for (const Face *face = plan->faces; face < plan->faces + FACES; face++)
+        inflow += face->factor ? face->inflow * waveform_mean(face->factor, end) : 0;
+    for (int i = 0; i < openings->count; i++) {
+        Opening *opening = &openings->all[i];
+        const double mean = waveform_mean(opening->waveform, end);
+        const double reynolds = 2 * fabs(mean) / sqrt(G_PI * opening->area) /
+                                rheology_least_viscosity(&plan->options->fluid);
+        opening->turbulent = opening->kind == OPENING_INLET &&
+                             opening->options->profile == PROFILE_DEVELOPED &&
+                             reynolds > TURBULENT_REYNOLDS;
+        *(opening->kind == OPENING_OUTLET ? &branches[i].source : &inflow) += mean;
+    }
+    split(branches, openings->count + FACES, inflow);
+    for (int i = 0; i < openings->count; i++) {
+        Opening *opening = &openings->all[i];
+        opening->capacitor = branches[i].source + opening->distal * branches[i].flow;
+        if (opening->kind == OPENING_OUTLET)
+            peak->pressure +=
+                (opening->capacitor + opening->proximal * branches[i].flow) / openings->outlets;
+    }
+}
+
+static Error *survey_inlets(Plan *plan, double end, NetworkPeak *peak)
+{
+    Openings *openings = &plan->openings;
+    openings->peak_inflow = 0;
+    for (const Opening *inlet = openings->all; inlet < openings->all + openings->count; inlet++) {
+        if (inlet->kind != OPENING_INLET)
+            continue;
+        double largest = 0;
+        for (int sample = 1; sample <= WAVEFORM_SAMPLES; sample++) {
+            double value = 0;
+            TRY(waveform_value(inlet->waveform, waveform_sample_time(sample, end), &value));
+            largest = fmax(largest, fabs(value));
+        }
+        largest = waveform_varies(inlet->waveform) ? waveform_round_peak(largest) : largest;
+        openings->peak_inflow += largest;
+        peak->mean_speed = fmax(peak->mean_speed, largest / inlet->area);
+        peak->fastest =
+            fmax(peak->fastest, largest / inlet->area /
+                                    cap_profile_mean(&inlet->cap, opening_profile_exponent(inlet)));
+    }
+    return NULL;
+}
+
+/* Raises the peaks to those of the branches' present flows. Whatever flows beyond the inflow is
+ * driven by the pressures, and is no faster than Bernoulli's law allows. */
+static void take_flows(const Plan *plan, const Branch *branches, double inflow, NetworkPeak *peak)
+{
+    double lowest = INFINITY, highest = -INFINITY, entering = 0;
+    for (const Branch *branch = branches; branch < branches + plan->openings.count + FACES;
+         branch++)
+        if (branch->area > 0) {
+            lowest = fmin(lowest, branch->source + branch->outer * branch->flow);
+            highest = fmax(highest, branch->source + branch->outer * branch->flow);
+        }
+    const double free_speed = sqrt(2 * fmax(highest - lowest, 0) / plan->options->fluid.density);
+    for (const Branch *branch = branches; branch < branches + plan->openings.count + FACES;
+         branch++) {
+        if (branch->area == 0)
+            continue;
+        const double speed =
+            fmin(fabs(branch->flow), fabs(inflow) + free_speed * branch->area) / branch->area;
+        peak->mean_speed = fmax(peak->mean_speed, speed);
+        entering += branch->flow < 0 ? speed * branch->area : 0;
+        if (branch->flow < 0 && inflow >= 0)
+            peak->fastest = fmax(peak->fastest, fmin(2 * speed, free_speed));
+    }
+    peak->inflow = fmax(peak->inflow, entering + fmax(inflow, 0));
+    peak->pressure_range = fmax(peak->pressure_range, highest - lowest);
+}
+
+Error *network_survey(Plan *plan, double end, NetworkPeak *peak)
+{
+    *peak = (NetworkPeak){0};
+    if (!openings_are_open(&plan->openings))
+        return NULL;
+    balance_with_means(plan, end, peak);
+    g_autofree Branch *branches = steady_branches(plan);
+    NetworkPeak outlets = {0};
+    for (int sample = 1; sample <= WAVEFORM_SAMPLES; sample++) {
+        double inflow = 0;
+        TRY(take_time(plan, waveform_sample_time(sample, end), branches, &inflow));
+        split(branches, plan->openings.count + FACES, inflow);
+        take_flows(plan, branches, inflow, &outlets);
+    }
+    TRY(survey_inlets(plan, end, peak));
+    peak->inflow = waveform_round_peak(outlets.inflow);
+    peak->fastest = fmax(peak->fastest, waveform_round_peak(outlets.fastest));
+    peak->mean_speed = fmax(peak->mean_speed, waveform_round_peak(outlets.mean_speed));
+    peak->pressure_range = waveform_round_peak(outlets.pressure_range);
+    return NULL;
+}
+
+/* At first the fluid before each outlet resists with its acoustic impedance. */
+Error *network_starting_flows(const Plan *plan, double time, double *inflows)
+{
+    const Openings *openings = &plan->openings;
+    g_autofree Branch *branches = branches_new(plan);
+    double inflow = 0;
+    TRY(take_time(plan, time, branches, &inflow));
+    for (int i = 0; i < openings->count + FACES; i++)
+        branches[i].inner = plan->options->fluid.density * SOUND_SPEED *
+                            plan->units.scale.velocity / branches[i].area;
+    for (int i = 0; i < openings->count; i++)
+        if (openings->all[i].compliance * openings->all[i].distal > 0)
+            branches[i].source = openings->all[i].capacitor;
+        else
+            branches[i].outer += openings->all[i].distal;
+    split(branches, openings->count + FACES, inflow);
+    for (int i = 0; i < openings->count; i++)
+        inflows[i] = openings->all[i].kind == OPENING_OUTLET
+                         ? -branches[i].flow
+                         : waveform_at(openings->all[i].waveform, time);
+    return NULL;
+}
