@@ -22,7 +22,8 @@ endfunction()
 
 # The shared folder is laid out as the checkout is, so the tools find the program and the cases.
 install_link(${shared} lbm3d ${CMAKE_INSTALL_BINDIR}/lbm3d)
-install(PROGRAMS tools/ahmed_body tools/benchmark tools/resume.sbatch DESTINATION ${shared}/tools)
+install(PROGRAMS tools/ahmed_body tools/benchmark tools/resume.sbatch tools/vessel
+  DESTINATION ${shared}/tools)
 foreach(tool plot render roofline sweep validate)
   install(PROGRAMS tools/${tool} DESTINATION ${shared}/tools)
   install_link(${CMAKE_INSTALL_BINDIR} lbm3d-${tool} ${shared}/tools/${tool})

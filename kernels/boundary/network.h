@@ -6,8 +6,8 @@
  *   level + S d = P + R (Q0 - g d),    S the pressure of a density excess of one
  *
  * Rigid walls feel only differences of pressure, so without a pressure face the level is free. It
- * is chosen so that the outlets' mean d lets sound leave, as at an absorbing face: d = (m - mean) /
- * c, with the excess m of the outflow for each area. */
+ * is chosen so that sound leaves: the outlets' mean d is m / c, with the excess m of the outflow
+ * over the inflow for each area. That changes none of the outlets' pressures. */
 #pragma once
 
 #include "kernels/boundary/opening_arguments.h"
@@ -38,9 +38,7 @@ KERNEL_INLINE OutletLaw outlet_law(const NetworkArgs *args, int index)
  * resistances could feed the sound. */
 KERNEL_INLINE double floating_level(const NetworkArgs *args)
 {
-    double excess =
-        -(args->signals[args->count + SIGNAL_FACE_INFLOW] + args->network->mean_excess) /
-        args->unit_flow;
+    double excess = -args->signals[args->count + SIGNAL_FACE_INFLOW] / args->unit_flow;
     double freedom = 0, free_drive = 0, free_level = 0, drive = 0;
     for (int i = 0; i < args->count; i++) {
         if (!args->circuits[i].is_outlet) {
@@ -79,13 +77,12 @@ KERNEL_INLINE void solve_network(const NetworkArgs *args, Cell place)
     (void)place;
     const double level =
         args->floats ? floating_level(args) : args->signals[args->count + SIGNAL_LEVEL];
-    double excess = -args->signals[args->count + SIGNAL_FACE_INFLOW];
     for (int i = 0; i < args->count; i++) {
         const OpeningCircuit *circuit = &args->circuits[i];
         OpeningState *state = &args->states[i];
         state->inner_pressure = level + args->unit_pressure *
                                             args->totals[i * OPENING_SUMS + SUM_DENSITY] /
-                                            circuit->conductance;
+                                            (circuit->is_outlet ? circuit->conductance : 1);
         if (circuit->is_outlet) {
             solve_outlet(args, i, level, args->density_shift ? *args->density_shift : 0);
         } else {
@@ -93,10 +90,7 @@ KERNEL_INLINE void solve_network(const NetworkArgs *args, Cell place)
             state->flow_rate = 0 - args->signals[i];
             state->pressure = state->inner_pressure;
         }
-        excess += state->flow_rate;
         args->sums[i * OPENING_SUMS + SUM_OUTFLOW] = args->sums[i * OPENING_SUMS + SUM_DENSITY] = 0;
     }
-    args->network->level = level;
-    if (args->advances)
-        args->network->mean_excess += (excess - args->network->mean_excess) / (1 + args->memory);
+    *args->level = level;
 }

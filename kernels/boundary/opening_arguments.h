@@ -32,14 +32,8 @@ typedef struct {
     double capacitor;      /* before the step */
 } OpeningState;
 
-/* In the user's units. */
-typedef struct {
-    double level;       /* the pressure of the reference density */
-    double mean_excess; /* of the outflow over the inflow, before the step */
-} NetworkState;
-
-/* The sums over an opening's links: of what leaves less `base`, and of 2 w times the density
- * excess. */
+/* The sums over an opening's links: of what leaves less `base`, and of `share` times the density
+ * excess at the opening. So an inlet's pressure is weighted by its flow. */
 enum { SUM_OUTFLOW, SUM_DENSITY, OPENING_SUMS };
 
 /* A step's signals are each opening's inflow or distal pressure, and then these. */
@@ -49,7 +43,7 @@ typedef struct {
     int count;
     const OpeningCircuit *circuits;
     OpeningState *states;
-    NetworkState *network;
+    double *level;        /* the pressure of the reference density, in the user's units */
     double *sums;         /* this rank's, which the kernel zeroes */
     const double *totals; /* of all ranks */
     const double *signals;
@@ -57,5 +51,5 @@ typedef struct {
     bool floats;                 /* the level follows the outlets, and is not a signal */
     const double *density_shift; /* of the absorbing faces; or NULL */
     double time_step, unit_flow, unit_pressure; /* in the user's units */
-    double outlet_area, memory;                 /* in cells; in steps */
+    double outlet_area;                         /* in cells */
 } NetworkArgs;

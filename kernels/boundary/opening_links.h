@@ -12,9 +12,10 @@
 #include "kernels/primitives/exact_sum.h"
 #include "kernels/primitives/vector.h"
 
-/* What an outlet's link brings back at the reference density. Fluid that enters brings no momentum
- * along the opening. In LES it also has the outlet's pressure as its total pressure, since its
- * kinetic energy would otherwise feed jets. */
+/* What an outlet's link brings back at the reference density, with the equilibria of the velocity
+ * at the link's middle. Fluid that enters brings no momentum along the opening. In LES it also has
+ * the outlet's pressure as its total pressure, since its kinetic energy would otherwise feed jets.
+ */
 KERNEL_INLINE double outlet_base(const Site *site, int link, const real own[MOMENTS],
                                  const real behind[MOMENTS], real leaving)
 {
@@ -25,7 +26,8 @@ KERNEL_INLINE double outlet_base(const Site *site, int link, const real own[MOME
     link_vector(link, c);
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        u[axis] = outflow < 0 ? outflow * normal[axis] : own[M_X + axis];
+        u[axis] = outflow < 0 ? outflow * normal[axis]
+                              : own[M_X + axis] + (own[M_X + axis] - behind[M_X + axis]) / 2;
     const double w = link_weight(link);
     const double inertia = link_equilibrium(link, c, 1, own[M_RHO], u) +
                            link_equilibrium(link, c, -1, own[M_RHO], u) - 2 * w * own[M_RHO];
@@ -48,15 +50,15 @@ KERNEL_INLINE void prepare_opening_cell(const BoundaryArgs *args, Cell place)
     site_populations(&site, REST, leaving);
     site_moments(&site, REST, own);
     double outflow = 0, density = 0;
+    const OpeningCircuit *circuit = &args->circuits[cell->opening];
     FOR_LINKS (link, cell->links) {
         real behind[MOMENTS];
         site_moments(&site, seen & 1U << link_opposite(link) ? link_opposite(link) : REST, behind);
-        cell->base[link] = args->circuits[cell->opening].is_inlet
-                               ? leaving[link]
-                               : outlet_base(&site, link, own, behind, leaving[link]);
+        cell->base[link] = circuit->is_inlet ? leaving[link]
+                                             : outlet_base(&site, link, own, behind, leaving[link]);
         outflow += leaving[link] - cell->base[link];
-        density += 2 * link_weight(link) *
-                   (own[M_RHO] + site.fraction[link] * (own[M_RHO] - behind[M_RHO]));
+        density +=
+            cell->share[link] * (own[M_RHO] + site.fraction[link] * (own[M_RHO] - behind[M_RHO]));
     }
     double *sums = args->opening_sums + (ptrdiff_t)cell->opening * OPENING_SUMS;
     exact_sum_add(sums + SUM_OUTFLOW, outflow);

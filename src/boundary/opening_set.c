@@ -10,7 +10,7 @@ double opening_set_bytes(const LatticeOptions *options, int count)
 {
     if (count == 0)
         return 0;
-    size_t bytes = OPENING_MAX_STEPS * signal_bytes(count) + sizeof(NetworkState) +
+    size_t bytes = OPENING_MAX_STEPS * signal_bytes(count) + sizeof(double) +
                    (size_t)count * (sizeof(OpeningCircuit) + sizeof(OpeningState) +
                                     2 * sizeof(double[OPENING_SUMS]));
     for (guint i = 0; options->voxels && i < options->voxels->cuts->len; i++)
@@ -54,7 +54,7 @@ static Error *allocate(const Device *device, const GArray *cells, const OpeningC
         TRY(buffer_upload(device, cells->data, cells->len * sizeof(OpeningCell), &set->cells));
     TRY(buffer_upload(device, circuits, count * sizeof *circuits, &set->circuits));
     TRY(buffer_create(device, count * sizeof(OpeningState), &set->states));
-    TRY(buffer_create(device, sizeof(NetworkState), &set->network));
+    TRY(buffer_create(device, sizeof(double), &set->level));
     TRY(buffer_create(device, count * sizeof(double[OPENING_SUMS]), &set->sums));
     TRY(buffer_create(device, count * sizeof(double[OPENING_SUMS]), &set->totals));
     return buffer_create(device, OPENING_MAX_STEPS * signal_bytes((int)count), &set->signals);
@@ -74,7 +74,7 @@ Error *opening_set_create(const Lattice *lattice, const GArray *cuts, const Open
     set->args = (NetworkArgs){count,
                               set->circuits.data,
                               set->states.data,
-                              set->network.data,
+                              set->level.data,
                               set->sums.data,
                               .totals = is_split ? set->totals.data : set->sums.data};
     g_autofree OpeningState *states = g_new0(OpeningState, count);
@@ -82,12 +82,12 @@ Error *opening_set_create(const Lattice *lattice, const GArray *cuts, const Open
         states[i].capacitor = specs[i].capacitor;
         set->args.outlet_area += specs[i].circuit.is_outlet ? specs[i].cap->area : 0;
     }
-    return opening_set_write(set, states, &(NetworkState){0});
+    return opening_set_write(set, states);
 }
 
 void opening_set_destroy(OpeningSet *set)
 {
-    Buffer *const buffers[] = {&set->cells, &set->circuits, &set->states, &set->network,
+    Buffer *const buffers[] = {&set->cells, &set->circuits, &set->states, &set->level,
                                &set->sums,  &set->totals,   &set->signals};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         buffer_destroy(buffers[i]);
@@ -117,16 +117,15 @@ void opening_set_queue(OpeningSet *set, const BoundaryKernels *kernels, const Bo
     kernels->solve_openings((int[3]){1, 1, 1}, &network, stream);
 }
 
-Error *opening_set_read(const OpeningSet *set, OpeningState *states, NetworkState *network)
+Error *opening_set_read(const OpeningSet *set, OpeningState *states, double *level)
 {
     TRY(device_copy(set->states.device, states, set->states.data,
                     (size_t)set->args.count * sizeof *states));
-    return device_copy(set->network.device, network, set->network.data, sizeof *network);
+    return device_copy(set->level.device, level, set->level.data, sizeof *level);
 }
 
-Error *opening_set_write(OpeningSet *set, const OpeningState *states, const NetworkState *network)
+Error *opening_set_write(OpeningSet *set, const OpeningState *states)
 {
-    TRY(device_copy(set->states.device, set->states.data, states,
-                    (size_t)set->args.count * sizeof *states));
-    return device_copy(set->network.device, set->network.data, network, sizeof *network);
+    return device_copy(set->states.device, set->states.data, states,
+                       (size_t)set->args.count * sizeof *states);
 }

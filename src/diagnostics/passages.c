@@ -3,11 +3,11 @@
 #include "lbm3d/setup/sections.h"
 #include "lbm3d/simulation/advance.h"
 
-Error *passages_read_network(Simulation *simulation, OpeningState *states, NetworkState *network)
+Error *passages_read_network(Simulation *simulation, OpeningState *states, double *level)
 {
     TRY(simulation_fill_ghosts(simulation));
     return world_agree(plan_world(simulation->plan),
-                       opening_set_read(&simulation->blocks->boundary.openings, states, network));
+                       opening_set_read(&simulation->blocks->boundary.openings, states, level));
 }
 
 Error *passages_read_openings(Simulation *simulation, PassageReading *readings)
@@ -15,7 +15,7 @@ Error *passages_read_openings(Simulation *simulation, PassageReading *readings)
     const Openings *openings = &simulation->plan->openings;
     g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
     if (openings_are_open(openings))
-        TRY(passages_read_network(simulation, states, &(NetworkState){0}));
+        TRY(passages_read_network(simulation, states, &(double){0}));
     for (int i = 0; i < openings->count; i++)
         readings[i] = (PassageReading){
             states[i].flow_rate, openings->all[i].kind == OPENING_SHUT ? NAN : states[i].pressure};

@@ -103,10 +103,18 @@ static char *describe_spare_rims(const Plan *plan)
                            rims->len > 1 ? others : "");
 }
 
-Error *vessel_check_rims(const Job *job)
+/* A case whose rims are yet to be listed has no speed for its plan. */
+Error *vessel_check_rims(Job *job)
 {
-    if (job->plan.openings.spare_rims->len == 0 || job->request->check_only || job->restart.path)
+    ReferenceOptions *reference = &job->source.options.flow.reference;
+    if (job->plan.openings.spare_rims->len == 0 || job->restart.path)
         return NULL;
+    if (job->request->check_only && (job->plan.openings.inlets || reference->velocity > 0))
+        return NULL;
+    if (job->request->check_only) {
+        reference->velocity = 1;
+        return choose(job, "reference.velocity", "1", "no opening has an inflow yet");
+    }
     g_autofree char *fault = describe_spare_rims(&job->plan);
     return error_in_setting("openings", "%s; --check lists the lines", fault);
 }

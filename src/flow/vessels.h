@@ -10,7 +10,7 @@ bool vessel_needs_box(const Job *job);
 Error *choose_vessel_box(Job *job);
 
 /* Refuses an open rim that has no opening, except in a check or a restart. */
-Error *vessel_check_rims(const Job *job);
+Error *vessel_check_rims(Job *job);
 
 /* Prints the openings, and with --check or in a restart the rims that have none. */
 void vessel_report(const Job *job, Log *log);

@@ -21,12 +21,12 @@ static Error *start(G_GNUC_UNUSED void *self, Run *run)
     if (!plan_floats(plan))
         return NULL;
     g_autofree OpeningState *states = g_new0(OpeningState, plan->openings.count);
-    NetworkState network;
-    TRY(passages_read_network(simulation, states, &network));
+    double level = 0;
+    TRY(passages_read_network(simulation, states, &level));
     double excess = 0, area = 0;
     for (int i = 0; i < plan->openings.count; i++)
         if (plan->openings.all[i].kind == OPENING_OUTLET) {
-            excess += plan->openings.all[i].area * (states[i].inner_pressure - network.level);
+            excess += plan->openings.all[i].area * (states[i].inner_pressure - level);
             area += plan->openings.all[i].area;
         }
     lattice_shift_density(&simulation->blocks->lattice,
@@ -35,10 +35,10 @@ static Error *start(G_GNUC_UNUSED void *self, Run *run)
     return simulation_fit_ranges(simulation);
 }
 
-/* A row for each opening's capacitor, and one for the network's mean excess. */
+/* A row for each opening's capacitor. */
 static CheckpointTable table_of(const Plan *plan)
 {
-    const int rows = plan->openings.count + 1;
+    const int rows = plan->openings.count;
     return (CheckpointTable){{"windkessels", 1, PRECISION_FP64, .cells = {rows, 1, 1}},
                              g_new0(double, rows)};
 }
@@ -49,14 +49,12 @@ static void save(G_GNUC_UNUSED void *self, const Run *run, CheckpointDraft *draf
 {
     const Openings *openings = &run->job->plan.openings;
     g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
-    NetworkState network = {0};
-    error_free(opening_set_read(&run->simulation.blocks->boundary.openings, states, &network));
+    error_free(opening_set_read(&run->simulation.blocks->boundary.openings, states, &(double){0}));
     const CheckpointTable table = table_of(&run->job->plan);
     double *values = table.values;
     for (int i = 0; i < openings->count; i++)
         values[i] =
             openings->all[i].compliance * openings->all[i].distal > 0 ? states[i].capacitor : NAN;
-    values[openings->count] = network.mean_excess;
     g_array_append_val(draft->tables, table);
 }
 
@@ -71,14 +69,12 @@ static Error *load(G_GNUC_UNUSED void *self, Run *run, const Restart *restart)
         return error_in_setting(
             "openings", "are not those of %s; a restart needs the same openings in the same order",
             restart->path);
-    world_share(&run->job->world, values, (size_t)(openings->count + 1) * sizeof *values);
+    world_share(&run->job->world, values, (size_t)openings->count * sizeof *values);
     g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
     for (int i = 0; i < openings->count; i++)
         states[i].capacitor = isfinite(values[i]) ? values[i] : openings->all[i].capacitor;
-    const NetworkState network = {.mean_excess = values[openings->count]};
-    return world_agree(
-        &run->job->world,
-        opening_set_write(&run->simulation.blocks->boundary.openings, states, &network));
+    return world_agree(&run->job->world,
+                       opening_set_write(&run->simulation.blocks->boundary.openings, states));
 }
 
 const ObserverType OPENINGS_OBSERVER = {

@@ -16,21 +16,21 @@ static bool applies(const Job *job)
 static Error *follow(G_GNUC_UNUSED void *self, Run *run)
 {
     Plan *plan = run->simulation.plan;
-    NetworkState network = {0};
+    double level = 0;
     if (plan_floats(plan)) {
         g_autofree OpeningState *states = g_new0(OpeningState, plan->openings.count);
-        TRY(passages_read_network(&run->simulation, states, &network));
+        TRY(passages_read_network(&run->simulation, states, &level));
     } else {
         double rises[FACES];
         g_autoptr(Error) beyond_end = inflow_pressure_rises(
-            plan->faces, plan_time(plan, run->simulation.step), &network.level, rises);
+            plan->faces, plan_time(plan, run->simulation.step), &level, rises);
         if (beyond_end) /* a waveform need only hold half-way through the last step */
             TRY(inflow_pressure_rises(
                 plan->faces, plan_time(plan, run->simulation.step) - plan->units.time_step / 2,
-                &network.level, rises));
+                &level, rises));
     }
     for (int i = 0; i < plan->block_count; i++)
-        plan->blocks[i]->units.scale.pressure_offset = plan->units.fixed_pressure + network.level;
+        plan->blocks[i]->units.scale.pressure_offset = plan->units.fixed_pressure + level;
     return NULL;
 }
 

@@ -91,6 +91,35 @@ static bool is_beyond_table(const Waveform *waveform, double time)
                       TIME_TOLERANCE * (last_time(waveform) - row_at(waveform, 0).time);
 }
 
+/* The slope between a row and the next. A repeating table goes on round its ends; NaN where there
+ * is no next row, or a jump to it. */
+static double secant(const Waveform *waveform, int index, double *length)
+{
+    const int intervals = (int)waveform->rows->len - 1;
+    const bool joins = waveform->options->period > 0 &&
+                       row_at(waveform, 0).value == row_at(waveform, (guint)intervals).value;
+    if (!joins && (index < 0 || index == intervals))
+        return NAN;
+    const guint first = (guint)((index + intervals) % intervals);
+    *length = row_at(waveform, first + 1).time - row_at(waveform, first).time;
+    return *length > 0
+               ? (row_at(waveform, first + 1).value - row_at(waveform, first).value) / *length
+               : NAN;
+}
+
+/* The slope at a row by Steffen (1990), Astron. Astrophys. 239, 443: that of the parabola through
+ * three rows, limited so that the curve stays between each two. NaN at an end or a jump. */
+static double slope_at(const Waveform *waveform, int index)
+{
+    double before = 0, after = 0;
+    const double in = secant(waveform, index - 1, &before), out = secant(waveform, index, &after);
+    const double parabola = (in * after + out * before) / (before + after);
+    return in * out <= 0     ? 0
+           : isnan(parabola) ? NAN
+                             : copysign(fmin(fabs(parabola), 2 * fmin(fabs(in), fabs(out))), in);
+}
+
+/* Straight lines would make the acceleration, and so the pressure, jump at every row. */
 static double interpolate(const Waveform *waveform, double time)
 {
     guint low = 0, high = waveform->rows->len - 1;
@@ -101,8 +130,12 @@ static double interpolate(const Waveform *waveform, double time)
     const TableRow before = row_at(waveform, low), after = row_at(waveform, high);
     if (time >= after.time || time <= before.time)
         return time >= after.time ? after.value : before.value;
-    return before.value +
-           (after.value - before.value) * (time - before.time) / (after.time - before.time);
+    const double length = after.time - before.time, share = (time - before.time) / length,
+                 rise = after.value - before.value;
+    const double first = length * slope_at(waveform, (int)low) - rise,
+                 last = length * slope_at(waveform, (int)high) - rise;
+    return before.value + share * (rise + (1 - share) * ((1 - share) * (isnan(first) ? 0 : first) -
+                                                         share * (isnan(last) ? 0 : last)));
 }
 
 double waveform_at(const Waveform *waveform, double time)

@@ -45,7 +45,6 @@ Error *opening_signals_prepare(const Plan *plan, Boundary *boundary, int64_t ste
     if (set->args.count == 0)
         return NULL;
     set->args.floats = plan_floats(plan);
-    set->args.memory = plan->passage.length / SOUND_SPEED / 2;
     set->args.time_step = plan->units.time_step;
     set->args.unit_flow = plan_unit_flow(plan);
     set->args.unit_pressure = plan->units.scale.pressure;

@@ -164,3 +164,37 @@ def refined_tunnel(precision="fp32", steps=12):
     case["boundaries"]["x_min"]["turbulence"] = {"rms": [0.002, "0.0001 * y", 0.001], "length": 2}
     case["refine"] = [refined(1, [24, 0, 0], [29, 3, 4]), refined(2, [1, 6, 6], [9, 9, 8])]
     return case
+
+
+def opening(name, at, **settings):
+    return {"name": name, "at": at} | settings
+
+
+def fork(precision="fp32", steps=40, viscosity=0.02):
+    """Two oblique pipes in a fitted box, with each kind of opening and a section."""
+    ends = {"in": [0, 0, 0], "main": [22, 5, 3], "side": [15, 14, -2]}
+    case = in_lattice_units([], viscosity, steps, precision, domain={"spacing": 1})
+    return case | {
+        "geometry": [
+            cylinder(ends["in"], ends["main"], 4.2, "trunk", invert=True),
+            cylinder([9, 2, 1.2], ends["side"], 3.1, "twig", invert=True),
+        ],
+        "openings": [
+            opening("in", ends["in"], inflow="0.3 + 0.9 * sin(t / 90)"),
+            opening("main", ends["main"], windkessel=[0.002, 3000, 0.02], pressure=7),
+            opening("side", ends["side"], resistance=0.05, pressure="7 + t / 1e5"),
+        ],
+        "sections": [{"name": "cut", "at": [4.4, 1, 0.6], "normal": [22, 5, 3]}],
+        "averages": {"start": 4, "every_steps": 3},
+        "monitor": {"every_steps": 5},
+    }
+
+
+def thinning_fork(precision="fp32", steps=40):
+    """The fork with a rheology, LES and the wall model."""
+    case = fork(precision, steps, viscosity=1e-5)
+    law = {"model": "carreau", "viscosity_zero": 0.01, "relaxation_time": 1e6, "index": 0.3}
+    case["fluid"]["rheology"] = law
+    case["solver"] |= {"smagorinsky": 0.12, "wall_model": True}
+    case["geometry"][0]["roughness"] = 0.01
+    return case

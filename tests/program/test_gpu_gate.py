@@ -6,20 +6,29 @@ import math
 import shutil
 
 import pytest
-from cases import grains, modelled_tunnel, refined_tunnel, scan, stirred, tunnel
+from cases import (
+    fork,
+    grains,
+    modelled_tunnel,
+    refined_tunnel,
+    scan,
+    stirred,
+    thinning_fork,
+    tunnel,
+)
 from harness import MPIRUN, assert_close, assert_same_fields, tool
 
 FACTORS = {
     "collision": ["cumulant", "trt", "bgk"],
     "precision": ["fp32", "fp64", "q16"],
-    "boundary": ["periodic", "walls", "image", "tunnel", "wall_model", "refined"],
+    "boundary": ["periodic", "walls", "image", "tunnel", "wall_model", "refined", "fork", "blood"],
     "split": ["1x1x1", "2x1x1", "1x2x2"],
     "restart": ["unbroken", "own_checkpoint", "cpu_checkpoint"],
 }
 POSSIBLE = [
     row
     for row in itertools.product(*FACTORS.values())
-    if "cumulant" in row or not {"q16", "wall_model", "refined"} & set(row)
+    if "cumulant" in row or not {"q16", "wall_model", "refined", "blood"} & set(row)
 ]
 # A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py, or what
 # two runs' rounding amounts to in a case that magnifies it, as the wall model does in a corner.
@@ -47,6 +56,8 @@ def case_of(folder, collision, precision, boundary):
         case = modelled_tunnel(precision, steps=20)
     elif boundary == "refined":
         case = refined_tunnel(precision, steps=14)
+    elif boundary in ("fork", "blood"):
+        case = (fork if boundary == "fork" else thinning_fork)(precision, steps=20)
     else:
         case = stirred((67, 13, 9), precision, steps=20)
     if boundary == "periodic":

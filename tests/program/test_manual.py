@@ -56,6 +56,16 @@ def test_the_tutorial(cpu):
         assert (result.folder / f"{picture}.png").exists()
 
 
+@pytest.mark.long
+def test_the_guide_to_vessels(cpu):
+    """Its run is cut short, on a coarse grid."""
+    short = ["--set domain.spacing=4e-4", "--set time.steps=60", "--set averages.start=0"]
+    done = follow(commands("docs/vessels.md"), cpu, *short)
+    assert '{ name = "rim2"; at = [0.0291956, -0.00514797, 0]; }' in done.stdout
+    for picture in ("preview_z", "plots/openings", "plots/surface", "plots/osi"):
+        assert (cpu.folder / f"artery.out/{picture}.png").exists()
+
+
 def test_the_tutorial_shows_the_validated_case_and_its_drag():
     page = (ROOT / "docs/tutorial.md").read_text().replace("inputs/ahmed.stl", "ahmed.stl")
     assert re.sub("#.*", "", (ROOT / "inputs/tutorial.cfg").read_text()) in page

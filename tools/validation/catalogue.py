@@ -14,7 +14,9 @@ from . import (
     pressure_step,
     pulsating,
     q16,
+    rheology,
     turbulence,
+    vessels,
     wind,
 )
 from .outcome import Case
@@ -38,6 +40,8 @@ AHMED = "Ahmed, Ramm & Faltin (1984), SAE 840300, as others quote it"
 MEILE = "Meile et al. (2011), CFD Letters 3, as others quote it, and Lienhart & Becker (2003)"
 LADSON = "Ladson (1988), NASA TM 4074"
 MENG_HIBI = "Meng & Hibi (1998), J. Wind Eng. 76, 55-64"
+FDA = "Hariharan et al. (2011), J. Biomech. Eng. 133, 041002"
+NETWORK = "the equations of the network"
 UNCHANGED = "the same run without the change"
 
 quick, full = partial(Case, "quick"), partial(Case, "full")
@@ -60,6 +64,12 @@ CATALOGUE = {
     "wind_profile": quick("Wind over rough ground", "the inlet's profile", wind.steady_profile),
     "oblique_pipes": full("Pipes along (1, 1, 0) and (2, 1, 1)", EXACT, oblique.pipes),
     "womersley": full("Pulsating flow in a tube", EXACT, pulsating.womersley),
+    "non_newtonian": full("Carreau and power-law pipes", EXACT, rheology.pipes),
+    "vessel_steady": full("A pipe along (2, 1, 1) with openings", EXACT, vessels.steady_pipe),
+    "vessel_womersley": full("Pulsating flow in that pipe", EXACT, vessels.pulsating_pipe),
+    "branch_split": full("A branch with two resistances", NETWORK, vessels.flow_split),
+    "branch_pulses": full("A branch with two Windkessels", NETWORK, vessels.ten_pulses),
+    "fda_nozzle": full("The FDA's nozzle, Re = 500", FDA, vessels.nozzle),
     "cavity_3d": full("Cubic cavity, Re = 1000", ALBENSOEDER, cavities.cube),
     "cylinder_20": full("Cylinder 3D-1Z, 20 cells across", BRAACK_RICHTER, bodies.cylinder_20),
     "cylinder_40": full("Cylinder 3D-1Z, 40 cells across", BRAACK_RICHTER, bodies.cylinder_40),

@@ -16,10 +16,10 @@ typedef struct {
 } OpeningSpec;
 
 typedef struct {
-    Buffer cells, circuits, states, network, sums, totals, signals;
+    Buffer cells, circuits, states, level, sums, totals, signals;
     int cell_count;
     GatherScatter exchange; /* of the sums; unused on one rank */
-    /* Without openings its count is zero. The owner sets `floats`, `memory` and the units. */
+    /* Without openings its count is zero. The owner sets `floats` and the units. */
     NetworkArgs args;
 } OpeningSet;
 
@@ -48,8 +48,8 @@ Error *opening_set_upload(OpeningSet *set, const double *signals, int steps);
 void opening_set_queue(OpeningSet *set, const BoundaryKernels *kernels, const BoundaryArgs *args,
                        int index, Stream stream);
 
-/* Reads the state of each opening, and of the network. */
-Error *opening_set_read(const OpeningSet *set, OpeningState *states, NetworkState *network);
+/* Reads the state of each opening, and NetworkArgs.level. */
+Error *opening_set_read(const OpeningSet *set, OpeningState *states, double *level);
 
-/* Replaces what opening_set_read gives. */
-Error *opening_set_write(OpeningSet *set, const OpeningState *states, const NetworkState *network);
+/* Replaces the openings' states. */
+Error *opening_set_write(OpeningSet *set, const OpeningState *states);

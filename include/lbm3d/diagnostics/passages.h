@@ -10,8 +10,9 @@ typedef struct {
     double mean_pressure;
 } PassageReading;
 
-/* Collective. Gives the states of the step that is about to be taken. Some opening must be open. */
-Error *passages_read_network(Simulation *simulation, OpeningState *states, NetworkState *network);
+/* Collective. Gives the states of the step that is about to be taken, and NetworkArgs.level. Some
+ * opening must be open. */
+Error *passages_read_network(Simulation *simulation, OpeningState *states, double *level);
 
 /* Collective. Gives a reading for each opening. One that is shut has no pressure, which is NaN. */
 Error *passages_read_openings(Simulation *simulation, PassageReading *readings);

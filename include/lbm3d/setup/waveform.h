@@ -1,5 +1,5 @@
 /* A value that may change with time, in the user's units: a formula, or a table whose rows are
- * joined by straight lines. */
+ * joined by a smooth curve that does not overshoot them. */
 #pragma once
 
 #include "lbm3d/setup/formula.h"
