@@ -154,8 +154,11 @@ def test_the_fitted_box_is_recorded_and_leaves_no_margin_at_an_open_face(cpu):
         ([f"refine=({{{render(refined(1, [0] * 3, [4] * 3))}}})"], "do not work with refine"),
         (["pressure_step.every_steps=5"], "does not work with openings"),
         (
-            ["geometry.[1].to=[15, 14, -2]", "geometry.[1].from=[13, 10.5, -1]"]
-            + ["openings.[0].at=[13, 10.5, -1]", 'openings.[2]={name="side"; at=[0, 0, 0]}'],
+            [
+                "geometry.[1].from=[13, 10.5, -1]",
+                "openings.[0].at=[13, 10.5, -1]",
+                "openings.[2].at=[0, 0, 0]",
+            ],
             "has no way to an outlet",
         ),
     ],
