@@ -88,6 +88,7 @@ typedef struct {
     const OpeningCircuit *circuits;
     const OpeningState *openings;
     double *opening_sums;
+    double unit_flow; /* in the user's units */
 } BoundaryArgs;
 
 /* The links that one body cuts at one cell. */

@@ -67,8 +67,10 @@ KERNEL_INLINE void solve_outlet(const NetworkArgs *args, int index, double level
     state->flow_rate = args->unit_flow * (args->totals[index * OPENING_SUMS + SUM_OUTFLOW] -
                                           args->circuits[index].conductance * state->amplitude);
     state->pressure = level + args->unit_pressure * state->amplitude;
-    if (args->advances)
-        state->capacitor = law.source + law.distal * state->flow_rate;
+    if (!args->advances)
+        return;
+    state->capacitor = law.source + law.distal * state->flow_rate;
+    state->last_inflow = state->flow_rate < 0 ? -state->flow_rate : 0;
 }
 
 /* Finds the states of all the openings. It is launched over one cell. */

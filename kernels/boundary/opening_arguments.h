@@ -8,9 +8,10 @@
 typedef struct {
     int wall_cell, opening;
     unsigned links;
-    float normal[3];     /* out of the fluid */
-    float speed;         /* of an inlet's fastest link, for an amplitude of one */
-    float flux[XP_YP];   /* each axial link's share of the opening's flow, for the pressure step */
+    float normal[3];   /* out of the fluid */
+    float speed;       /* of an inlet's fastest link, for an amplitude of one */
+    float developed;   /* the speed of a developed inflow of one through an outlet, in this cell */
+    float flux[XP_YP]; /* each axial link's share of the opening's flow, for the pressure step */
     double share[LINKS]; /* an inlet's add up to one */
     double base[LINKS];  /* for the step that is about to be taken */
 } OpeningCell;
@@ -30,6 +31,7 @@ typedef struct {
     double pressure;
     double inner_pressure; /* from the cells before the opening */
     double capacitor;      /* before the step */
+    double last_inflow;    /* through an outlet, in the step before; zero if it was an outflow */
 } OpeningState;
 
 /* The sums over an opening's links: of what leaves less `base`, and of `share` times the density

@@ -131,7 +131,8 @@ BoundaryArgs boundary_args(const Boundary *boundary)
                          .opening_cell_count = boundary->openings.cell_count,
                          .circuits = boundary->openings.args.circuits,
                          .openings = boundary->openings.args.states,
-                         .opening_sums = boundary->openings.args.sums};
+                         .opening_sums = boundary->openings.args.sums,
+                         .unit_flow = boundary->openings.args.unit_flow};
     for (int face = 0; face < FACES; face++)
         args.values[face] = boundary->face_values[face];
     return args;

@@ -30,9 +30,14 @@ static OpeningCell cell_of(const Lattice *lattice, const CutCell *cut, const Ope
                            ShareTotals *totals)
 {
     OpeningCell cell = {.opening = cut->opening, .links = cut->opening_links};
-    for (int axis = 0; axis < 3; axis++)
-        cell.normal[lattice->options.layout.orientation.storage_axis[axis]] =
-            (float)spec->cap->normal[axis];
+    const Layout *layout = &lattice->options.layout;
+    double place[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int stored = layout->orientation.storage_axis[axis];
+        cell.normal[stored] = (float)spec->cap->normal[axis];
+        place[axis] = layout->patch.first[axis] + cut->cell[stored];
+    }
+    cell.developed = (float)(pow(cap_profile_at(spec->cap, place), spec->exponent) / spec->flow);
     FOR_LINKS (link, cell.links) {
         totals->flow += cell.share[link] = link_flow(lattice, cut, spec, link);
         totals->axial_flow += link < XP_YP ? cell.share[link] : 0;

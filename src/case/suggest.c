@@ -64,6 +64,8 @@ Error *settings_unknown(const Setting *group, const char *group_key, const char 
 {
     g_autofree char *key = key_join(group_key, name);
     g_autofree char *lower_case = g_ascii_strdown(name, -1);
+    if (g_str_has_prefix(group_key, "openings.") && g_str_equal(lower_case, "velocity"))
+        return error_in_setting(key, "unknown setting; give inflow, the volume per time");
     Search search = {lower_case, group_key, .best_distance = 1.2 + (double)strlen(name) / 5};
     search_group(&search, settings_root(), "");
     g_autofree char *meant = search.best_key;

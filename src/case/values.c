@@ -18,9 +18,10 @@ Error *value_refuse(const Setting *setting, const Node *node)
     g_autoptr(GString) given = g_string_new(NULL);
     node_write(node, given);
     return error_new(STATUS_INPUT, "must be %s%s, not %.200s", wanted,
-                     !setting->vector ? ""
-                     : setting->word  ? ", the three written [x, y, z]"
-                                      : ", written [x, y, z]",
+                     !setting->vector                           ? ""
+                     : g_str_equal(setting->name, "windkessel") ? ", written [Rp, C, Rd]"
+                     : setting->word                            ? ", the three written [x, y, z]"
+                                                                : ", written [x, y, z]",
                      given->str);
 }
 

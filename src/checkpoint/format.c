@@ -4,6 +4,7 @@
 #include "lbm3d/setup/time_scales.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 void checkpoint_header_clear(CheckpointHeader *header)
@@ -132,8 +133,10 @@ uint64_t checkpoint_faces_checksum(const Plan *plan)
         if (one->kind == OPENING_SHUT)
             continue;
         waveform_append_identity(one->waveform, text);
-        g_string_append_printf(text, ";%d;%d;%a;%a;%a;", one->kind, one->options->profile,
-                               one->proximal, one->compliance, one->distal);
+        g_string_append_printf(text, ";%d;%d;%d;%a;%a;%a;", one->kind, one->options->profile,
+                               one->turbulent, one->proximal, one->compliance, one->distal);
+        for (int axis = 0; axis < 3; axis++)
+            g_string_append_printf(text, "%ld;", lround(100 * one->cap.center[axis]));
     }
     const RheologyOptions *law = &plan->options->fluid.rheology;
     if (law->given)

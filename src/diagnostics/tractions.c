@@ -89,7 +89,8 @@ static Error *average(Tractions *tractions, const Buffer *means, int64_t samples
     TRY(simulation_fill_ghosts(simulation));
     double *next = means->data;
     for (int i = 0; i < simulation->plan->block_count; i++) {
-        const Block *block = &simulation->blocks[i];
+        Block *block = &simulation->blocks[i];
+        remote_cells_fetch(&block->boundary.stencils.remote, NULL);
         TractionArgs args = {boundary_args(&block->boundary), .scale = block->plan->units.scale,
                              (int)own_elements(block)->len, next, (double)samples};
         for (int axis = 0; axis < 3; axis++)

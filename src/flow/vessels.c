@@ -119,6 +119,9 @@ Error *vessel_check_rims(Job *job)
     return error_in_setting("openings", "%s; --check lists the lines", fault);
 }
 
+/* The least hydraulic diameter of an opening without a warning, in cells. */
+static const double MIN_DIAMETER = 2;
+
 static const char *kind_of(const Opening *opening)
 {
     if (opening->kind != OPENING_OUTLET)
@@ -161,6 +164,16 @@ void vessel_report(const Job *job, Log *log)
                         *size = describe_cap(plan, &opening->cap);
         log_line(log, "  %-10s %s: %s at %s; %s", i ? "" : "openings", opening->options->name,
                  kind_of(opening), place, size);
+        if (opening_has_capacitor(opening))
+            log_line(log,
+                     "  %-10s   it starts at a pressure of %.5g, and discharges in a time of %.3g",
+                     "", opening->capacitor, opening->compliance * opening->distal);
+        if (opening->kind != OPENING_SHUT && cap_hydraulic_diameter(&opening->cap) < MIN_DIAMETER)
+            log_warning(log,
+                        "the opening \"%s\" is under %g cells wide, so its flow is wrong; lower "
+                        "domain.spacing, or if it is the end of a pipe's wall, give the surface of "
+                        "the bore alone",
+                        opening->options->name, MIN_DIAMETER);
     }
     if (plan->openings.spare_rims->len == 0)
         return;

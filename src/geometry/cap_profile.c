@@ -57,6 +57,17 @@ static void solve(const CapGrid *grid, double screening, double *u)
     }
 }
 
+double cap_hydraulic_diameter(const Cap *cap)
+{
+    const CapGrid *grid = &cap->grid;
+    const int steps[] = {-1, 1, -grid->size[0], grid->size[0]};
+    double walls = 0;
+    for (int node = 0; node < node_count(grid); node++)
+        for (size_t i = 0; i < G_N_ELEMENTS(steps) && grid->kinds[node] == CAP_NODE_FLUID; i++)
+            walls += grid->kinds[node + steps[i]] == CAP_NODE_WALL;
+    return 4 * cap->area / (walls * vector_length(grid->axes[0]));
+}
+
 /* The least screening gives a cap without walls a solution. */
 void cap_solve_profile(Cap *cap, bool uniform)
 {

@@ -35,11 +35,12 @@ static Error *start(G_GNUC_UNUSED void *self, Run *run)
     return simulation_fit_ranges(simulation);
 }
 
-/* A row for each opening's capacitor. */
+enum { STORED_CAPACITOR, STORED_INFLOW, STORED_VALUES };
+
 static CheckpointTable table_of(const Plan *plan)
 {
-    const int rows = plan->openings.count;
-    return (CheckpointTable){{"windkessels", 1, PRECISION_FP64, .cells = {rows, 1, 1}},
+    const int rows = plan->openings.count * STORED_VALUES;
+    return (CheckpointTable){{"openings", 1, PRECISION_FP64, .cells = {rows, 1, 1}},
                              g_new0(double, rows)};
 }
 
@@ -52,9 +53,11 @@ static void save(G_GNUC_UNUSED void *self, const Run *run, CheckpointDraft *draf
     error_free(opening_set_read(&run->simulation.blocks->boundary.openings, states, &(double){0}));
     const CheckpointTable table = table_of(&run->job->plan);
     double *values = table.values;
-    for (int i = 0; i < openings->count; i++)
-        values[i] =
-            openings->all[i].compliance * openings->all[i].distal > 0 ? states[i].capacitor : NAN;
+    for (int i = 0; i < openings->count; i++, values += STORED_VALUES) {
+        values[STORED_CAPACITOR] =
+            opening_has_capacitor(&openings->all[i]) ? states[i].capacitor : NAN;
+        values[STORED_INFLOW] = states[i].last_inflow;
+    }
     g_array_append_val(draft->tables, table);
 }
 
@@ -69,10 +72,14 @@ static Error *load(G_GNUC_UNUSED void *self, Run *run, const Restart *restart)
         return error_in_setting(
             "openings", "are not those of %s; a restart needs the same openings in the same order",
             restart->path);
-    world_share(&run->job->world, values, (size_t)openings->count * sizeof *values);
+    world_share(&run->job->world, values, (size_t)table.array.cells[0] * sizeof *values);
     g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
-    for (int i = 0; i < openings->count; i++)
-        states[i].capacitor = isfinite(values[i]) ? values[i] : openings->all[i].capacitor;
+    const double *row = values;
+    for (int i = 0; i < openings->count; i++, row += STORED_VALUES) {
+        states[i].capacitor =
+            isfinite(row[STORED_CAPACITOR]) ? row[STORED_CAPACITOR] : openings->all[i].capacitor;
+        states[i].last_inflow = row[STORED_INFLOW];
+    }
     return world_agree(&run->job->world,
                        opening_set_write(&run->simulation.blocks->boundary.openings, states));
 }

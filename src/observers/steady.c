@@ -1,3 +1,4 @@
+#include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
 #include "lbm3d/setup/steady_criterion.h"
@@ -86,6 +87,31 @@ static Error *measure_change(Simulation *simulation, Tally *tally)
     return NULL;
 }
 
+/* Collective. Raises *change to the largest share of a flow that still charges a Windkessel. That
+ * need not move the fluid, and may last for many flow times. */
+static Error *include_charging(Simulation *simulation, double *change)
+{
+    const Plan *plan = simulation->plan;
+    const Openings *openings = &plan->openings;
+    if (openings->outlets == 0)
+        return NULL;
+    g_autofree OpeningState *states = g_new0(OpeningState, openings->count);
+    TRY(passages_read_network(simulation, states, &(double){0}));
+    const double time = (double)plan_tick(plan, simulation->step) * plan->units.time_step;
+    double charging = 0, flow = 0;
+    for (int i = 0; i < openings->count; i++) {
+        const Opening *one = &openings->all[i];
+        flow = fmax(flow, fabs(states[i].flow_rate));
+        if (opening_has_capacitor(one))
+            charging =
+                fmax(charging,
+                     fabs(states[i].flow_rate -
+                          (states[i].capacitor - waveform_at(one->waveform, time)) / one->distal));
+    }
+    *change = charging > *change * flow ? charging / flow : *change;
+    return NULL;
+}
+
 /* Remembers the velocity, and measures the change if it remembered one before. */
 static Error *check(void *self, Run *run)
 {
@@ -101,6 +127,7 @@ static Error *check(void *self, Run *run)
     if (last >= 0)
         steady->change =
             difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
+    TRY(include_charging(&run->simulation, &steady->change));
     simulation_set_samples(&run->simulation, FIELD_NAME, 1);
     steady->remembered_tick = tick;
     return NULL;

@@ -62,12 +62,13 @@ static GArray *changes_since_run(const Job *job)
                : case_changes(run->case_text, job->folder.run.case_text);
 }
 
-/* Whether only the content of a table can tell the job's flow from its checkpoint's. */
-static bool has_other_table(const Job *job)
+/* Whether only a table's rows or an opening can tell the job's flow from its checkpoint's. */
+static bool has_hidden_change(const Job *job)
 {
     g_autoptr(GPtrArray) tables = drives_table_paths(&job->plan);
     g_autoptr(GArray) changes = changes_since_checkpoint(job);
-    return job->restart.path && tables->len > 0 && !has_effect(changes, EFFECT_ON_FLOW) &&
+    return job->restart.path && (tables->len > 0 || job->plan.openings.count > 0) &&
+           !has_effect(changes, EFFECT_ON_FLOW) &&
            job->restart.header.faces_checksum != checkpoint_faces_checksum(&job->plan);
 }
 
@@ -87,8 +88,10 @@ static char *describe_other_case(const Job *job, const GArray *changes, const cJ
         g_string_append_printf(text, ", and %d more settings differ", count - MAX_NAMED_CHANGES);
     if (!count && !has_same_geometry(job, summary))
         g_string_append(text, "geometry has other solid cells or walls");
-    if (has_other_table(job))
-        g_string_append_printf(text, "%sa table has other rows", text->len ? ", " : "");
+    if (has_hidden_change(job))
+        g_string_append_printf(text,
+                               "%sa table has other rows, or an opening another place or profile",
+                               text->len ? ", " : "");
     return text->len ? g_strdup(text->str) : NULL;
 }
 
@@ -142,7 +145,7 @@ static Error *judge_going_on(Job *job, const cJSON *summary)
     const bool finished = has_finished(summary) && !job->restart.passed_damage;
     const bool covered = finished && job->driver->is_covered(job, summary);
     const bool relabels = job->restart.header.step == job->plan.last_step &&
-                          (has_effect(since_checkpoint, EFFECT_ON_FLOW) || has_other_table(job));
+                          (has_effect(since_checkpoint, EFFECT_ON_FLOW) || has_hidden_change(job));
     g_autofree char *difference =
         describe_other_case(job, relabels ? since_checkpoint : changes, summary);
     if (difference && (relabels || covered || (finished && !has_effect(changes, EFFECT_ON_LENGTH))))
@@ -208,7 +211,7 @@ Error *resume_plan(Job *job, Log *log)
     folder->passed_damage = restart->passed_damage;
     g_autoptr(GArray) changes = changes_since_checkpoint(job);
     folder->keeps_restart =
-        request->restart || has_effect(changes, EFFECT_ON_FLOW) || has_other_table(job);
+        request->restart || has_effect(changes, EFFECT_ON_FLOW) || has_hidden_change(job);
     TRY(case_check_recordable(folder->run.case_text));
     TRY(ON_ROOT(&job->world, read_folder(job, log)));
     world_share(&job->world, &job->already_done, sizeof job->already_done);
@@ -237,9 +240,10 @@ static void report_changes(const Job *job, Log *log)
         else if (++others <= MAX_NAMED_CHANGES)
             log_line(log, "  %-10s %s", others == 1 ? "changed" : "", change->description);
     }
-    if (has_other_table(job))
+    if (has_hidden_change(job))
         log_warning(log,
-                    "a table has other rows than it had; if that is a mistake, stop the run, "
+                    "a table has other rows than it had, or an opening another place or profile; "
+                    "if that is a mistake, stop the run, "
                     "restore it and add --restart %s --overwrite",
                     restart->path);
     if (others > MAX_NAMED_CHANGES)

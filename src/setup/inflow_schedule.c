@@ -47,10 +47,13 @@ static double pressure_level(const Face *face)
 unsigned inflow_guard_outlets(Face faces[FACES], bool driven)
 {
     double lowest = INFINITY;
-    for (const Face *face = faces; face < faces + FACES; face++)
+    bool lasting = true; /* pressures that change with time may swap supply and outlet */
+    for (const Face *face = faces; face < faces + FACES; face++) {
         lowest = is_pressure(face) ? fmin(lowest, pressure_level(face)) : lowest;
+        lasting &= !waveform_varies(face->pressure);
+    }
     for (const Face *face = faces; face < faces + FACES; face++)
-        driven |= is_pressure(face) ? pressure_level(face) > lowest
+        driven |= is_pressure(face) ? lasting && pressure_level(face) > lowest
                                     : fabs(face->inflow) > MAX_IMBALANCE * face->gross_flow;
     unsigned mask = 0;
     for (Face *face = faces; face < faces + FACES; face++) {

@@ -4,8 +4,14 @@
 
 #include <math.h>
 
-/* Above this Reynolds number, an inlet's mean flow is taken to be turbulent. */
+/* Above this Reynolds number at its peak, an inflow is taken to be turbulent. */
 static const double TURBULENT_REYNOLDS = 4000;
+
+/* About the least friction factor of a pipe that a lattice resolves. */
+static const double LEAST_FRICTION = 0.02;
+
+/* A viscosity that depends on the speed is found by at most this many surveys. */
+enum { MAX_SURVEYS = 12 };
 
 /* An outlet, or a pressure face. The flow into it is (within - source) / (outer + inner). */
 typedef struct {
@@ -46,14 +52,12 @@ static void split(Branch *branches, int count, double inflow)
 }
 
 /* Each outlet stands at the end of a round pipe of half the passage's length. */
-static Branch *steady_branches(const Plan *plan)
+static Branch *steady_branches(const Plan *plan, double viscosity)
 {
-    const double viscosity =
-        rheology_least_viscosity(&plan->options->fluid) * plan->options->fluid.density;
     Branch *branches = branches_new(plan);
     for (int i = 0; i < plan->openings.count + FACES; i++) {
-        branches[i].inner = 4 * G_PI * viscosity * plan->passage.length * plan->domain.spacing /
-                            pow(branches[i].area, 2);
+        branches[i].inner = 4 * G_PI * viscosity * plan->options->fluid.density *
+                            plan->passage.length * plan->domain.spacing / pow(branches[i].area, 2);
         branches[i].outer += i < plan->openings.count ? plan->openings.all[i].distal : 0;
     }
     return branches;
@@ -74,21 +78,16 @@ static Error *take_time(const Plan *plan, double time, Branch *branches, double 
     return NULL;
 }
 
-static void balance_with_means(Plan *plan, double end, NetworkPeak *peak)
+static void balance_with_means(Plan *plan, double end, double viscosity, NetworkPeak *peak)
 {
     Openings *openings = &plan->openings;
-    g_autofree Branch *branches = steady_branches(plan);
+    g_autofree Branch *branches = steady_branches(plan, viscosity);
     double inflow = 0;
     for (const Face *face = plan->faces; face < plan->faces + FACES; face++)
         inflow += face->factor ? face->inflow * waveform_mean(face->factor, end) : 0;
     for (int i = 0; i < openings->count; i++) {
         Opening *opening = &openings->all[i];
         const double mean = waveform_mean(opening->waveform, end);
-        const double reynolds = 2 * fabs(mean) / sqrt(G_PI * opening->area) /
-                                rheology_least_viscosity(&plan->options->fluid);
-        opening->turbulent = opening->kind == OPENING_INLET &&
-                             opening->options->profile == PROFILE_DEVELOPED &&
-                             reynolds > TURBULENT_REYNOLDS;
         *(opening->kind == OPENING_OUTLET ? &branches[i].source : &inflow) += mean;
     }
     split(branches, openings->count + FACES, inflow);
@@ -101,11 +100,17 @@ static void balance_with_means(Plan *plan, double end, NetworkPeak *peak)
     }
 }
 
-static Error *survey_inlets(Plan *plan, double end, NetworkPeak *peak)
+static bool is_turbulent(const Opening *opening, double inflow, double viscosity)
+{
+    return opening->options->profile == PROFILE_DEVELOPED &&
+           2 * inflow / sqrt(G_PI * opening->area) / viscosity > TURBULENT_REYNOLDS;
+}
+
+static Error *survey_inlets(Plan *plan, double end, double viscosity, NetworkPeak *peak)
 {
     Openings *openings = &plan->openings;
     openings->peak_inflow = 0;
-    for (const Opening *inlet = openings->all; inlet < openings->all + openings->count; inlet++) {
+    for (Opening *inlet = openings->all; inlet < openings->all + openings->count; inlet++) {
         if (inlet->kind != OPENING_INLET)
             continue;
         double largest = 0;
@@ -115,6 +120,7 @@ static Error *survey_inlets(Plan *plan, double end, NetworkPeak *peak)
             largest = fmax(largest, fabs(value));
         }
         largest = waveform_varies(inlet->waveform) ? waveform_round_peak(largest) : largest;
+        inlet->turbulent = is_turbulent(inlet, largest, viscosity);
         openings->peak_inflow += largest;
         peak->mean_speed = fmax(peak->mean_speed, largest / inlet->area);
         peak->fastest =
@@ -125,8 +131,10 @@ static Error *survey_inlets(Plan *plan, double end, NetworkPeak *peak)
 }
 
 /* Raises the peaks to those of the branches' present flows. Whatever flows beyond the inflow is
- * driven by the pressures, and is no faster than Bernoulli's law allows. */
-static void take_flows(const Plan *plan, const Branch *branches, double inflow, NetworkPeak *peak)
+ * driven by the pressures, and is no faster than the friction of a turbulent pipe allows, or than
+ * Bernoulli's law if that is faster. */
+static void take_flows(Plan *plan, const Branch *branches, double inflow, double viscosity,
+                       NetworkPeak *peak)
 {
     double lowest = INFINITY, highest = -INFINITY, entering = 0;
     for (const Branch *branch = branches; branch < branches + plan->openings.count + FACES;
@@ -140,36 +148,58 @@ static void take_flows(const Plan *plan, const Branch *branches, double inflow, 
          branch++) {
         if (branch->area == 0)
             continue;
-        const double speed =
-            fmin(fabs(branch->flow), fabs(inflow) + free_speed * branch->area) / branch->area;
+        const double loss = fmin(
+            LEAST_FRICTION * plan->passage.length * plan->domain.spacing / sqrt(branch->area), 1);
+        const double speed = fmin(fabs(branch->flow) / branch->area,
+                                  fabs(inflow) / branch->area + free_speed / sqrt(loss));
         peak->mean_speed = fmax(peak->mean_speed, speed);
-        entering += branch->flow < 0 ? speed * branch->area : 0;
-        if (branch->flow < 0 && inflow >= 0)
-            peak->fastest = fmax(peak->fastest, fmin(2 * speed, free_speed));
+        if (branch->flow >= 0)
+            continue;
+        entering += speed * branch->area;
+        Opening *opening = branch - branches < plan->openings.count
+                               ? &plan->openings.all[branch - branches]
+                               : NULL;
+        if (opening)
+            opening->turbulent |= is_turbulent(opening, speed * branch->area, viscosity);
+        if (inflow >= 0)
+            peak->fastest = fmax(peak->fastest, fmin(2 * speed, 1.2 * free_speed / sqrt(loss)));
     }
     peak->inflow = fmax(peak->inflow, entering + fmax(inflow, 0));
     peak->pressure_range = fmax(peak->pressure_range, highest - lowest);
 }
 
-Error *network_survey(Plan *plan, double end, NetworkPeak *peak)
+static Error *survey(Plan *plan, double end, double viscosity, NetworkPeak *peak)
 {
     *peak = (NetworkPeak){0};
-    if (!openings_are_open(&plan->openings))
-        return NULL;
-    balance_with_means(plan, end, peak);
-    g_autofree Branch *branches = steady_branches(plan);
+    for (int i = 0; i < plan->openings.count; i++)
+        plan->openings.all[i].turbulent = false;
+    balance_with_means(plan, end, viscosity, peak);
+    g_autofree Branch *branches = steady_branches(plan, viscosity);
     NetworkPeak outlets = {0};
     for (int sample = 1; sample <= WAVEFORM_SAMPLES; sample++) {
         double inflow = 0;
         TRY(take_time(plan, waveform_sample_time(sample, end), branches, &inflow));
         split(branches, plan->openings.count + FACES, inflow);
-        take_flows(plan, branches, inflow, &outlets);
+        take_flows(plan, branches, inflow, viscosity, &outlets);
     }
-    TRY(survey_inlets(plan, end, peak));
+    TRY(survey_inlets(plan, end, viscosity, peak));
     peak->inflow = waveform_round_peak(outlets.inflow);
     peak->fastest = fmax(peak->fastest, waveform_round_peak(outlets.fastest));
     peak->mean_speed = fmax(peak->mean_speed, waveform_round_peak(outlets.mean_speed));
     peak->pressure_range = waveform_round_peak(outlets.pressure_range);
+    return NULL;
+}
+
+Error *network_survey(Plan *plan, double end, NetworkPeak *peak)
+{
+    *peak = (NetworkPeak){0};
+    double viscosity = 0;
+    for (int i = 0; i < MAX_SURVEYS && openings_are_open(&plan->openings); i++) {
+        const double next = rheology_typical_viscosity(plan, 2 * peak->mean_speed);
+        if (next == viscosity)
+            break;
+        TRY(survey(plan, end, viscosity = next, peak));
+    }
     return NULL;
 }
 
@@ -184,7 +214,7 @@ Error *network_starting_flows(const Plan *plan, double time, double *inflows)
         branches[i].inner = plan->options->fluid.density * SOUND_SPEED *
                             plan->units.scale.velocity / branches[i].area;
     for (int i = 0; i < openings->count; i++)
-        if (openings->all[i].compliance * openings->all[i].distal > 0)
+        if (opening_has_capacitor(&openings->all[i]))
             branches[i].source = openings->all[i].capacitor;
         else
             branches[i].outer += openings->all[i].distal;

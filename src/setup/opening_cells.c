@@ -43,8 +43,7 @@ Error *opening_cells_find_caps(Plan *plan)
             return opening_error(i, place_key(opening), "%s", failure->message);
         TRY(check_distinct(plan, i));
         opening->area = opening->cap.area * pow(plan->domain.spacing, 2);
-        if (opening->kind == OPENING_INLET)
-            cap_solve_profile(&opening->cap, opening->options->profile == PROFILE_UNIFORM);
+        cap_solve_profile(&opening->cap, opening->options->profile == PROFILE_UNIFORM);
         if (opening->kind != OPENING_SHUT)
             g_ptr_array_add(scene->open_caps, &opening->cap);
     }

@@ -22,28 +22,35 @@ Error *rheology_check(const FlowOptions *options)
     return NULL;
 }
 
-double rheology_least_viscosity(const FluidOptions *fluid)
+/* The rate on the wall of a pipe. It is rounded to a power of two, so that runs of different
+ * lengths find the same. */
+static double typical_rate(const Plan *plan, double speed)
 {
-    return fluid->rheology.given && fluid->rheology.model == RHEOLOGY_POWER_LAW
-               ? fluid->rheology.consistency
+    const double width =
+        plan->domain.spacing * fmin(passage_hydraulic_diameter(plan),
+                                    plan->domain.cells[longest_axis(plan->domain.cells)]);
+    return speed > 0 ? exp2(round(log2(4 * speed / width))) : 1;
+}
+
+double rheology_typical_viscosity(const Plan *plan, double speed)
+{
+    const FluidOptions *fluid = &plan->options->fluid;
+    return fluid->rheology.given
+               ? rheology_viscosity(&fluid->rheology, fluid->viscosity, typical_rate(plan, speed))
                : fluid->viscosity;
 }
 
-/* The typical rate is that on the wall of a pipe. It is rounded to a power of two, so that runs of
- * different lengths find the same. Little of a flow has under a tenth of it. */
+/* Little of a flow has under a tenth of the typical rate. */
 void rheology_measure_scales(const Plan *plan, FlowScales *scales)
 {
     const FluidOptions *fluid = &plan->options->fluid;
     scales->viscosity = scales->highest_viscosity = fluid->viscosity;
     if (!fluid->rheology.given)
         return;
-    const double width =
-        plan->domain.spacing * fmin(passage_hydraulic_diameter(plan),
-                                    plan->domain.cells[longest_axis(plan->domain.cells)]);
     const double speed =
         fmax(fmax(scales->speed, plan->options->reference.velocity), 2 * scales->throat_speed);
-    const double rate = speed > 0 ? exp2(round(log2(4 * speed / width))) : 1;
-    scales->viscosity = rheology_viscosity(&fluid->rheology, fluid->viscosity, rate);
+    const double rate = typical_rate(plan, speed);
+    scales->viscosity = rheology_typical_viscosity(plan, speed);
     scales->highest_viscosity =
         fmax(rheology_viscosity(&fluid->rheology, fluid->viscosity, rate / 10),
              rheology_viscosity(&fluid->rheology, fluid->viscosity, 2 * rate));

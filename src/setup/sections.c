@@ -102,6 +102,19 @@ static void flood(GArray *slab, const double point[3], GArray *cells)
                             g_array_index(slab, SlabCell, i).reached);
 }
 
+/* An opening in a section's plane, which leaves it cells on one side only; NULL if there is none.
+ */
+static const Opening *opening_at(const Plan *plan, const double point[3], const double normal[3])
+{
+    for (const Opening *one = plan->openings.all; one < plan->openings.all + plan->openings.count;
+         one++)
+        if (one->kind != OPENING_SHUT && fabs(vector_height(one->cap.center, point, normal)) < 1 &&
+            fabs(vector_dot(one->cap.normal, normal)) > 0.9 &&
+            vector_distance(one->cap.center, point) < one->cap.width / 2 + 1)
+            return one;
+    return NULL;
+}
+
 static Error *find_section(const Plan *plan, int index, GArray *cells)
 {
     const SectionOptions *section = &plan->options->sections.sections[index];
@@ -113,6 +126,12 @@ static Error *find_section(const Plan *plan, int index, GArray *cells)
     section_normal(section, normal);
     for (int axis = 0; axis < 3; axis++)
         point[axis] = domain_to_cells(&plan->domain, axis, section->at[axis]);
+    const Opening *opening = opening_at(plan, point, normal);
+    if (opening)
+        return error_in_setting(
+            key,
+            "lies within a cell of the opening \"%s\", which reports its own flow; move it inwards",
+            opening->options->name);
     g_autoptr(GArray) own = find_slab(plan, point, normal);
     g_autoptr(GArray) slab = world_deliver(plan_world(plan), own);
     flood(slab, point, cells);

@@ -138,7 +138,8 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
         return error_in_setting(
             "reference.velocity",
             "needed to choose the time step, since nothing in the case moves; "
-            "give the speed that you expect, as in reference = { velocity = 1; };");
+            "give %sthe speed that you expect, as in reference = { velocity = 1; };",
+            options->openings.count ? "an opening an inflow, or give " : "");
 
     const double pressure = pressure_estimate(options, domain, scales, speed);
     const Candidate stated = stated_step(options, spacing, speed, viscosity);

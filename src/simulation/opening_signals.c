@@ -16,8 +16,10 @@ Error *opening_signals_attach(const Plan *plan, Boundary *boundary)
     g_autofree OpeningSpec *specs = g_new(OpeningSpec, openings->count);
     for (int i = 0; i < openings->count; i++) {
         const Opening *one = &openings->all[i];
+        const double exponent = opening_profile_exponent(one);
         specs[i] = (OpeningSpec){&one->cap,
-                                 opening_profile_exponent(one),
+                                 exponent,
+                                 one->cap.area * cap_profile_mean(&one->cap, exponent),
                                  {one->kind == OPENING_INLET, one->kind == OPENING_OUTLET,
                                   one->proximal, one->compliance, one->distal, 0},
                                  one->capacitor};

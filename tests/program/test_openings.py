@@ -189,6 +189,9 @@ def test_any_split_and_a_restart_give_the_same_bits(solver, make):
     whole = solver.run(case)
     later = solver.run(case, "--restart", whole.folder / "checkpoint_000000012.h5", ranks=3)
     assert_same_fields(later, whole)
+    body = case["geometry"][0]["name"]
+    for name in ("pressure", "wall_shear"):
+        assert np.array_equal(later.surface(body)[name], whole.surface(body)[name])
     for name in ("in", "main", "side", "cut"):
         assert (
             later.history(f"flow_{name}")[-2:].tolist()
@@ -214,3 +217,83 @@ def test_it_is_not_steady_before_an_inflow_has_changed(cpu):
     result = cpu.run(case, "--set=time.steps=20000")
     assert result.summary["status"] == "steady"
     assert_close(result.summary["openings"]["out"]["flow_rate"], 0.2, relative=1e-3)
+
+
+def test_it_is_not_steady_while_a_windkessel_charges(cpu):
+    first, last = {"inflow": "t < 100 ? 0.1 : 0.3"}, {"windkessel": [0, 1500, 1]}
+    result = cpu.run(channel(40000, first, last, viscosity=0.1), "--set=time.steady=1e-3")
+    assert result.summary["status"] == "steady"
+    assert_close(result.summary["openings"]["out"]["mean_pressure"], 0.3, relative=2e-3)
+
+
+def fast_pipe(first, end):
+    """Along x, at a Reynolds number of 380 on 8 cells: an inflow of 60 needs a pressure of 1467."""
+    return {
+        "domain": {"spacing": 0.125},
+        "geometry": [cylinder([0, 0, 0], [3, 0, 0], 0.5, invert=True)],
+        "fluid": {"viscosity": 0.2},
+        "openings": [opening("in", [0, 0, 0], **first), opening("out", [3, 0, 0])],
+        "time": {"end": end},
+    }
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("first", "end"), [({"inflow": 60}, 0.3), ({"pressure": 1467}, 0.9)])
+def test_a_fast_laminar_flow_settles(solver, first, end):
+    """On so few cells the ends add a loss of up to a quarter of the dynamic pressure."""
+    result = solver.run(fast_pipe(first, end))
+    rows = result.history("flow_in")
+    late = rows[rows["time"] > 0.8 * end]
+    resistance = late["mean_pressure"] / -late["flow_rate"]
+    assert result.stderr == ""
+    assert np.ptp(resistance) < 0.01 * resistance.mean()
+    assert 1 < resistance.mean() / (1467 / 60) < 1.55
+
+
+@pytest.mark.long
+def test_a_pressure_drives_a_thinning_fluid(solver):
+    """For an index of a half, the inflow is pi R^3 (wall stress / consistency)^2 / 5."""
+    case = fast_pipe({"pressure": 240}, 0.5)
+    case["fluid"] = {"rheology": {"model": "power_law", "consistency": 4, "index": 0.5}}
+    case["geometry"][0]["to"] = case["openings"][1]["at"] = [6, 0, 0]
+    result = solver.run(case)
+    assert result.summary["time_step_halvings"] == 0
+    exact = np.pi / 8 * (10 / 4) ** 2 / 5
+    assert_close(result.summary["openings"]["out"]["flow_rate"], exact, relative=0.1)
+
+
+def test_a_restart_keeps_the_flow_that_enters_through_an_outlet(solver):
+    case = channel(40, {"pressure": 0.02}, {}, checkpoint={"every_steps": 30})
+    whole = solver.run(case)
+    later = solver.run(case, "--restart", whole.folder / "checkpoint_000000030.h5")
+    assert_same_fields(later, whole)
+
+
+def test_a_thin_opening_gets_a_warning(cpu):
+    case = pipe(1, {"inflow": 0.01}, {}, radius=0.9)
+    assert 'the opening "in" is under 2 cells wide' in cpu.run(case).stderr
+
+
+def test_a_section_in_an_opening_is_refused(cpu):
+    case = channel(1, {"inflow": 0.1}, {})
+    case["sections"] = [{"name": "end", "at": [32, 7, 0.5], "normal": [1, 0, 0]}]
+    assert 'within a cell of the opening "out"' in cpu.run(case, status=2).stderr
+
+
+def test_resume_notices_caps_that_have_been_swapped(cpu, tmp_path):
+    paths = [tmp_path / name for name in ("first.obj", "last.obj")]
+
+    def write(order):
+        for path, x in zip(order, (2.3, 32.3), strict=True):
+            corners = [(1.7, -1), (12.1, -1), (12.1, 2), (1.7, 2)]
+            path.write_text("".join(f"v {x} {y} {z}\n" for y, z in corners) + "f 1 2 3 4\n")
+
+    case = channel(4, {}, {})
+    case["openings"] = [
+        {"name": "in", "file": str(paths[0]), "inflow": 0.1},
+        {"name": "out", "file": str(paths[1])},
+    ]
+    write(paths)
+    cpu.run(case, output="out")
+    write(paths[::-1])
+    assert "an opening another place" in cpu.run(case, "--resume", output="out", status=2).stderr

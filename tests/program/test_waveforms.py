@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from cases import OUTLET, in_lattice_units, inlet
+from cases import OUTLET, WALL, in_lattice_units, inlet
 from harness import assert_close, assert_same_fields
 
 ROWS = [(0, 0.5), (12.5, 1.25), (20.5, -0.25), (40, 0.5)]
@@ -135,3 +135,14 @@ def test_a_pressure_that_changes_unevenly_is_refused(cpu):
     cpu.run(duct(outlet={"pressure": "1e-4 * y + sin(t)"}))
     result = cpu.run(duct(outlet={"pressure": "1e-4 * y * sin(t)"}), status=2)
     assert "plus one in t" in result.stderr
+
+
+def test_a_face_that_becomes_the_supply_is_not_guarded(cpu):
+    def final_flow(pressure):
+        faces = {"x_min": OUTLET | {"pressure": pressure}, "x_max": OUTLET}
+        faces |= {"y_min": WALL, "y_max": WALL}
+        case = in_lattice_units([12, 8, 1], 0.03, 2500, boundaries=faces)
+        return cpu.run(case).summary["faces"]["x_min"]["flow_rate"]
+
+    rising = final_flow("-0.002 * min(t / 100, 1)")
+    assert_close(final_flow("0.002 - 0.004 * min(t / 100, 1)"), rising, relative=0.005)

@@ -10,7 +10,8 @@ enum { OPENING_MAX_STEPS = 200 };
 /* One opening, whose index is that in the cut cells. */
 typedef struct {
     const Cap *cap;
-    double exponent;        /* the power of the cap's profile that an inlet has */
+    double exponent;        /* the power of the cap's profile that an inflow has */
+    double flow;            /* of that profile, with a peak of one */
     OpeningCircuit circuit; /* without its conductance */
     double capacitor;
 } OpeningSpec;

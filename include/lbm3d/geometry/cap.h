@@ -43,6 +43,10 @@ bool cap_holds(const Cap *cap, const double point[3]);
 /* The position of a node of a cap's grid. */
 void cap_node_position(const Cap *cap, int node, double position[3]);
 
+/* A wetted cap's hydraulic diameter: four times its area over the length of its walls. Each step of
+ * the grid's rim counts, so that of a disc is a fifth too small. Infinite without walls. */
+double cap_hydraulic_diameter(const Cap *cap);
+
 /* Works out the speed across a wetted cap, with a peak of one: that of laminar flow along a duct of
  * the cap's shape, or a `uniform` one that comes to rest within a cell of the walls. */
 void cap_solve_profile(Cap *cap, bool uniform);

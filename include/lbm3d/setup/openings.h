@@ -20,7 +20,7 @@ typedef struct {
     double area;
 
     /* What network_survey finds. */
-    bool turbulent;   /* an inlet's profile is */
+    bool turbulent;   /* the profile of what enters is */
     double capacitor; /* an outlet's pressure between its resistances, at time zero */
 } Opening;
 
@@ -47,8 +47,15 @@ static inline bool openings_are_open(const Openings *openings)
     return openings->inlets + openings->outlets > 0;
 }
 
-/* The power of the laminar profile that an inlet's speed follows. */
+/* Whether an opening is a Windkessel whose pressure lags its flow. */
+static inline bool opening_has_capacitor(const Opening *opening)
+{
+    return opening->compliance * opening->distal > 0;
+}
+
+/* The power of the laminar profile that an inflow's speed follows. A turbulent one through an
+ * outlet is even, since a profile fuller than the vessel's own would drive the flow. */
 static inline double opening_profile_exponent(const Opening *opening)
 {
-    return opening->turbulent ? 1.0 / 7 : 1;
+    return !opening->turbulent ? 1 : opening->kind == OPENING_INLET ? 1.0 / 7 : 0;
 }

@@ -6,9 +6,8 @@
 /* Refuses a rheology that is impossible, or that does not go with the other settings. */
 Error *rheology_check(const FlowOptions *options);
 
-/* A viscosity for estimates that come before any shear rate is known: the fluid's at high shear, or
- * a power law's at a rate of one. */
-double rheology_least_viscosity(const FluidOptions *fluid);
+/* The viscosity on the walls of the plan's passage, if the flow peaks at `speed`. */
+double rheology_typical_viscosity(const Plan *plan, double speed);
 
 /* Sets the viscosities of `scales` from its speeds. */
 void rheology_measure_scales(const Plan *plan, FlowScales *scales);
