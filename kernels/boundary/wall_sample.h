@@ -8,7 +8,8 @@
 /* The site of a stencil's cell. */
 KERNEL_INLINE Site site_of_stencil(const BoundaryArgs *args, const WallStencil *stencil)
 {
-    return stencil->wall_cell < 0 ? site_at(args, stencil->cell) : site_of_wall_cell(args, stencil->wall_cell);
+    return stencil->wall_cell < 0 ? site_at(args, stencil->cell)
+                                  : site_of_wall_cell(args, stencil->wall_cell);
 }
 
 /* The stencil of a fluid cell in the wall model, by bisection; NULL if the cell has no wall. */

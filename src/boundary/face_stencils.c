@@ -48,7 +48,7 @@ static WallStencil stencil_at(const LatticeOptions *options, int face, const int
         .roughness = (float)options->roughness[face],
         .slip_height = lattice_modelled_layers(options, face) > 1 ? 0 : SLIP_HEIGHT,
         .takes_wind = options->ground_faces & 1U << face && layer == SURFACE_LAYERS - 1,
-        .edge = {NO_EDGE}};
+        .edge = {.link = NO_EDGE}};
     stencil.mixing_length = stencil.distance + stencil.roughness;
     stencil.normal[stencil.face / 2] = (float)-face_sign(face);
     for (int axis = 0; axis < 3; axis++)

@@ -66,7 +66,7 @@ Error *opening_set_create(const Lattice *lattice, const GArray *cuts, const Open
     const LatticeOptions *options = &lattice->options;
     g_autofree OpeningCircuit *circuits = g_new(OpeningCircuit, count);
     g_autoptr(GArray) cells = opening_shares_find(lattice, cuts, specs, count, circuits);
-    *set = (OpeningSet){.cell_count = (int)cells->len, .args = {count}};
+    *set = (OpeningSet){.cell_count = (int)cells->len, .args = {.count = count}};
     const bool is_split = options->layout.world->size > 1;
     if (is_split)
         TRY(plan_exchange(options, cells, set));

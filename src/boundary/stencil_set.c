@@ -52,7 +52,7 @@ static void list_bodies(const LatticeOptions *options, const GArray *cuts, GArra
                               : scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR,
             .slip_height = SLIP_HEIGHT,
             .mixing_length = MAX(foot.distance, 0.5F),
-            .edge = {NO_EDGE}};
+            .edge = {.link = NO_EDGE}};
         g_array_append_val(stencils, stencil);
         g_array_append_val(elements, foot);
         g_array_append_vals(all_normals, &normals, options->physics.wall_model);

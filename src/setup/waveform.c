@@ -1,9 +1,6 @@
 #include "lbm3d/setup/waveform.h"
 #include "table_file.h"
 
-#include "lbm3d/base/hash.h"
-
-#include <inttypes.h>
 #include <math.h>
 
 /* Times are typed rounded, so they may be off by this share of the table's length. */
@@ -184,9 +181,11 @@ void waveform_append_identity(const Waveform *waveform, GString *text)
         g_string_append(text, waveform->options->formula);
         return;
     }
-    const XXH64_hash_t hash =
-        XXH64(waveform->rows->data, waveform->rows->len * sizeof(TableRow), 0);
-    g_string_append_printf(text, "%" PRIx64 " %a", (uint64_t)hash, waveform->options->period);
+    for (guint i = 0; i < waveform->rows->len; i++) {
+        const TableRow row = row_at(waveform, i);
+        g_string_append_printf(text, "%a %a,", row.time, row.value);
+    }
+    g_string_append_printf(text, "%a", waveform->options->period);
 }
 
 /* Steps of the golden ratio. */

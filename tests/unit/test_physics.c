@@ -72,7 +72,7 @@ TEST(collision_keeps_mass_adds_the_force_and_relaxes_the_stress)
     moments_populations(STATE, f);
     for (int link = 0; link < POPULATIONS; link++)
         sums_add(sums, link, f[link]);
-    cumulant_collide(&collision, false, sums, state);
+    cumulant_collide(&collision, VISCOSITY_CONSTANT, sums, state);
     assert_near(state[M_RHO], STATE[M_RHO], ROUNDING);
     for (int axis = 0; axis < 3; axis++)
         assert_near(state[M_X + axis], STATE[M_X + axis] + collision.acceleration[axis], ROUNDING);
@@ -86,7 +86,7 @@ TEST(the_eddy_viscosity_is_smagorinskys)
     const double tau = 0.501, constant = 0.17;
     const Collision collision = collision_from(&(StepPhysics){.smagorinsky = constant}, tau);
     const real *stress = STATE + M_XX;
-    const double total_tau = 1 / (1 - eddy_keep(&collision, stress));
+    const double total_tau = 1 / (1 - collision_keep(&collision, VISCOSITY_OF_EDDIES, stress));
     double strain_squared = 0;
     for (int k = 0; k < 6; k++)
         strain_squared += (k < 3 ? 2 : 4) * pow(1.5 * stress[k] / total_tau, 2);

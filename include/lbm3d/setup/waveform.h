@@ -35,7 +35,7 @@ Error *waveform_check_end(const Waveform *waveform, double end);
 /* The mean over a table's period, or else from time zero to `end`. */
 double waveform_mean(const Waveform *waveform, double end);
 
-/* Appends a text that differs for waveforms of other values: the formula, or a table's hash. */
+/* Appends a text that differs for waveforms of other values: the formula, or a table's rows. */
 void waveform_append_identity(const Waveform *waveform, GString *text);
 
 /* How many samples it takes to survey a waveform. */
