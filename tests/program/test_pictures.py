@@ -32,7 +32,7 @@ def test_every_history_is_drawn_with_its_labels(cpu):
         "forces_été $a_{$"
     ]
     assert {"Kinetic energy [L²/T²]", "Largest speed [L/T]"} <= plots["monitor"]
-    assert {"Face x_max", "Outflow [L³/T]"} <= plots["flow_x_max"]
+    assert {"Flow through x_max", "Outflow [L³/T]"} <= plots["flow_x_max"]
     assert {"Probe point", "Time [T]", "uy"} <= plots["probe_point"]
     assert {"Probe line at time 40", "Distance from (0, 0, 0) [L]"} <= plots["probe_line"]
 

@@ -99,7 +99,7 @@ def test_it_waits_for_a_slow_ramp(cpu):
 def test_a_drive_that_changes_to_the_end_is_named(cpu):
     result = cpu.run(channel(end=20, factor="t < 19 ? 0 : 1"))
     assert result.summary["status"] == "finished"
-    assert "factor changes until time 19" in result.stdout
+    assert "a waveform changes until time 19" in result.stdout
 
 
 def test_a_later_end_takes_a_steady_run_on_to_its_next_change(solver):

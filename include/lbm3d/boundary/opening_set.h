@@ -1,20 +1,10 @@
 /* The openings of a patch on its device: their cells, and the network that couples them. */
 #pragma once
 
-#include "lbm3d/geometry/cap.h"
-#include "lbm3d/lbm/lattice.h"
+#include "lbm3d/boundary/opening_spec.h"
 
 /* The most steps that may be queued at a time. */
 enum { OPENING_MAX_STEPS = 200 };
-
-/* One opening, whose index is that in the cut cells. */
-typedef struct {
-    const Cap *cap;
-    double exponent;        /* the power of the cap's profile that an inflow has */
-    double flow;            /* of that profile, with a peak of one */
-    OpeningCircuit circuit; /* without its conductance */
-    double capacitor;
-} OpeningSpec;
 
 typedef struct {
     Buffer cells, circuits, states, level, sums, totals, signals;
