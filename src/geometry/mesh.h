@@ -105,3 +105,9 @@ Facet mesh_facet(const Mesh *mesh, int index);
 /* Appends to `spans` a LineSpan for each stretch of `lines` inside a closed part, and for each
  * crossing of a sheet. The spans of different parts may overlap. */
 void mesh_spans(const Mesh *mesh, const Lines *lines, GArray *spans);
+
+/* A facet's normal, with twice its area for a length. */
+static inline Vertex facet_normal(const Facet *facet)
+{
+    return triangle_normal(facet->corner[0], facet->corner[1], facet->corner[2]);
+}
