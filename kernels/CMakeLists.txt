@@ -42,7 +42,8 @@ function(add_backend backend extension runtime)
     add_kernel_table(${job}_${backend}_q16 ${backend}/${job}.${extension} ${runtime}
       REAL_BITS=32 STORE_Q16)
   endforeach()
-  add_kernel_table(poisson_kernels_${backend} ${backend}/poisson.${extension} ${runtime})
+  add_kernel_table(poisson_${backend}_dense ${backend}/poisson.${extension} ${runtime} DENSE_FIELDS)
+  add_kernel_table(poisson_${backend}_sparse ${backend}/poisson.${extension} ${runtime})
   add_kernel_table(bandwidth_kernels_${backend} ${backend}/bandwidth.${extension} ${runtime}
     REAL_BITS=32)
   target_link_libraries(kernels PRIVATE ${runtime})

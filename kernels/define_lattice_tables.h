@@ -1,5 +1,5 @@
 /* Defines the function named by KERNEL_TABLE. A back end includes this after its launch mechanism,
- * and after the array `steps`. */
+ * and after the array `steps` and the function `list_step`. */
 #pragma once
 
 #include "kernels/boundary/gather_step.h"
@@ -27,8 +27,10 @@ TABLE_FUNCTION const LatticeKernels *KERNEL_TABLE(void);
 const LatticeKernels *KERNEL_TABLE(void)
 {
     static const LatticeKernels table = {
-        {steps, sizeof steps / sizeof *steps}, {TABLE_ENTRIES(STATE_KERNELS)},
-        {TABLE_ENTRIES(BOUNDARY_KERNELS)},     {TABLE_ENTRIES(SOURCE_KERNELS)},
+        {steps, sizeof steps / sizeof *steps, list_step},
+        {TABLE_ENTRIES(STATE_KERNELS)},
+        {TABLE_ENTRIES(BOUNDARY_KERNELS)},
+        {TABLE_ENTRIES(SOURCE_KERNELS)},
         {TABLE_ENTRIES(DIAGNOSTIC_KERNELS)},
     };
     return &table;

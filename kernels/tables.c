@@ -24,6 +24,8 @@ const ProjectionKernels DECLARE_TABLES(projection, fp32), DECLARE_TABLES(project
 const RefinementKernels DECLARE_TABLES(refinement, fp32), DECLARE_TABLES(refinement, fp64),
     DECLARE_TABLES(refinement, q16);
 
+const PoissonKernels DECLARE_TABLES(poisson, dense), DECLARE_TABLES(poisson, sparse);
+
 const LatticeKernels *lattice_kernels(bool on_gpu, Scheme scheme, Precision precision)
 {
     if (precision == PRECISION_Q16)
@@ -52,9 +54,9 @@ const RefinementKernels *refinement_kernels(bool on_gpu, Precision precision)
     return precision == PRECISION_FP32 ? TABLE(refinement, fp32) : TABLE(refinement, fp64);
 }
 
-const PoissonKernels *poisson_kernels(bool on_gpu)
+const PoissonKernels *poisson_kernels(bool on_gpu, bool sparse)
 {
-    return ON_BACKEND(poisson_kernels_cpu, poisson_kernels_cuda);
+    return sparse ? TABLE(poisson, sparse) : TABLE(poisson, dense);
 }
 
 const BandwidthKernels *bandwidth_kernels(bool on_gpu)

@@ -105,7 +105,8 @@ typedef struct {
     int storage_axis[3]; /* of each of the user's axes */
     const Contact *contacts;
     int count;
-    double *loads; /* LOAD_COMPONENTS for each contact, along the user's axes */
+    double *loads;       /* LOAD_COMPONENTS for each contact, along the user's axes */
+    double first_arm[3]; /* that the patch's first cell would have as a Contact */
 } LoadArgs;
 
 /* What the fluid does to a wall, with the shear along the user's axes. Only means have the last. */

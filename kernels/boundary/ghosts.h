@@ -58,13 +58,15 @@ KERNEL_INLINE void fill_ghost_cell(const BoundaryArgs *args, Cell place)
     const FieldView *field = &args->step.from;
     const Cell cell = range_cell(&args->step.part, place);
     const int face = args->face;
-    Word *inside = cell_at(field, cell);
+    if (!view_stores(field, cell))
+        return;
     real state[STATE_NUMBERS];
-    state_load(&args->step.quantiser, inside, field->component_stride, state);
+    state_load(&args->step.quantiser, cell_at(field, cell), field->component_stride, state);
     if (args->step.physics.slip_faces & 1U << face)
         ghost_of_slip(args, state);
     else
         ghost_of_pressure(args, cell, state);
-    state_store(&args->step.quantiser, inside + face_sign(face) * field->stride[face / 2],
+    const ptrdiff_t ghost = view_place(field, cell) + face_sign(face) * field->stride[face / 2];
+    state_store(&args->step.quantiser, (Word *)field->data + view_locate(field, ghost),
                 field->component_stride, state);
 }

@@ -54,6 +54,18 @@ KERNEL_RARE void add_modelled_force(const Site *site, unsigned chosen, LinkPopul
         force[axis] -= sources.momentum[axis];
 }
 
+/* Gives the load of a force along the storage axes, whose arm is along the user's. */
+KERNEL_INLINE void load_of_force(const LoadArgs *args, const double stored[3], const double arm[3],
+                                 double load[LOAD_COMPONENTS])
+{
+    for (int axis = 0; axis < 3; axis++)
+        load[LOAD_FORCE + axis] = stored[args->storage_axis[axis]];
+    for (int axis = 0; axis < 3; axis++) {
+        const int a = (axis + 1) % 3, b = (axis + 2) % 3;
+        load[LOAD_TORQUE + axis] = arm[a] * load[LOAD_FORCE + b] - arm[b] * load[LOAD_FORCE + a];
+    }
+}
+
 /* Writes the force and the torque of one Contact to args->loads, in lattice units. */
 KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
 {
@@ -68,14 +80,36 @@ KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
     FOR_LINKS (link, contact->links)
         body_add_force(&site, link, (double)links.leaving[link] + links.returning[link], stored);
 
-    double *load = args->loads + (ptrdiff_t)list_index(place) * LOAD_COMPONENTS;
-    for (int axis = 0; axis < 3; axis++)
-        load[LOAD_FORCE + axis] = stored[args->storage_axis[axis]];
-    for (int axis = 0; axis < 3; axis++) {
-        const int a = (axis + 1) % 3, b = (axis + 2) % 3;
-        load[LOAD_TORQUE + axis] =
-            contact->arm[a] * load[LOAD_FORCE + b] - contact->arm[b] * load[LOAD_FORCE + a];
+    load_of_force(args, stored, contact->arm,
+                  args->loads + (ptrdiff_t)list_index(place) * LOAD_COMPONENTS);
+}
+
+/* Adds the load that one cell gives a staircase to the sums LOAD_* of a tally. The cells on the
+ * patch's faces are Contacts. */
+KERNEL_INLINE void staircase_load(const LoadArgs *args, Cell cell, Tally *tally)
+{
+    const FieldView *from = &args->boundary.step.from;
+    if (STATE_DISCARDS || !view_visit(from, &cell) || view_faces_of(from, cell))
+        return;
+    const Site site = site_in_staircase(&args->boundary, cell);
+    if (!site.cut_links)
+        return;
+    real leaving[POPULATIONS];
+    site_populations(&site, REST, leaving);
+    double stored[3] = {0}, arm[3], load[LOAD_COMPONENTS];
+    UNROLL
+    for (int link = 0; link < LINKS; link++) {
+        const double momentum = site_is_cut(&site, link) ? 2 * leaving[link] : 0;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            if (link_velocity(link, axis))
+                stored[axis] += link_velocity(link, axis) * momentum;
     }
+    for (int axis = 0; axis < 3; axis++)
+        arm[axis] = args->first_arm[axis] + cell.at[args->storage_axis[axis]];
+    load_of_force(args, stored, arm, load);
+    for (int k = 0; k < LOAD_COMPONENTS; k++)
+        tally->sum[k] += load[k];
 }
 
 /* The part of a link's outflow that is due to the velocity across one open face. */

@@ -31,6 +31,20 @@ KERNEL_INLINE Site site_of_wall_cell(const BoundaryArgs *args, int index)
     return site;
 }
 
+/* The site of a cell that is no wall cell. A staircase's walls are only in the cut masks. */
+KERNEL_INLINE Site site_in_staircase(const BoundaryArgs *args, Cell cell)
+{
+    static const float half_way[LINKS] = {0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F,
+                                          0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F};
+    const FieldView *masks = &args->step.cuts;
+    const uint32_t mask =
+        masks->data ? ((const uint32_t *)masks->data)[view_offset(masks, cell)] : 0;
+    Site site = site_at(args, cell);
+    site.cut_links = mask & CUT_SOLID ? 0 : mask;
+    site.fraction = site.cut_links ? half_way : NULL;
+    return site;
+}
+
 /* The site of any cell, which is searched for among the wall cells by bisection. */
 KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
 {
@@ -43,7 +57,7 @@ KERNEL_INLINE Site site_find(const BoundaryArgs *args, Cell cell)
         low = found < cell_index ? middle + 1 : low;
         high = found < cell_index ? high : middle;
     }
-    return site_at(args, cell);
+    return site_in_staircase(args, cell);
 }
 
 /* Whether a body cuts a link of the site. */
@@ -107,14 +121,14 @@ KERNEL_INLINE void link_vector(int link, real c[3])
 KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;
-    const Word *cell = cell_at(from, site->cell);
+    ptrdiff_t place = view_place(from, site->cell);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         const ptrdiff_t down = view_step(from, site->cell, 2 * axis),
                         up = view_step(from, site->cell, 2 * axis + 1);
-        cell += link_velocity(link, axis) < 0 ? down : link_velocity(link, axis) > 0 ? up : 0;
+        place += link_velocity(link, axis) < 0 ? down : link_velocity(link, axis) > 0 ? up : 0;
     }
-    return cell;
+    return (const Word *)from->data + view_locate(from, place);
 }
 
 /* Loads the state of the cell at a link's far end; of the site for REST. */
@@ -145,7 +159,7 @@ KERNEL_INLINE void site_velocity(const Site *site, int link, real velocity[3])
 /* One component of a face's value beside a cell, before any factor. */
 KERNEL_INLINE double face_value(const FaceValues *values, Cell cell, int component)
 {
-    return ((const double *)values->data)[view_offset(values, cell) + component];
+    return ((const double *)values->data)[view_place(values, cell) + component];
 }
 
 /* One component of the velocity of a wall or a velocity face beside a cell, in cells a step. */

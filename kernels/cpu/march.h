@@ -184,7 +184,7 @@ KERNEL_INLINE void store_row(Tile *tile, Cell start)
 {
     const FieldView *layout = &tile->step->from;
     const int width = tile->cells[0], whole = width - width % LINE_REALS;
-    Word *target = tile->step->to + view_offset(layout, start);
+    Word *target = tile->step->to + view_place(layout, start);
     const Word *next = pack_row(tile, start);
     for (int k = 0; k < STATE_WORDS; k++, target += layout->component_stride, next += TILE_PITCH) {
         for (int x = 0; x < whole; x += LINE_REALS)

@@ -1,5 +1,6 @@
 /* The moment scheme's kernels for a CPU, in one precision. */
 #include "kernels/cpu/launch.h"
+#include "kernels/cpu/list_step.h"
 #include "kernels/cpu/march.h"
 
 static const StepKernel steps[] = {{.width = TILE_WIDTH,

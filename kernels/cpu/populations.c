@@ -2,6 +2,7 @@
 #define STORE_POPULATIONS
 
 #include "kernels/cpu/launch.h"
+#include "kernels/cpu/list_step.h"
 #include "kernels/cpu/pull.h"
 
 static const StepKernel steps[] = {

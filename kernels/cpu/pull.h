@@ -167,7 +167,7 @@ VECTOR_CLONES static void pull_row(const Step *step, Cell first, int end)
     const Row row = row_at(step, first);
     Line line;
     for (line.first = first; line.first.at[0] < end; line.first.at[0] += LINE_REALS) {
-        line.own = (const real *)step->from.data + view_offset(&step->from, line.first);
+        line.own = (const real *)step->from.data + view_place(&step->from, line.first);
         line.cuts = step->cuts.data ? pull_cuts(step, line.first) : uncut;
         line.count = int_min(end - line.first.at[0], LINE_REALS);
         const uint32_t cuts = step->cuts.data ? line_cuts(&line) : 0;

@@ -5,6 +5,7 @@
 #endif
 
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/list_step.cuh"
 #include "kernels/cuda/march.cuh"
 
 /* Wide tiles for large boxes, narrower ones for small boxes and for GPUs with little shared memory,

@@ -1,7 +1,8 @@
 /* The Poisson kernels for a GPU. */
 
-/* Lets the compiler spend registers on starting a thread's loads together. */
+#ifdef DENSE_FIELDS /* lets the compiler spend registers on starting a pencil's loads together */
 #define LAUNCH_BOUNDS __launch_bounds__(LAUNCH_THREADS, 2)
+#endif
 
 #include "kernels/cuda/launch.cuh"
 

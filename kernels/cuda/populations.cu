@@ -2,6 +2,7 @@
 #define STORE_POPULATIONS
 
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/list_step.cuh"
 #include "kernels/cuda/pull.cuh"
 
 /* The narrower tiles are for short rows. */

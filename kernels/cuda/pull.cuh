@@ -24,7 +24,7 @@ static __device__ __forceinline__ void pull_cell(const Step &step, Cell cell, un
     const unsigned touched = WALLS ? step.walls.faces & view_faces_of(from, cell) : 0;
     const unsigned blocked = touched ? cuts | faces_links(touched) : cuts;
     const Surround surround = surround_of(from, cell);
-    const real *own = (const real *)from->data + view_offset(from, cell);
+    const real *own = (const real *)from->data + view_place(from, cell);
     real f[POPULATIONS], fluid[FLUID_MOMENTS];
     f[REST] = __ldg(own + REST * stride);
     UNROLL

@@ -15,7 +15,7 @@ KERNEL_INLINE double *average_at(const AverageArgs *args, Cell cell, int compone
  * large sums. A first sample replaces what was there. */
 KERNEL_INLINE void average_cell(const AverageArgs *args, Cell cell)
 {
-    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
+    if (!fluid_visit(&args->fluid, &cell))
         return;
     const FluidCell value = fluid_read(&args->fluid, cell);
     const double share = 1 / args->samples;

@@ -8,7 +8,7 @@
  * velocity then replaces the remembered one. */
 KERNEL_INLINE void change_cell(const ChangeArgs *args, Cell cell, Tally *tally)
 {
-    if (cell_is_solid(fluid_cell(&args->fluid, cell)))
+    if (!fluid_visit(&args->fluid, &cell))
         return;
     const FluidCell value = fluid_read(&args->fluid, cell);
     real *memory = (real *)args->remembered.data + view_offset(&args->remembered, cell);

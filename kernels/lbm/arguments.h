@@ -85,8 +85,9 @@ typedef struct {
     int begin[3], end[3];
 } CellRange;
 
-/* The population scheme's step finds the bodies in a cut mask for each cell. The mask has a bit for
- * each link that is cut, and a solid cell has all of those bits and CUT_SOLID. */
+/* The population scheme's step, and any in sparse storage, finds the bodies in a cut mask for each
+ * cell. The mask has a bit for each link that is cut, and a solid cell has all of those bits and
+ * CUT_SOLID. */
 enum { CUT_SOLID = 1 << LINKS };
 
 typedef struct {
@@ -125,12 +126,15 @@ typedef struct {
 
 typedef struct {
     FluidView fluid;
-    const FluidCell *values; /* dense */
+    const FluidCell *values; /* dense, or one for all the cells */
+    bool is_uniform;
+    FieldView potential; /* doubles that replace the values' densities; without data for none */
+    double density_per_potential;
 } SetArgs;
 
 typedef struct {
     FieldView field;
-    const uint16_t *solid; /* dense; not zero for a solid cell */
+    const uint16_t *solid; /* dense; not zero for a solid cell. NULL if all are */
     Quantiser quantiser;
 } SolidArgs;
 

@@ -6,6 +6,8 @@
 /* Writes the plain moments of one cell's stored state. */
 KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 {
+    if (!view_visit(&args->states, &cell))
+        return;
     real moments[MOMENTS];
     cell_moments(&args->quantiser, cell_at(&args->states, cell), args->states.component_stride,
                  moments);
@@ -16,6 +18,8 @@ KERNEL_INLINE void to_moments_cell(const ConvertArgs *args, Cell cell)
 /* Stores the state that has one cell's plain moments. */
 KERNEL_INLINE void from_moments_cell(const ConvertArgs *args, Cell cell)
 {
+    if (!view_visit(&args->states, &cell))
+        return;
     real moments[MOMENTS];
     moments_load((const real *)args->moments.data + view_offset(&args->moments, cell),
                  args->moments.component_stride, moments);
@@ -34,7 +38,8 @@ KERNEL_INLINE void transfer_state_cell(const StateTransferArgs *args, Cell cell)
     if (transfer->into_field) {
         for (int k = 0; k < STATE_NUMBERS; k++)
             state[args->stored_number[k]] = dense[k];
-        state_store(&args->quantiser, stored, stride, state);
+        if (view_stores(&transfer->field, cell))
+            state_store(&args->quantiser, stored, stride, state);
         return;
     }
     if (!cell_is_solid(stored))

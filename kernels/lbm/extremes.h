@@ -8,6 +8,8 @@
 KERNEL_INLINE void raise_extremes(const ExtremesArgs *args, Cell cell, bool with_stress,
                                   Tally *tally)
 {
+    if (!view_visit(&args->field, &cell))
+        return;
     const Word *stored = cell_at(&args->field, cell);
     if (cell_is_solid(stored))
         return;

@@ -35,4 +35,5 @@ typedef struct {
 typedef struct {
     const StepKernel *steps;
     int step_count;
+    void (*list_step)(const StepArgs *args, Stream stream); /* of a whole patch in sparse storage */
 } BulkKernels;

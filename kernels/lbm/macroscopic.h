@@ -9,6 +9,12 @@ KERNEL_INLINE Word *fluid_cell(const FluidView *fluid, Cell cell)
     return cell_at(&fluid->field, cell);
 }
 
+/* Turns a place in a launch over view_launch into its cell, and returns whether that is fluid. */
+KERNEL_INLINE bool fluid_visit(const FluidView *fluid, Cell *place)
+{
+    return view_visit(&fluid->field, place) && !cell_is_solid(fluid_cell(fluid, *place));
+}
+
 /* A cell's density excess and velocity, in lattice units and along the user's axes. The half step
  * of acceleration is rounded to `real`, so that a cell set at rest reads back as exactly zero. */
 KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
@@ -24,13 +30,19 @@ KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
     return value;
 }
 
-/* Puts one cell at the equilibrium of its density and velocity in args->values. */
+/* Puts one cell at the equilibrium of its density and velocity in args->values, with any density
+ * from args->potential. */
 KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
 {
     const FluidView *fluid = &args->fluid;
-    const FluidCell *value = &args->values[view_index(&fluid->field, cell)];
+    if (!view_visit(&fluid->field, &cell) || !view_stores(&fluid->field, cell))
+        return;
+    const FluidCell *value = &args->values[args->is_uniform ? 0 : view_index(&fluid->field, cell)];
+    const double *potential = (const double *)args->potential.data;
     real moments[MOMENTS] = {0};
-    moments[M_RHO] = REAL(value->density_excess);
+    moments[M_RHO] = REAL(potential ? args->density_per_potential *
+                                          potential[view_offset(&args->potential, cell)]
+                                    : value->density_excess);
     for (int axis = 0; axis < 3; axis++)
         moments[M_X + fluid->storage_axis[axis]] =
             REAL(value->velocity[axis] + fluid->half_acceleration[axis]);
@@ -42,7 +54,7 @@ KERNEL_INLINE void set_cell(const SetArgs *args, Cell cell)
 KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
 {
     const real solid[MOMENTS] = {NAN};
-    if (args->solid[view_index(&args->field, cell)])
+    if (!args->solid || args->solid[view_index(&args->field, cell)])
         cell_set_moments(&args->quantiser, cell_at(&args->field, cell),
                          args->field.component_stride, solid);
 }
@@ -50,7 +62,7 @@ KERNEL_INLINE void solidify_cell(const SolidArgs *args, Cell cell)
 /* Adds one fluid cell to the sums and maxima TOTAL_* of a tally. */
 KERNEL_INLINE void totals_cell(const FluidView *fluid, Cell cell, Tally *tally)
 {
-    if (cell_is_solid(fluid_cell(fluid, cell)))
+    if (!fluid_visit(fluid, &cell))
         return;
     const FluidCell value = fluid_read(fluid, cell);
     double speed_squared = 0;

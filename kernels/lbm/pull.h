@@ -34,7 +34,7 @@ KERNEL_INLINE ptrdiff_t pull_offset(const Surround *surround, int component_stri
 /* The address of a cell's cut mask; see CUT_SOLID. */
 KERNEL_INLINE const uint32_t *pull_cuts(const Step *step, Cell cell)
 {
-    return (const uint32_t *)step->cuts.data + view_offset(&step->cuts, cell);
+    return (const uint32_t *)step->cuts.data + view_place(&step->cuts, cell);
 }
 
 /* Adds the momentum of the moving walls in `touched` to the populations f that they bounced back,

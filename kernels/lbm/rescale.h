@@ -6,6 +6,8 @@
 /* Scales and shifts the moments of one fluid cell. Populations lose their higher moments. */
 KERNEL_INLINE void rescale_cell(const RescaleArgs *args, Cell cell)
 {
+    if (!view_visit(&args->field, &cell))
+        return;
     Word *stored = cell_at(&args->field, cell);
     if (cell_is_solid(stored))
         return;

@@ -56,10 +56,6 @@ typedef struct {
     int face; /* whose weights are being coarsened */
 } CoarseningArgs;
 
-/* The kernels that apply the operator in double precision are launched over pencils along z. */
-enum { PENCIL_CELLS = 8 };
-#define PENCILS(cells) ((const int[3]){(cells)[0], (cells)[1], pieces((cells)[2], PENCIL_CELLS)})
-
 /* Conjugate gradients. The finest level's source is the residual. */
 typedef struct {
     LevelView level;

@@ -19,7 +19,8 @@ KERNEL_INLINE Cell aggregate_at(const LevelView *fine, Cell place)
     return place;
 }
 
-/* Gives the fine cell that is one member of an aggregate, and returns whether it is this rank's. */
+/* Gives the fine cell that is one member of an aggregate, and returns whether this rank stores it.
+ */
 KERNEL_INLINE bool aggregate_member(const LevelView *fine, Cell place, int member, Cell *cell)
 {
     bool inside = true;
@@ -28,7 +29,7 @@ KERNEL_INLINE bool aggregate_member(const LevelView *fine, Cell place, int membe
         cell->at[axis] = 2 * place.at[axis] + (member >> axis & 1) - (fine->first[axis] & 1);
         inside &= cell->at[axis] >= 0 && cell->at[axis] < fine->source.cells[axis];
     }
-    return inside;
+    return inside && view_stores(&fine->source, *cell);
 }
 
 /* Sets one coarse cell's source to the sum of the fine residuals of this rank's members. */

@@ -20,6 +20,8 @@ KERNEL_INLINE double conduction_source(const ConductionArgs *args, Cell cell)
 /* Writes the source b of one cell to args->field. */
 KERNEL_INLINE void field_source_cell(const ConductionArgs *args, Cell cell)
 {
+    if (!view_visit(&args->field, &cell))
+        return;
     *double_at(&args->field, cell) = conduction_source(args, cell);
 }
 
@@ -27,6 +29,8 @@ KERNEL_INLINE void field_source_cell(const ConductionArgs *args, Cell cell)
  * the length that it flows along, add up to the open faces less b . x. */
 KERNEL_INLINE void current_cell(const ConductionArgs *args, Cell cell, Tally *tally)
 {
+    if (!view_visit(&args->field, &cell))
+        return;
     tally->sum[0] += (conduction_is_open(args, cell, 0) + conduction_is_open(args, cell, 1)) / 2 -
                      conduction_source(args, cell) * *double_at(&args->field, cell);
 }

@@ -28,10 +28,13 @@ DEFINE_MAP(shift_strips, StripArgs, shift_strip)
 DEFINE_MAP(field_source, ConductionArgs, field_source_cell)
 DEFINE_REDUCTION(current, ConductionArgs, current_cell)
 
+TABLE_FUNCTION const PoissonKernels *KERNEL_TABLE(void);
+
 /* The static table of kernels that the including source compiles. */
 const PoissonKernels *KERNEL_TABLE(void)
 {
     static const PoissonKernels table = {
+        .pencil_cells = PENCIL_CELLS,
         .clear_correction = clear_correction,
         .sweep = sweep,
         .smooth_tiles = smooth_tiles,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/poisson/arguments.h"
-#include "kernels/primitives/tally.h"
+#include "kernels/primitives/launchers.h"
 
 typedef void SmoothKernel(const int cells[3], const SmoothArgs *args, Stream stream);
 typedef void CoarseningKernel(const int cells[3], const CoarseningArgs *args, Stream stream);
@@ -11,6 +11,7 @@ typedef int KrylovReduction(const int cells[3], const KrylovArgs *args, Tally *p
 typedef void StripKernel(const int cells[3], const StripArgs *args, Stream stream);
 
 typedef struct {
+    int pencil_cells; /* along z, for the kernels that apply the operator in double precision */
     void (*clear_correction)(const int cells[3], const LevelView *level, Stream stream);
     SmoothKernel *sweep, *smooth_tiles;
     CoarseningKernel *restrict_residual, *prolong, *sum_area, *weigh;
@@ -22,17 +23,5 @@ typedef struct {
     int (*current)(const int cells[3], const ConductionArgs *args, Tally *parts);
 } PoissonKernels;
 
-/* The Poisson solver's static table of kernels for one back end. */
-const PoissonKernels *poisson_kernels(bool on_gpu);
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-/* The Poisson solver's static table of kernels for a CPU. */
-const PoissonKernels *poisson_kernels_cpu(void);
-
-/* The Poisson solver's static table of kernels for a GPU; only in a build with CUDA. */
-const PoissonKernels *poisson_kernels_cuda(void);
-#ifdef __cplusplus
-}
-#endif
+/* The Poisson solver's static table of kernels for one back end, and for the storage of a level. */
+const PoissonKernels *poisson_kernels(bool on_gpu, bool sparse);

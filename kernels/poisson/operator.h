@@ -58,13 +58,15 @@ typedef struct {
 /* The residual and the diagonal of one cell, for the level's present correction. */
 KERNEL_INLINE Row level_row(const LevelView *level, Cell cell)
 {
-    const float *own = float_at(&level->correction, cell);
+    const float *all = (const float *)level->correction.data,
+                own = *float_at(&level->correction, cell);
     Row row = {(float)(level->scale * *double_at(&level->source, cell)), 0};
     float weights[FACES];
     level_weights(level, cell, weights);
     UNROLL
     for (int face = 0; face < FACES; face++) {
-        row.residual -= weights[face] * (*own - own[view_step(&level->correction, cell, face)]);
+        row.residual -=
+            weights[face] * (own - all[view_offset_behind(&level->correction, cell, face)]);
         row.diagonal += weights[face];
     }
     return row;

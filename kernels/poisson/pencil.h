@@ -5,6 +5,13 @@
 
 #include "kernels/poisson/operator.h"
 
+/* The cells of sparse storage form no pencils. */
+#ifdef DENSE_FIELDS
+enum { PENCIL_CELLS = 8 };
+#else
+enum { PENCIL_CELLS = 1 };
+#endif
+
 #define FOR_PENCIL(k)                                                                              \
     UNROLL                                                                                         \
     for (int(k) = 0; (k) < PENCIL_CELLS; (k)++)
@@ -71,10 +78,9 @@ KERNEL_INLINE Pencil pencil_apply(const LevelView *level, const FieldView *x, bo
         pencil.image[k] = 0;
         UNROLL
         for (int face = 0; face < FACES; face++) {
-            const double behind =
-                face >= Z_MIN
-                    ? line[k + 1 + face_sign(face)]
-                    : number_at(x, of_doubles, view_offset(x, cell) + view_step(x, cell, face));
+            const double behind = face >= Z_MIN
+                                      ? line[k + 1 + face_sign(face)]
+                                      : number_at(x, of_doubles, view_offset_behind(x, cell, face));
             /* A product, since a choice would make the load wait for the mask. */
             pencil.image[k] += (open[k] & 1U << face ? 1.0 : 0.0) * (pencil.own[k] - behind);
             if (fixed & 1U << face)

@@ -29,10 +29,14 @@ KERNEL_INLINE bool pick_from_pair(const SmoothArgs *args, Cell *place)
            colour_of(&args->colouring, *place) == args->colour;
 }
 
-/* Takes one over-relaxed Gauss-Seidel step in the cell of a pair that has the launch's colour. */
+/* Takes one over-relaxed Gauss-Seidel step in the cell of a pair that has the launch's colour. In
+ * sparse storage the launch is over single cells. */
 KERNEL_INLINE void sweep_pair(const SmoothArgs *args, Cell cell)
 {
-    if (!pick_from_pair(args, &cell))
+    const FieldView *field = &args->level.correction;
+    if (view_is_sparse(field)
+            ? !view_visit(field, &cell) || colour_of(&args->colouring, cell) != args->colour
+            : !pick_from_pair(args, &cell))
         return;
     const Row row = level_row(&args->level, cell);
     float *own = float_at(&args->level.correction, cell);
@@ -42,5 +46,7 @@ KERNEL_INLINE void sweep_pair(const SmoothArgs *args, Cell cell)
 /* Sets a level's correction to zero in one cell. */
 KERNEL_INLINE void clear_correction_cell(const LevelView *level, Cell cell)
 {
+    if (!view_visit(&level->correction, &cell))
+        return;
     *float_at(&level->correction, cell) = 0;
 }

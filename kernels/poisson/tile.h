@@ -13,8 +13,8 @@ typedef struct {
     uint8_t diagonal[CUBE_PLACES], face_masks[CUBE_PLACES];
 } TileWork;
 
-/* Gives the cell at height z on a lane's line of a tile. Returns false if the cell lies beyond this
- * rank's patch. */
+/* Gives the cell at height z on a lane's line of a tile. Returns false unless this rank stores it.
+ */
 KERNEL_INLINE bool tile_cell(const LevelView *level, Cell tile, int lane, int z, Cell *cell)
 {
     const int within[3] = {lane % CUBE_SIDE, lane / CUBE_SIDE, z};
@@ -24,7 +24,7 @@ KERNEL_INLINE bool tile_cell(const LevelView *level, Cell tile, int lane, int z,
         cell->at[axis] = tile.at[axis] * CUBE_SIDE - level->first[axis] % CUBE_SIDE + within[axis];
         inside &= cell->at[axis] >= 0 && cell->at[axis] < level->source.cells[axis];
     }
-    return inside;
+    return inside && view_stores(&level->source, *cell);
 }
 
 /* Gives the exact change of the correction in a tile without walls, by fast diagonalisation. */
@@ -46,7 +46,7 @@ KERNEL_INLINE void solve_plain_tile(const SmoothArgs *args, Cell tile, TileKind 
 /* Loads the residual, the diagonal and the inner open faces of a tile that is not plain. */
 KERNEL_INLINE void load_rough_tile(const LevelView *level, Cell tile, TileWork *work)
 {
-    const FieldView within = {NULL, {CUBE_SIDE, CUBE_SIDE, CUBE_SIDE}, {0}, {0}, 0};
+    const FieldView within = {NULL, {CUBE_SIDE, CUBE_SIDE, CUBE_SIDE}, {0}, {0}, 0, {0}};
     FOR_LANES (lane) {
         for (int z = 0; z < CUBE_SIDE; z++) {
             const int place = cube_place(lane, 2, z);

@@ -7,6 +7,8 @@
 /* Scales and shifts the first component of one cell. */
 KERNEL_INLINE void affine_cell(const AffineArgs *args, Cell cell)
 {
+    if (!view_visit(&args->field, &cell))
+        return;
     real *number = (real *)args->field.data + view_offset(&args->field, cell);
     *number = REAL(args->factor * *number + args->shift);
 }

@@ -19,6 +19,25 @@ KERNEL_INLINE int list_index(Cell place)
     return place.at[1] * LIST_ROW + place.at[0];
 }
 
+/* The sides of a launch over a view's cells, which leaves out most solid ones if it can. The kernel
+ * must begin with view_visit. */
+KERNEL_INLINE Cell view_launch(const FieldView *view)
+{
+    const Cell listed = {{LIST_ROW, view->list.slots / LIST_ROW, 1}},
+               all = {{view->cells[0], view->cells[1], view->cells[2]}};
+    return view->list.cells ? listed : all;
+}
+
+/* Turns a place in a launch over view_launch into its cell. False if it has none. */
+KERNEL_INLINE bool view_visit(const FieldView *view, Cell *place)
+{
+    if (!view_is_sparse(view) || !view->list.cells)
+        return true;
+    const ListedCell listed = view->list.cells[list_index(*place)];
+    *place = listed_cell(listed);
+    return listed != NOT_LISTED;
+}
+
 /* Numbers at arbitrary places: item i has its component k at data[offset of i + k * stride]. */
 typedef struct {
     void *data;

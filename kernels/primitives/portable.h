@@ -38,6 +38,19 @@ KERNEL_INLINE int lowest_bit(unsigned mask)
 #endif
 }
 
+/* How many bits of a mask are set. */
+KERNEL_INLINE int bit_count(unsigned mask)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(mask);
+#else
+    /* Compilers know this for one instruction, and lacking that their built-in is a call. */
+    mask -= mask >> 1 & 0x55555555;
+    mask = (mask & 0x33333333) + (mask >> 2 & 0x33333333);
+    return (int)(((mask + (mask >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24);
+#endif
+}
+
 /* The smaller of two integers. */
 KERNEL_INLINE int int_min(int a, int b)
 {

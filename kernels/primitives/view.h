@@ -1,7 +1,7 @@
 /* A field as kernels see it: where its numbers are, without owning them. */
 #pragma once
 
-#include "kernels/primitives/portable.h"
+#include "kernels/primitives/list_view.h"
 
 /* The faces of a box. A set of faces is a mask with these bits. */
 enum { X_MIN, X_MAX, Y_MIN, Y_MAX, Z_MIN, Z_MAX, FACES };
@@ -24,18 +24,55 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    void *data; /* the first component of cell (0, 0, 0) */
+    void *data; /* the first component of cell (0, 0, 0), or in sparse storage of the first slot */
     int cells[3];
     bool wraps[3];       /* the axis closes on itself; otherwise it ends in ghost cells */
-    ptrdiff_t stride[3]; /* in numbers, between neighbouring cells */
+    ptrdiff_t stride[3]; /* in places, between neighbouring cells; a dense place is a number */
     int component_stride;
+    ListView list;
 } FieldView;
+
+/* Whether a view is of sparse storage. Kernels that never get one are compiled without the test. */
+KERNEL_INLINE bool view_is_sparse(const FieldView *view)
+{
+#ifdef DENSE_FIELDS
+    (void)view;
+    return false;
+#else
+    return view->list.map != NULL;
+#endif
+}
+
+/* A cell's place, counted from the view's first cell. In dense storage that is its offset. */
+KERNEL_INLINE ptrdiff_t view_place(const FieldView *view, Cell cell)
+{
+    return cell.at[0] * view->stride[0] + cell.at[1] * view->stride[1] +
+           cell.at[2] * view->stride[2];
+}
+
+/* The offset from view->data of the first component at a place, in numbers. */
+KERNEL_INLINE ptrdiff_t view_locate(const FieldView *view, ptrdiff_t place)
+{
+    return view_is_sparse(view) ? list_offset(&view->list, list_slot(&view->list, place)) : place;
+}
 
 /* The offset of a cell's first component from view->data, in numbers. */
 KERNEL_INLINE ptrdiff_t view_offset(const FieldView *view, Cell cell)
 {
-    return cell.at[0] * view->stride[0] + cell.at[1] * view->stride[1] +
-           cell.at[2] * view->stride[2];
+    return view_locate(view, view_place(view, cell));
+}
+
+/* Whether a cell has numbers of its own, which may be written. A sparse solid cell has none. */
+KERNEL_INLINE bool view_stores(const FieldView *view, Cell cell)
+{
+    return !view_is_sparse(view) || list_slot(&view->list, view_place(view, cell)) != SOLID_SLOT;
+}
+
+/* The cell that a ListedCell stands for. */
+KERNEL_INLINE Cell listed_cell(ListedCell listed)
+{
+    const Cell cell = {{listed_index(listed, 0), listed_index(listed, 1), listed_index(listed, 2)}};
+    return cell;
 }
 
 /* Where the layer `index` of an axis is stored, for an index from -1 to the number of cells. */
@@ -59,12 +96,18 @@ KERNEL_INLINE unsigned view_faces_of(const FieldView *view, Cell cell)
            view_faces_at(view, 2, cell.at[2]);
 }
 
-/* The offset in numbers from a cell to its neighbour behind a face, wrapping if the axis does. */
+/* The places from a cell to its neighbour behind a face, wrapping if the axis does. */
 KERNEL_INLINE ptrdiff_t view_step(const FieldView *view, Cell cell, int face)
 {
     const int axis = face / 2, last = view->cells[axis] - 1;
     const bool turns = view->wraps[axis] && cell.at[axis] == (face % 2 ? last : 0);
     return face_sign(face) * (turns ? -last * view->stride[axis] : view->stride[axis]);
+}
+
+/* The offset from view->data of a cell's neighbour behind a face, in numbers. */
+KERNEL_INLINE ptrdiff_t view_offset_behind(const FieldView *view, Cell cell, int face)
+{
+    return view_locate(view, view_place(view, cell) + view_step(view, cell, face));
 }
 
 /* A cell's index in a dense array of the view's shape, x fastest. */

@@ -13,7 +13,7 @@ enum { M_VECTOR = M_XX, M_VISCOUS = M_XY };
 
 /* A fluid cell, and the faces through which the Poisson solver joins it to others. */
 typedef struct {
-    const PressureArgs *args;
+    const PressureArgs *args; /* NULL if the launch has no cell here */
     const StepPhysics *physics;
     Site site;
     real *state;
@@ -21,10 +21,13 @@ typedef struct {
     unsigned inner; /* the open faces with a real cell behind them */
 } Volume;
 
-/* Fills in the Volume of a cell. Returns false for a solid cell. */
+/* Fills in the Volume of a place in a launch over view_launch. False unless it has a fluid cell. */
 KERNEL_INLINE bool volume_at(const PressureArgs *args, Cell cell, Volume *volume)
 {
     const StepArgs *step = &args->boundary.step;
+    volume->args = NULL;
+    if (!view_visit(&step->from, &cell))
+        return false;
     volume->args = args;
     volume->physics = &step->physics;
     volume->site = site_at(&args->boundary, cell);
@@ -44,8 +47,9 @@ KERNEL_INLINE real *volume_own(const Volume *volume, int component)
 /* One moment of the neighbour behind a face. */
 KERNEL_INLINE real volume_behind(const Volume *volume, int face, int component)
 {
-    return volume_own(
-        volume, component)[view_step(&volume->args->boundary.step.from, volume->site.cell, face)];
+    const FieldView *from = &volume->args->boundary.step.from;
+    return ((const real *)from->data)[view_offset_behind(from, volume->site.cell, face) +
+                                      component * from->component_stride];
 }
 
 /* The address of the cell's entry in args->numbers. */
@@ -117,7 +121,8 @@ KERNEL_INLINE void minus_divergence_cell(const PressureArgs *args, Cell cell)
         for (int axis = 0; axis < 3; axis++)
             inflow += face_flux(&volume, 2 * axis) - face_flux(&volume, 2 * axis + 1);
     }
-    *volume_number(&volume) = inflow;
+    if (volume.args)
+        *volume_number(&volume) = inflow;
 }
 
 /* The slope of phi across one face of a cell, along the face's axis; zero if the face is closed. */
@@ -125,8 +130,10 @@ KERNEL_INLINE double face_slope(const Volume *volume, int face)
 {
     if (!(volume->open & 1U << face))
         return 0;
-    const double *own = volume_number(volume);
-    const double rise = own[view_step(&volume->args->numbers, volume->site.cell, face)] - *own;
+    const FieldView *numbers = &volume->args->numbers;
+    const double rise =
+        ((const double *)numbers->data)[view_offset_behind(numbers, volume->site.cell, face)] -
+        *volume_number(volume);
     return face_sign(face) * (volume->inner & 1U << face ? rise : 2 * rise);
 }
 

@@ -132,7 +132,7 @@ Error *bench_step(const World *world, const Device *device, const Trial *trial, 
     TRY(plan(&bench, world, device, trial, timing));
     if (!timing->fits)
         return NULL;
-    TRY(plan_boundaries(&bench.plan, false));
+    TRY(plan_boundaries(&bench.plan, ROOM_FOR_BOX));
     TRY(plan_units(&bench.plan, &bench.source.options.time, NULL, 0));
     TRY(simulation_create(&bench.plan, &(FieldSpecs){0}, &bench.simulation));
     TRY(simulation_start(&bench.simulation));

@@ -1,13 +1,14 @@
 /* Interpolated bounce-back on the links that bodies cut; see kernels/boundary/links.h. */
 #include "lbm3d/boundary/boundary_set.h"
 
-/* Whether a wall cell needs the rule. With cut masks, the bulk update is right where every wall is
- * half-way and no other rule applies. */
+/* Whether a wall cell needs the rule. With populations, the bulk update is right where every wall
+ * is half-way and no other rule applies. */
 static bool needs_rule(const Lattice *lattice, const CutCell *cut)
 {
     const StepPhysics *physics = &lattice->stored_physics;
     const Cell cell = {{cut->cell[0], cut->cell[1], cut->cell[2]}};
-    if (!lattice->cut_masks.data || physics->filtered_bodies || cut->opening_links ||
+    if (lattice->options.scheme == SCHEME_MOMENTS || physics->filtered_bodies ||
+        cut->opening_links ||
         view_faces_of(&lattice->cut_masks, cell) &
             (physics->velocity_faces | physics->tapered_faces))
         return true;

@@ -5,21 +5,30 @@
 /* A mask takes the room of a float. */
 void cut_masks_declare(const LatticeOptions *options, FieldSpecs *fields)
 {
-    if (options->voxels && options->scheme == SCHEME_POPULATIONS)
+    if (options->layout.list || (options->voxels && options->scheme == SCHEME_POPULATIONS))
         field_declare(fields, &(FieldSpec){FIELD_NAME, options->layout.whole, 1, PRECISION_FP32,
                                            .checkpointed = false});
 }
 
-static void mark_solids(const LatticeOptions *options, const FieldView *view, uint32_t *masks)
+/* Gives the solid cells their masks, and the unlisted cells of a staircase. */
+static void mark_from_voxels(const LatticeOptions *options, const FieldView *view, uint32_t *masks)
 {
-    const Orientation orientation = options->layout.orientation;
-    const int *cells = options->layout.patch.cells, *stored = orientation.storage_axis;
-    const uint16_t *body = options->voxels->body;
-    for (int z = 0; z < cells[2]; z++)
-        for (int y = 0; y < cells[1]; y++)
-            for (int x = 0; x < cells[0]; x++)
-                masks[x * view->stride[stored[0]] + y * view->stride[stored[1]] +
-                      z * view->stride[stored[2]]] = *body++ ? 2 * CUT_SOLID - 1 : 0;
+    const FieldView patch = layout_host_view(&options->layout);
+    const Voxels *voxels = options->voxels;
+    const uint32_t solid = 2 * CUT_SOLID - 1;
+    const bool is_sparse = view_is_sparse(view);
+    if (is_sparse)
+        masks[SOLID_SLOT] = solid;
+#pragma omp parallel for collapse(2)
+    for (int z = 0; z < patch.cells[2]; z++)
+        for (int y = 0; y < patch.cells[1]; y++)
+            for (Cell cell = {{0, y, z}}; cell.at[0] < patch.cells[0]; cell.at[0]++) {
+                const uint16_t *body = voxels->body + view_place(&patch, cell);
+                if (*body && !is_sparse)
+                    masks[view_offset(view, cell)] = solid;
+                else if (!*body && voxels->is_staircase && !view_faces_of(&patch, cell))
+                    masks[view_offset(view, cell)] = staircase_links(body, patch.stride);
+            }
 }
 
 Error *cut_masks_fill(Lattice *lattice, const GArray *cuts)
@@ -28,11 +37,13 @@ Error *cut_masks_fill(Lattice *lattice, const GArray *cuts)
     const NamedField *masks = field_set_find(&lattice->fields, FIELD_NAME);
     if (!masks)
         return NULL;
-    const FieldView *view = &masks->field.view;
-    lattice->cut_masks = *view;
-    const size_t count = (size_t)(view->stride[2] * view->cells[2]);
+    const FieldView on_host = field_host_view(&masks->field), *view = &on_host;
+    lattice->cut_masks = masks->field.view;
+    const size_t count =
+        (size_t)(view_is_sparse(view) ? view->list.slots : view->stride[2] * view->cells[2]);
     g_autofree uint32_t *values = g_new0(uint32_t, count);
-    mark_solids(options, view, values);
+    if (options->voxels)
+        mark_from_voxels(options, view, values);
     for (unsigned i = 0; i < cuts->len; i++) {
         const CutCell *cut = &g_array_index(cuts, CutCell, i);
         uint32_t *mask =

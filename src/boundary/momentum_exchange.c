@@ -64,6 +64,10 @@ Error *loads_create(const Boundary *boundary, const Scene *scene, const double c
     }
     const Device *device = lattice->options.device;
     *loads = (Loads){.count = (int)contacts->len};
+    for (int axis = 0; axis < 3; axis++)
+        loads->first_arm[axis] =
+            (domain_centre(&scene->domain, axis, layout->patch.first[axis]) - centre[axis]) /
+            scene->domain.spacing;
     if (loads->count)
         TRY(buffer_upload(device, contacts->data, contacts->len * sizeof(Contact),
                           &loads->contacts));
@@ -83,11 +87,24 @@ Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies)
     const Lattice *lattice = boundary->lattice;
     LoadArgs args = {boundary_args(boundary), .contacts = loads->contacts.data,
                      .count = loads->count, .loads = loads->sums.items.data};
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         args.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
+        args.first_arm[axis] = loads->first_arm[axis];
+    }
     if (loads->count)
         lattice->kernels->boundary.loads(LIST_CELLS(loads->count), &args, NULL);
-    return segment_sums_take(&loads->sums, (double *)bodies);
+    TRY(segment_sums_take(&loads->sums, (double *)bodies));
+    if (!lattice->options.voxels->is_staircase)
+        return NULL;
+    Tally unlisted;
+    TRY(lattice_finish_reduction(
+        lattice,
+        lattice->kernels->boundary.staircase_loads(view_launch(&lattice->now.view).at, &args,
+                                                   lattice->staging.data),
+        &unlisted));
+    for (int k = 0; k < LOAD_COMPONENTS; k++)
+        bodies->of[k] += unlisted.sum[k];
+    return NULL;
 }
 
 typedef struct {

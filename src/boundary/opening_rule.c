@@ -16,4 +16,4 @@ static void queue(const BoundarySet *set, BoundaryArgs *args, Stream stream)
                       stream);
 }
 
-const BoundaryRule OPENING_RULE = {PHASE_GHOSTS, find_sets, queue};
+const BoundaryRule OPENING_RULE = {PHASE_PREPARATION, find_sets, queue};

@@ -144,9 +144,10 @@ bool vicinity_hide(const Vicinity *around, Cell cell, Cell offset)
 void vicinity_locate(const Vicinity *around, Cell cell, Cell offset, Tap *tap)
 {
     const Field *field = &around->lattice->now;
+    const FieldView on_host = field_host_view(field);
     for (int axis = 0; axis < 3; axis++)
         cell.at[axis] += offset.at[axis];
     tap->is_remote = !wrap(around->lattice, &cell);
     tap->offset = tap->is_remote ? (int64_t)wanted_index(around, cell) * field->shape.components
-                                 : view_offset(&field->view, cell);
+                                 : view_offset(&on_host, cell);
 }

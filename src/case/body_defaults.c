@@ -14,8 +14,8 @@ static const char *type_of_file(const Node *body, const Node *file)
     if (g_regex_match_simple("\\.(stl[ab]?|obj)(\\.gz)?$", file->string,
                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return "\"stl\"";
-    const bool is_image = g_regex_match_simple("\\.(tiff?|raw)(\\.gz)?$", file->string,
-                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    const bool is_image = g_regex_match_simple("\\.(tiff?|raw|mh[ad]|nrrd|nhdr|npy)(\\.gz)?$",
+                                               file->string, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     return is_image || node_member(body, "cells") || is_folder(file) ? "\"voxels\"" : NULL;
 }
 
@@ -31,11 +31,12 @@ Error *body_defaults_prepare(Node *tree)
         g_autofree char *key = g_strdup_printf("geometry.[%u].type", i);
         const char *text = type_of_file(body, file);
         if (!text)
-            return error_in_setting(key,
-                                    "missing, and %s is neither a folder nor named .stl, .obj, "
-                                    ".tif or .raw; give \"stl\" for a mesh or \"voxels\" for an "
-                                    "image",
-                                    file->string);
+            return error_in_setting(
+                key,
+                "missing, and %s is neither a folder nor named .stl, .obj, "
+                ".tif, .raw, .mhd, .nrrd or .npy; give \"stl\" for a mesh or \"voxels\" for an "
+                "image",
+                file->string);
         TRY(parse_value(FROM_DEFAULT, key, text, &type));
         node_put(body, "type", type);
     }

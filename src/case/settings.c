@@ -20,7 +20,7 @@ static const Setting domain[] = {
     {"cells", SETTING_INTEGER, AT(DomainOptions, cells), .vector = true, .range = &SIDE,
      .help = "Cells along each axis. They are cubes"},
     {"spacing", SETTING_NUMBER, AT(DomainOptions, spacing), .range = &POSITIVE,
-     .help = "Side of a cell. Given alone, it fits the box round the inverted bodies"},
+     .help = "Side of a cell. Given alone, it fits the box round the inverted bodies. An image may state it"},
     {"origin", SETTING_NUMBER, AT(DomainOptions, origin), .vector = true, .fallback = "[0, 0, 0]",
      .help = "Lowest corner of the box"},
     {"ranks", SETTING_INTEGER, AT(DomainOptions, ranks), .vector = true, .range = &SIDE,
@@ -85,6 +85,10 @@ static const Setting solver[] = {
      .help = "Fixes the time step by the relaxation time"},
     {"time_step", SETTING_NUMBER, AT(SolverOptions, time_step), .range = &POSITIVE,
      .help = "The time step itself"},
+    {"storage", SETTING_CHOICE, AT(SolverOptions, storage), FLAG(SolverOptions, has_storage),
+     .choices = WORDS("dense", "sparse"),
+     .help = "Of all the box's cells, or of the fluid's alone; both give the same result. The "
+             "default is [whichever suits](sparse-storage.md)"},
     {"precision", SETTING_CHOICE, AT(SolverOptions, precision), .fallback = "\"fp32\"",
      .choices = WORDS("fp32", "fp64", "q16"),
      .help = "Of the lattice, the arithmetic and the fields written. The default is `\"fp64\"` where "
@@ -248,8 +252,8 @@ static const Setting body[] = {
      .help = "The other end"},
     {"file", SETTING_PATH, AT(BodyOptions, file), .for_types = WORDS("stl", "voxels"),
      .required = true,
-     .help = "An STL or OBJ mesh or a raw image, plain or gzipped; a TIFF stack or a folder of TIFF "
-             "slices"},
+     .help = "An STL or OBJ mesh or a raw image, plain or gzipped; a MetaImage, NRRD or NumPy file; a "
+             "TIFF stack or a folder of TIFF slices"},
     {"scale", SETTING_NUMBER, AT(BodyOptions, scale), .range = &POSITIVE,
      .for_types = WORDS("stl"), .fallback = "1",
      .help = "Applied first; 0.001 turns millimetres into metres"},
@@ -263,6 +267,8 @@ static const Setting body[] = {
     {"bits", SETTING_INTEGER, AT(BodyOptions, image.bits), .for_types = WORDS("voxels"),
      .range = &(const Range){8, 16, false}, .fallback = "8",
      .help = "Of a raw file's voxel: 8 or 16"},
+    {"offset", SETTING_INTEGER, AT(BodyOptions, image.offset), .range = &STEPS,
+     .for_types = WORDS("voxels"), .help = "Bytes of header before a raw file's voxels"},
     {"big_endian", SETTING_BOOLEAN, AT(BodyOptions, image.big_endian),
      .for_types = WORDS("voxels"), .fallback = "false",
      .help = "A raw file has each high byte first"},

@@ -67,6 +67,7 @@ bool checkpoint_array(const CheckpointHeader *header, int stored, ArraySpec *arr
     Box box = box_whole(header->domain.cells);
     if (face >= 0)
         box = box_face(&box, face, (int)CLAMP(header->sponge_cells[face], 0, box.cells[face / 2]));
+    box = checkpoint_array_cells(header, &box);
     *array = (ArraySpec){names[stored], components[MIN(stored, STORED_SPONGES)],
                          stored < STORED_MEANS ? header->precision : PRECISION_FP64,
                          .cells = {box.cells[0], box.cells[1], box.cells[2]}};

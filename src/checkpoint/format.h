@@ -15,6 +15,23 @@ static inline Scheme checkpoint_scheme(const CheckpointHeader *header)
     return collision_scheme((CollisionModel)header->collision);
 }
 
+/* The mask that tells which cells CHECKPOINT_OF_FLUID lists. */
+static const ArraySpec FLUID_MASK = {"fluid", 1, .is_mask = true};
+
+/* Whether the header's file lists the fluid cells of an array over a box. */
+static inline bool checkpoint_lists(const CheckpointHeader *header, const Box *box)
+{
+    return header->version == CHECKPOINT_OF_FLUID &&
+           cell_compare(box->cells, header->domain.cells) == 0;
+}
+
+/* The cells of the array that the header's file has for a box. */
+static inline Box checkpoint_array_cells(const CheckpointHeader *header, const Box *box)
+{
+    return box_whole(checkpoint_lists(header, box) ? (int[3]){header->listed_cells, 1, 1}
+                                                   : box->cells);
+}
+
 /* The array that has place `stored` in `checksums`. False if the header says that there is none. */
 bool checkpoint_array(const CheckpointHeader *header, int stored, ArraySpec *array);
 

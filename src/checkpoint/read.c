@@ -1,3 +1,4 @@
+#include "fluid_order.h"
 #include "format.h"
 
 #include "lbm3d/io/checksum.h"
@@ -59,12 +60,17 @@ static Error *check_ranges(const CheckpointHeader *header)
     return wrong ? error_new(STATUS_INPUT, "its %s is out of range", wrong) : NULL;
 }
 
+static bool is_readable(const CheckpointHeader *header)
+{
+    return header->version == CHECKPOINT_OF_BOX || header->version == CHECKPOINT_OF_FLUID;
+}
+
 static Error *read_header(const GridReader *reader, CheckpointHeader *header)
 {
     Attribute attributes[CHECKPOINT_ATTRIBUTES];
     checkpoint_attributes(header, attributes);
     TRY(grid_reader_attribute(reader, &attributes[0]));
-    if (header->version != CHECKPOINT_VERSION)
+    if (!is_readable(header))
         return NULL;
     for (int i = 1; i < CHECKPOINT_ATTRIBUTES; i++)
         if (i < CHECKPOINT_OPTIONAL || grid_reader_has_attribute(reader, attributes[i].name))
@@ -77,7 +83,11 @@ static Error *read_header(const GridReader *reader, CheckpointHeader *header)
     checkpoint_array(header, STORED_STATES, &states);
     TRY(grid_reader_describe(reader, &states, header->domain.cells));
     header->precision = states.precision;
-    return NULL;
+    if (header->version == CHECKPOINT_OF_BOX)
+        return NULL;
+    ArraySpec mask = FLUID_MASK;
+    header->listed_cells = header->domain.cells[0];
+    return grid_reader_describe(reader, &mask, header->domain.cells);
 }
 
 /* A file that cannot be read at all is not known to be damaged. */
@@ -96,13 +106,14 @@ static Error *open_checkpoint(const char *path, GridReader *reader, CheckpointHe
     failure = failure ? failure : read_header(reader, header);
     header->damaged = failure != NULL;
     TRY(as_damage(path, g_steal_pointer(&failure)));
-    if (header->version == CHECKPOINT_VERSION)
+    if (is_readable(header))
         return NULL;
     return error_new(STATUS_INPUT,
-                     "%s has format version %" PRId64 ", and this lbm3d reads version %d; %s", path,
-                     header->version, CHECKPOINT_VERSION,
-                     header->version > CHECKPOINT_VERSION ? "use a newer one"
-                                                          : "no release wrote an earlier one");
+                     "%s has format version %" PRId64
+                     ", and this lbm3d reads versions %d and %d; %s",
+                     path, header->version, CHECKPOINT_OF_BOX, CHECKPOINT_OF_FLUID,
+                     header->version > CHECKPOINT_OF_FLUID ? "use a newer one"
+                                                           : "no release wrote an earlier one");
 }
 
 Error *checkpoint_read_header(const char *path, CheckpointHeader *header)
@@ -141,7 +152,7 @@ static Error *verify_array(const World *world, const GridReader *reader, const A
 static Error *verify_other_array(const World *world, const GridReader *reader, const char *name)
 {
     g_autofree char *label = g_strconcat(CHECKSUM_PREFIX, name, NULL);
-    ArraySpec array = {.name = name};
+    ArraySpec array = {.name = name, .is_mask = g_str_equal(name, FLUID_MASK.name)};
     uint64_t expected = 0;
     if (!grid_reader_has_attribute(reader, label))
         return NULL;
@@ -224,7 +235,8 @@ Error *checkpoint_read_optional_attributes(const World *world, const char *path,
 
 typedef struct {
     const GridReader *reader;
-    Scheme scheme; /* of the file's cells */
+    const CheckpointHeader *header;
+    const FluidOrder *order; /* if the file lists cells */
     int block;
     Lattice *lattice;
     bool drops_trace; /* of the cells' stresses */
@@ -243,6 +255,28 @@ static void drop_trace(Precision precision, int64_t cells, void *moments)
     }
 }
 
+/* Reads a chunk of this rank's cells of an array that covers `box` of the domain. */
+static Error *read_chunk(const Loading *loading, const ArraySpec *array, const Box *box,
+                         const Box *chunk, void *values)
+{
+    const Box place = box_within(chunk, box);
+    if (!checkpoint_lists(loading->header, box))
+        return grid_reader_read(loading->reader, array, &place, values);
+    for (int z = 0; z < chunk->cells[2]; z++) { /* other ranks' rows lie between the planes */
+        Box plane = *chunk;
+        plane.first[2] += z;
+        plane.cells[2] = 1;
+        const Box span = fluid_order_span(loading->order, &plane);
+        g_autofree void *listed = g_malloc_n((size_t)span.cells[0], array_cell_bytes(array));
+        if (span.cells[0])
+            TRY(grid_reader_read(loading->reader, array, &span, listed));
+        fluid_order_unpack(loading->order, array, &plane, listed,
+                           (char *)values +
+                               (size_t)(z * box_volume(&plane)) * array_cell_bytes(array));
+    }
+    return NULL;
+}
+
 /* The array covers `box` of the domain. HDF5 converts it to the field's precision, and the cells'
  * states may be of the other scheme too. */
 static Error *load_own_cells(const Loading *loading, ArraySpec array, const Box *box,
@@ -259,12 +293,11 @@ static Error *load_own_cells(const Loading *loading, ArraySpec array, const Box 
             ? NULL
             : g_malloc_n(FLUID_CHUNK_CELLS, POPULATIONS * precision_bytes(array.precision));
     for (int64_t index = 0; index < box_chunk_count(&own, FLUID_CHUNK_CELLS); index++) {
-        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index),
-                  place = box_within(&chunk, box);
-        TRY(grid_reader_read(loading->reader, &array, &place, values));
+        const Box chunk = box_chunk(&own, FLUID_CHUNK_CELLS, index);
+        TRY(read_chunk(loading, &array, box, &chunk, values));
         if (converted)
-            transfer_convert(array.precision, (int)box_volume(&chunk), loading->scheme, values,
-                             converted);
+            transfer_convert(array.precision, (int)box_volume(&chunk),
+                             checkpoint_scheme(loading->header), values, converted);
         if (loading->drops_trace && field == &lattice->now && !converted)
             drop_trace(array.precision, (int64_t)box_volume(&chunk), values);
         TRY(transfer_from_host(lattice, field, &chunk, converted ? converted : values));
@@ -281,20 +314,21 @@ static Error *load_field(const Loading *loading, const NamedField *named)
     if (!spec->checkpointed || named->samples == 0 || !grid_reader_has(loading->reader, name.text))
         return NULL;
     TRY(grid_reader_describe(loading->reader, &array, array.cells));
-    if (memcmp(array.cells, spec->box.cells, sizeof array.cells) != 0)
+    if (cell_compare(array.cells, checkpoint_array_cells(loading->header, &spec->box).cells) != 0)
         return NULL;
     return load_own_cells(loading, array, &spec->box, &named->field);
 }
 
-static Error *load_block(const GridReader *reader, const CheckpointHeader *header, int index,
-                         Block *block)
+static Error *load_block(const GridReader *reader, const CheckpointHeader *header,
+                         const FluidOrder *order, int index, Block *block)
 {
     Lattice *lattice = &block->lattice;
     const bool may_be_resolved =
         !header->walls_checksum ||
         header->resolved_level != block->plan->options->solver.resolved_level;
-    const Loading loading = {reader, checkpoint_scheme(header), index, lattice,
-                             lattice->options.physics.wall_model && may_be_resolved};
+    const Loading loading = {reader,  header,
+                             order,   index,
+                             lattice, lattice->options.physics.wall_model && may_be_resolved};
     ArraySpec states;
     checkpoint_array(header, STORED_STATES, &states);
     const StoredName name = checkpoint_array_name(index, states.name);
@@ -307,12 +341,13 @@ static Error *load_block(const GridReader *reader, const CheckpointHeader *heade
     return NULL;
 }
 
-static Error *load(const char *path, const CheckpointHeader *header, Simulation *simulation)
+static Error *load(const char *path, const CheckpointHeader *header, const FluidOrder *order,
+                   Simulation *simulation)
 {
     g_auto(GridReader) reader = {0};
     TRY(grid_reader_open(path, &reader));
     for (int i = 0; i < simulation->plan->block_count; i++)
-        TRY(load_block(&reader, header, i, &simulation->blocks[i]));
+        TRY(load_block(&reader, header, order, i, &simulation->blocks[i]));
     return NULL;
 }
 
@@ -324,8 +359,14 @@ typedef struct {
 static Error *load_on_all_ranks(Simulation *simulation, const void *context)
 {
     const CheckpointFile *file = context;
-    return world_agree(plan_world(simulation->plan),
-                       as_damage(file->path, load(file->path, file->header, simulation)));
+    const Plan *plan = simulation->plan;
+    const int listed = file->header->listed_cells;
+    if (listed && (listed != plan->solids.fluid_cells || plan->block_count > 1 ||
+                   plan->domain.cells[0] > LIST_MAX_SIDE))
+        return checkpoint_damage(file->path, "it lists other cells than the case has");
+    g_auto(FluidOrder) order = listed ? fluid_order_find(plan) : (FluidOrder){0};
+    return world_agree(plan_world(plan),
+                       as_damage(file->path, load(file->path, file->header, &order, simulation)));
 }
 
 /* A checkpoint of q16 keeps its ranges until the run's next check, as an uninterrupted run does. */

@@ -1,3 +1,4 @@
+#include "fluid_order.h"
 #include "format.h"
 
 #include "lbm3d/io/checksum.h"
@@ -14,8 +15,10 @@ CheckpointDraft checkpoint_draft(const Simulation *simulation, const char *case_
                                  uint64_t lineage)
 {
     const Plan *plan = simulation->plan;
+    const bool lists = plan->lattice.layout.list && plan->solids.fluid_cells <= ARRAY_MAX_LENGTH;
     CheckpointHeader header = {
-        .version = CHECKPOINT_VERSION,
+        .version = lists ? CHECKPOINT_OF_FLUID : CHECKPOINT_OF_BOX,
+        .listed_cells = lists ? (int)plan->solids.fluid_cells : 0,
         .step = simulation->step,
         .time = plan_time(plan, simulation->step),
         .domain = plan->domain,
@@ -65,40 +68,49 @@ typedef struct {
     Lattice *lattice;
     const Field *field;
     const void *table; /* instead of a field: all the values, on the root */
+    const FluidOrder
+        *order;        /* if the array lists the fluid cells, or without a field is their mask */
     uint64_t checksum; /* of the cells that this rank has read, and then of all */
     StoredName name;
     char checksum_name[sizeof CHECKSUM_PREFIX + sizeof(StoredName)];
 } StoredField;
 
-static void describe_field(ArraySpec array, const Box *box, int block, Simulation *simulation,
-                           const Field *field, StoredField *stored)
+static void describe_field(const CheckpointHeader *header, const FluidOrder *order, ArraySpec array,
+                           const Box *box, int block, Simulation *simulation, const Field *field,
+                           StoredField *stored)
 {
     *stored = (StoredField){array, *box, &simulation->blocks[block].lattice, field,
                             .name = checkpoint_array_name(block, array.name)};
     stored->array.name = stored->name.text;
-    memcpy(stored->array.cells, box->cells, sizeof box->cells);
+    stored->order = checkpoint_lists(header, box) ? order : NULL;
+    const Box cells = checkpoint_array_cells(header, box);
+    memcpy(stored->array.cells, cells.cells, sizeof cells.cells);
 }
 
-/* Each block's states and its named fields that hold something, and then the tables. Returns their
- * number. */
-static int list_fields(const CheckpointDraft *draft, Simulation *simulation, StoredField *stored)
+/* Each block's states and its named fields that hold something, any mask of the fluid, and the
+ * tables. Returns their number. */
+static int list_fields(const CheckpointDraft *draft, const FluidOrder *order,
+                       Simulation *simulation, StoredField *stored)
 {
     ArraySpec states;
     int count = 0;
     checkpoint_array(&draft->header, STORED_STATES, &states);
     for (int block = 0; block < simulation->plan->block_count; block++) {
         const Lattice *lattice = &simulation->blocks[block].lattice;
-        describe_field(states, &lattice->options.layout.whole, block, simulation, &lattice->now,
-                       &stored[count++]);
+        describe_field(&draft->header, order, states, &lattice->options.layout.whole, block,
+                       simulation, &lattice->now, &stored[count++]);
         for (int i = 0; i < lattice->fields.count; i++) {
             const NamedField *named = &lattice->fields.fields[i];
             const FieldSpec *spec = &named->spec;
             if (spec->checkpointed && named->samples > 0)
                 describe_field(
+                    &draft->header, order,
                     (ArraySpec){spec->name, spec->components, .precision = spec->precision},
                     &spec->box, block, simulation, &named->field, &stored[count++]);
         }
     }
+    if (order->plan)
+        stored[count++] = (StoredField){FLUID_MASK, stored->box, stored->lattice, .order = order};
     for (guint i = 0; i < draft->tables->len; i++) {
         const CheckpointTable *table = &g_array_index(draft->tables, CheckpointTable, i);
         stored[count++] =
@@ -114,13 +126,55 @@ static Attribute checksum_attribute(StoredField *stored)
     return (Attribute){stored->checksum_name, ATTRIBUTE_CODE, &stored->checksum, 1};
 }
 
+static void read_mask(const Plan *plan, const Box *part, uint8_t *values)
+{
+    const Voxels *voxels = plan->lattice.voxels;
+    for (int64_t first = 0; first < (int64_t)box_volume(part); first += part->cells[0]) {
+        int cell[3];
+        box_cell(part, first, cell);
+        const uint16_t *body = voxels ? voxels->body + box_index(&voxels->box, cell) : NULL;
+        for (int x = 0; x < part->cells[0]; x++)
+            values[first + x] = !body || !body[x];
+    }
+}
+
 static Error *read_part(void *context, const Box *part, void *values)
 {
     StoredField *stored = context;
     const Box whole = box_whole(stored->box.cells), place = box_within(part, &stored->box);
-    TRY(transfer_to_host(stored->lattice, stored->field, part, values));
-    stored->checksum += checksum_cells(&stored->array, &whole, &place, values);
+    if (stored->field)
+        TRY(transfer_to_host(stored->lattice, stored->field, part, values));
+    else
+        read_mask(stored->order->plan, part, values);
+    if (stored->field && stored->order)
+        fluid_order_mark(stored->order, &stored->array, part, values);
+    else
+        stored->checksum += checksum_cells(&stored->array, &whole, &place, values);
     return NULL;
+}
+
+typedef struct {
+    GridFile *file;
+    StoredField *stored;
+    void *listed; /* room for a stripe */
+} ListWriter;
+
+/* A stripe has whole rows, since sparse storage has none longer than a chunk. */
+static Error *write_listed(void *context, const Box *stripe, const void *values)
+{
+    _Static_assert((int)LIST_MAX_SIDE <= (int)FLUID_CHUNK_CELLS, "a row fits in a stripe");
+    const ListWriter *writer = context;
+    StoredField *stored = writer->stored;
+    const Box whole = box_whole(stored->array.cells),
+              span = fluid_order_span(stored->order, stripe);
+    if (fluid_order_pack(&stored->array, (int64_t)box_volume(stripe), values, writer->listed) !=
+        span.cells[0])
+        return error_new(STATUS_DIVERGED,
+                         "some cells of the fluid are not numbers, so %s is not written",
+                         writer->file->path);
+    stored->checksum += checksum_cells(&stored->array, &whole, &span, writer->listed);
+    return span.cells[0] ? grid_file_write(writer->file, &stored->array, &span, writer->listed)
+                         : NULL;
 }
 
 static Error *write_table(GridFile *file, StoredField *stored)
@@ -131,11 +185,16 @@ static Error *write_table(GridFile *file, StoredField *stored)
 
 static Error *write_values(GridFile *file, StoredField *stored)
 {
-    if (!stored->field)
+    if (!stored->lattice)
         return ON_ROOT(file->world, write_table(file, stored));
     const SplitArray values = {stored->box, stored->lattice->options.layout.patch,
                                FLUID_CHUNK_CELLS, read_part, stored};
-    return grid_file_write_split(file, &stored->array, &values);
+    if (!stored->field || !stored->order)
+        return grid_file_write_split(file, &stored->array, &values);
+    const size_t bytes = array_cell_bytes(&stored->array);
+    g_autofree void *listed = g_malloc_n(FLUID_CHUNK_CELLS, bytes);
+    return stripes_gather(file->world, &values, bytes, write_listed,
+                          &(ListWriter){file, stored, listed});
 }
 
 static Error *write_field(GridFile *file, CheckpointHeader *header, StoredField *stored)
@@ -166,11 +225,13 @@ Error *checkpoint_write_partial(const char *path, Simulation *simulation, Checkp
     const World *world = plan_world(simulation->plan);
     CheckpointHeader *header = &draft->header;
     const size_t most =
-        (size_t)simulation->plan->block_count * (1 + MAX_NAMED_FIELDS) + draft->tables->len;
+        (size_t)simulation->plan->block_count * (1 + MAX_NAMED_FIELDS) + 1 + draft->tables->len;
     g_autofree StoredField *stored = g_new(StoredField, most);
     g_autofree ArraySpec *arrays = g_new(ArraySpec, most);
     Attribute attributes[CHECKPOINT_ATTRIBUTES];
-    const int count = list_fields(draft, simulation, stored);
+    g_auto(FluidOrder) order =
+        header->listed_cells ? fluid_order_find(simulation->plan) : (FluidOrder){0};
+    const int count = list_fields(draft, &order, simulation, stored);
     checkpoint_attributes(header, attributes);
     g_array_prepend_vals(draft->attributes, attributes, CHECKPOINT_ATTRIBUTES);
     for (int i = 0; i < count; i++) {

@@ -22,7 +22,8 @@ Error *cell_sampler_create(const Lattice *lattice, const GArray *cells, CellSamp
     const LatticeOptions *options = &lattice->options;
     const Box *patch = &options->layout.patch;
     const int components = lattice->now.shape.components;
-    const FieldView view = lattice_box_view(lattice, &lattice->now, patch);
+    FieldView view = lattice_box_view(lattice, &lattice->now, patch);
+    view.list.map = field_host_view(&lattice->now).list.map;
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     for (unsigned i = 0; i < cells->len; i++) {
         Cell cell = g_array_index(cells, Cell, i);

@@ -1,13 +1,6 @@
 #include "lbm3d/diagnostics/stencil.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static int compare_to_cut(const void *cell, const void *cut)
-{
-    const int *a = cell, *b = ((const CutCell *)cut)->cell;
-    return a[2] != b[2] ? a[2] - b[2] : a[1] != b[1] ? a[1] - b[1] : a[0] - b[0];
-}
 
 /* One over the fraction at which a body cuts the link from a corner along a mask of axes; zero if
  * the link is not cut. */
@@ -28,16 +21,15 @@ static double overhang(const Stencil *stencil, int axis)
     return fmax(fmax(-stencil->share[axis], stencil->share[axis] - 1), 0);
 }
 
-static void find_own_cuts(const GArray *cuts, Stencil *stencil)
+static void find_own_cuts(const Voxels *voxels, Stencil *stencil)
 {
     const double *share = stencil->share;
     const int nearest = (share[0] > 0.5) | (share[1] > 0.5) << 1 | (share[2] > 0.5) << 2;
-    for (int corner = 0; corner < CORNERS && cuts->len; corner++) {
-        const CutCell *cut = bsearch(stencil->cells[corner].at, cuts->data, cuts->len,
-                                     sizeof(CutCell), compare_to_cut);
-        for (int axes = 1; cut && axes < CORNERS; axes++)
+    for (int corner = 0; corner < CORNERS; corner++) {
+        const CutCell walls = voxels_walls_at(voxels, stencil->cells[corner].at), *cut = &walls;
+        for (int axes = 1; axes < CORNERS; axes++)
             stencil->cuts.inward[corner][axes] = nearness(cut, corner, axes);
-        for (int axis = 0; cut && corner == nearest && axis < 3; axis++)
+        for (int axis = 0; corner == nearest && axis < 3; axis++)
             if (overhang(stencil, axis) > 0)
                 stencil->cuts.outward[axis] = nearness(cut, corner ^ 1 << axis, 1 << axis);
     }
@@ -61,7 +53,7 @@ Stencil stencil_at(const Plan *plan, const double position[3])
             stencil.cells[corner].at[axis] = (lower + cells + (corner >> axis & 1)) % cells;
     }
     if (plan->lattice.voxels) {
-        find_own_cuts(plan->solids.voxels.cuts, &stencil);
+        find_own_cuts(plan->lattice.voxels, &stencil);
         world_sum(plan_world(plan), (double *)&stencil.cuts, sizeof stencil.cuts / sizeof(double));
     }
     return stencil;

@@ -21,14 +21,6 @@ Error *choose(Job *job, const char *key, const char *value, const char *reason)
     return case_record_choice(&job->source, key, value);
 }
 
-/* Collective. Whether the job, as it now stands, fits in memory. */
-static bool fits(Job *job)
-{
-    job_count_memory(job);
-    g_autoptr(Error) shortage = job_check_memory(job);
-    return !shortage;
-}
-
 /* Why fluid at one pressure all over would ring at the start; NULL if it would not. */
 static const char *pressure_difference(const Plan *plan)
 {
@@ -60,7 +52,7 @@ static Error *choose_projection(Job *job)
         !says_start && !case_gives(&job->source, "initial.pressure") && (sudden || difference);
     options->initial.potential = sudden;
     options->pressure_step.start |= solves;
-    if ((sudden || solves) && !says_start && !fits(job)) {
+    if ((sudden || solves) && !says_start && !job_fits(job)) {
         options->initial.potential = options->pressure_step.start = false;
         return choose(job, "pressure_step.start", "false",
                       "the pressure step would not fit in memory");
@@ -168,7 +160,7 @@ static Error *choose_precision(Job *job)
     if (!flaw)
         return NULL;
     set_precision(job, PRECISION_FP64);
-    if (fits(job))
+    if (job_fits(job))
         return choose(job, "solver.precision", "\"fp64\"", flaw);
     set_precision(job, PRECISION_FP32);
     return choose(job, "solver.precision", "\"fp32\"", "fp64 would not fit in memory");

@@ -102,13 +102,13 @@ static char *describe_progress(const Run *run, double elapsed)
     const int64_t step = run->simulation.step;
     if (plan->options->tunnel.tolerance > 0) {
         g_autofree char *state = tunnel_describe_progress(run);
-        return g_strdup_printf("step %" PRId64 "  time %.5g  %.0f MLUPS  %s", step,
-                               plan_time(plan, step), run_mlups(run), state);
+        return g_strdup_printf("step %" PRId64 "  time %.5g  %s  %s", step, plan_time(plan, step),
+                               run_rate(run, 0).text, state);
     }
     const double left = elapsed * (double)(plan->last_step - step) / (double)run->steps_taken;
-    return g_strdup_printf("%3.0f%%  step %" PRId64 "  time %.5g  %.0f MLUPS  %s left",
+    return g_strdup_printf("%3.0f%%  step %" PRId64 "  time %.5g  %s  %s left",
                            floor(100 * (double)step / (double)plan->last_step), step,
-                           plan_time(plan, step), run_mlups(run), text_duration(left).text);
+                           plan_time(plan, step), run_rate(run, 0).text, text_duration(left).text);
 }
 
 const Driver FLOW_DRIVER = {.observers = OBSERVERS,

@@ -1,5 +1,6 @@
 #include "image.h"
 #include "memory_check.h"
+#include "scan_file.h"
 
 #include "lbm3d/base/vector.h"
 
@@ -27,7 +28,10 @@ static bool has_cells(const Stack *stack, const int64_t cells[3])
 
 static Error *check_cubic(const char *path, const Stack *stack)
 {
-    const double *sides = stack->voxel_size, depth = stack->cells[2] > 1 ? sides[2] : NAN;
+    double sides[3];
+    for (int axis = 0; axis < 3; axis++)
+        sides[axis] = stack->voxel_size[axis] != 0 ? fabs(stack->voxel_size[axis]) : NAN;
+    const double depth = stack->cells[2] > 1 ? sides[2] : NAN;
     if (!(fmax(fmax(sides[0], sides[1]), depth) >
           MAX_ASPECT * fmin(fmin(sides[0], sides[1]), depth)))
         return NULL;
@@ -49,13 +53,23 @@ static Error *open_stack(const BodyOptions *body, const char *key, bool with_vox
             "file");
     if (options->bits != 8 && options->bits != 16)
         return in_member(error_new(STATUS_INPUT, "must be 8 or 16"), key, "bits");
-    if (cells[0] && !tiff_is_named(body->file) && !g_file_test(body->file, G_FILE_TEST_IS_DIR)) {
+    const bool has_header =
+        scan_file_is_named(body->file) && !g_file_test(body->file, G_FILE_TEST_IS_DIR);
+    if (cells[0] && !has_header && !tiff_is_named(body->file) &&
+        !g_file_test(body->file, G_FILE_TEST_IS_DIR)) {
         *stack = (Stack){{(int)cells[0], (int)cells[1], (int)cells[2]},
                          (int)options->bits,
+                         .raw_offset = (uint64_t)options->offset,
                          .big_endian = options->big_endian};
         return with_voxels ? in_member(raw_open(body->file, stack), key, "file") : NULL;
     }
-    TRY(in_member(tiff_open(body->file, stack), key, "file"));
+    if (options->offset)
+        return in_member(
+            error_new(STATUS_INPUT, "applies only to a raw file, which needs cells too; remove it"),
+            key, "offset");
+    TRY(in_member(has_header ? scan_file_open(body->file, with_voxels, stack)
+                             : tiff_open(body->file, stack),
+                  key, "file"));
     TRY(in_member(check_cubic(body->file, stack), key, "file"));
     if (!cells[0] || has_cells(stack, cells))
         return NULL;
@@ -86,10 +100,12 @@ static Error *take_crop(const CropOptions *options, Image *image)
     return NULL;
 }
 
-/* The number that the bits of a voxel stand for. */
-static int value_of(const Stack *stack, int bits)
+/* The number that a code up to UINT16_MAX stands for. */
+static int value_of(const Stack *stack, int code)
 {
-    return stack->is_signed && bits >> (stack->bits - 1) == 1 ? bits - (1 << stack->bits) : bits;
+    return stack->kind == VOXEL_SIGNED && stack->bits <= 16 && code >> (stack->bits - 1) == 1
+               ? code - (1 << stack->bits)
+               : code;
 }
 
 Error *image_open(const BodyOptions *options, const char *key, Image **image)
@@ -97,22 +113,32 @@ Error *image_open(const BodyOptions *options, const char *key, Image **image)
     const ImageOptions *given = &options->image;
     Image *opened = *image = g_new0(Image, 1);
     TRY(open_stack(options, key, true, &opened->stack));
-    for (int bits = 0; bits < IMAGE_VALUES; bits++) {
-        const bool pore = given->has_threshold && value_of(&opened->stack, bits) < given->threshold;
-        opened->solid[bits] = pore == options->invert;
+    opened->stack.threshold = given->has_threshold ? given->threshold : -INFINITY;
+    for (int code = 0; code < VOXEL_CODES; code++) {
+        const bool pore = code > UINT16_MAX
+                              ? code == CODE_BELOW_THRESHOLD
+                              : value_of(&opened->stack, code) < opened->stack.threshold;
+        opened->solid[code] = pore == options->invert;
     }
     for (int i = 0; i < given->fluid.count; i++)
         opened->solid[given->fluid.values[i]] = options->invert;
     return in_member(take_crop(&given->crop, opened), key, "crop");
 }
 
-Error *image_measure(const BodyOptions *options, const char *key, int cells[3])
+Error *image_measure(const BodyOptions *options, const char *key, int cells[3], StatedSize *size)
 {
     g_autoptr(Image) image = g_new0(Image, 1);
     TRY(open_stack(options, key, false, &image->stack));
     TRY(in_member(take_crop(&options->image.crop, image), key, "crop"));
     for (int axis = 0; axis < 3; axis++)
         cells[axis] = image->crop.cells[axis];
+    const double unit = image->stack.unit,
+                 side = fabs(image->stack.voxel_size[0]) * (unit == 0 ? 1 : unit);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* a TIFF file holds a float's inverse */
+    *size = (StatedSize){
+        isnormal(side) ? g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.7g", side), NULL)
+                       : 0,
+        unit > 0};
     return NULL;
 }
 
@@ -125,7 +151,7 @@ void image_free(Image *image)
     g_free(image);
 }
 
-Error *image_read(const Image *image, const Box *box, uint16_t *values)
+Error *image_read(const Image *image, const Box *box, VoxelCode *values)
 {
     Box in_file = *box;
     for (int axis = 0; axis < 3; axis++)
@@ -142,20 +168,20 @@ static Error *find_layer_values(const Image *image, const Box *box, int z, bool 
     layer.first[2] += z;
     layer.cells[2] = 1;
     const size_t count = (size_t)box_volume(&layer);
-    g_autofree uint16_t *values = g_new0(uint16_t, count);
+    g_autofree VoxelCode *values = g_new0(VoxelCode, count);
     TRY(image_read(image, &layer, values));
     for (size_t i = 0; i < count; i++)
         held[values[i]] = true;
     return NULL;
 }
 
-Error *image_find_values(const Image *image, const Box *box, bool held[IMAGE_VALUES])
+Error *image_find_values(const Image *image, const Box *box, bool held[VOXEL_CODES])
 {
-    TRY(memory_check((double)box->cells[0] * box->cells[1] * sizeof(uint16_t) *
+    TRY(memory_check((double)box->cells[0] * box->cells[1] * sizeof(VoxelCode) *
                          omp_get_max_threads(),
                      "crop it", "reading the image"));
     Error *failure = NULL;
-#pragma omp parallel for schedule(dynamic) reduction(|| : held[:IMAGE_VALUES])
+#pragma omp parallel for schedule(dynamic) reduction(|| : held[:VOXEL_CODES])
     for (int z = 0; z < box->cells[2]; z++) {
         g_autoptr(Error) own = find_layer_values(image, box, z, held);
 #pragma omp critical
@@ -167,10 +193,11 @@ Error *image_find_values(const Image *image, const Box *box, bool held[IMAGE_VAL
 Error *image_list_values(const Image *image, GString *text)
 {
     const Box whole = box_whole(image->crop.cells);
-    g_autofree bool *held = g_new0(bool, IMAGE_VALUES);
+    g_autofree bool *held = g_new0(bool, VOXEL_CODES);
     TRY(image_find_values(image, &whole, held));
     const Stack *stack = &image->stack;
-    const int count = 1 << stack->bits, lowest = stack->is_signed ? count / 2 : 0;
+    const int count = 1 << MIN(stack->bits, 16),
+              lowest = value_of(stack, count / 2) < 0 ? count / 2 : 0;
     int distinct = 0, highest = 0;
     for (int i = 0; i < count; i++)
         if (held[(lowest + i) % count]) {
@@ -181,5 +208,8 @@ Error *image_list_values(const Image *image, GString *text)
     if (distinct > MAX_LISTED_VALUES)
         g_string_append_printf(text, " and %d more up to %d", distinct - MAX_LISTED_VALUES,
                                highest);
+    if (held[CODE_BELOW_THRESHOLD] || held[CODE_OTHER])
+        g_string_append_printf(text, "%sfractional, negative or above 65535",
+                               distinct ? ", and others that are " : "all ");
     return NULL;
 }

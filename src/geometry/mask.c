@@ -34,9 +34,9 @@ static Error *add_image_layer(BodyMask *mask, const PeriodicPiece *piece, int z,
 {
     const int *first = piece->cells.first, *cells = piece->cells.cells, *shift = piece->shift;
     const Box layer = {{first[0], first[1], z}, {cells[0], cells[1], 1}, {1, 1, 1}};
-    g_autofree uint16_t *values = g_new0(uint16_t, (size_t)box_volume(&layer));
+    g_autofree VoxelCode *values = g_new0(VoxelCode, (size_t)box_volume(&layer));
     TRY(image_read(image, &layer, values));
-    const uint16_t *value = values;
+    const VoxelCode *value = values;
     for (int y = first[1]; y < first[1] + cells[1]; y++) {
         uint16_t *row = mask_at(mask, first[0] + shift[0], y + shift[1], z + shift[2]);
         for (int x = 0; x < cells[0]; x++)
@@ -67,7 +67,7 @@ Error *mask_build(const Scene *scene, const Box *box, BodyMask *mask)
 {
     const int *cells = box->cells;
     const double bytes = (cells[0] + 2.0) * (cells[1] + 2.0) * (cells[2] + 2.0) * sizeof(uint16_t);
-    const double image_layers = bytes / (cells[2] + 2.0) * omp_get_max_threads();
+    const double image_layers = 2 * bytes / (cells[2] + 2.0) * omp_get_max_threads();
     *mask = (BodyMask){.box = *box};
     TRY(memory_check(bytes + image_layers, "use fewer cells or more machines",
                      "a map of %.0f cells", box_volume(box)));

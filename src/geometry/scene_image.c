@@ -8,14 +8,16 @@
 /* An image of more values is taken for a grey scan. */
 enum { MAX_LABELS = 16 };
 
-Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain)
+Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain,
+                         const char **spacing_reason)
 {
     const char *sized_by = "domain.cells is";
     for (int index = 0; index < options->count; index++) {
         if (options->bodies[index].type != BODY_VOXELS)
             continue;
         int cells[3];
-        TRY(image_measure(&options->bodies[index], key_of(index, "").text, cells));
+        StatedSize size;
+        TRY(image_measure(&options->bodies[index], key_of(index, "").text, cells, &size));
         int64_t *given = domain->cells;
         if (given[0] && (given[0] != cells[0] || given[1] != cells[1] || given[2] != cells[2]))
             return error_in_setting(key_of(index, "").text,
@@ -23,8 +25,17 @@ Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain)
                                     ", %" PRId64 ", %" PRId64 "]; remove that, or crop the image",
                                     cells[0], cells[1], cells[2], sized_by, given[0], given[1],
                                     given[2]);
-        if (domain->spacing == 0 && domain->size[0] == 0)
-            return error_in_setting("domain.spacing", "missing; give the side of a voxel");
+        if (domain->spacing == 0 && domain->size[0] == 0) {
+            if (size.side == 0)
+                return error_in_setting(
+                    "domain.spacing",
+                    "missing; give the side of a voxel, since the image states none");
+            domain->spacing = size.side;
+            *spacing_reason = size.in_metres
+                                  ? "the image states that size of a voxel, which is here in metres"
+                                  : "the image states that size of a voxel; it names no unit, so "
+                                    "results are in the image's own";
+        }
         for (int axis = 0; axis < 3; axis++)
             given[axis] = cells[axis];
         sized_by = "an earlier image has";
@@ -73,16 +84,16 @@ Error *scene_check_segmented(const Scene *scene, const Layout *layout)
         const Body *body = &scene->bodies[index];
         if (!body->image || !body->options->image.fluid_is_default)
             continue;
-        g_autofree bool *own = g_new0(bool, IMAGE_VALUES);
-        g_autofree double *held = g_new(double, IMAGE_VALUES);
+        g_autofree bool *own = g_new0(bool, VOXEL_CODES);
+        g_autofree double *held = g_new(double, VOXEL_CODES);
         TRY(world_agree(world, image_find_values(body->image, &layout->patch, own)));
-        for (int value = 0; value < IMAGE_VALUES; value++)
+        for (int value = 0; value < VOXEL_CODES; value++)
             held[value] = own[value];
-        world_max(world, held, IMAGE_VALUES);
+        world_max(world, held, VOXEL_CODES);
         int distinct = 0;
-        for (int value = 0; value < IMAGE_VALUES; value++)
+        for (int value = 0; value < VOXEL_CODES; value++)
             distinct += held[value] > 0;
-        if (distinct > MAX_LABELS)
+        if (distinct > MAX_LABELS || held[CODE_OTHER] > 0)
             return world_agree(world,
                                world_is_root(world) ? refuse_grey_image(scene, index) : NULL);
     }

@@ -34,15 +34,29 @@ static PageLayout layout_of(TIFF *file)
     return layout;
 }
 
+static VoxelKind kind_of(const PageLayout *layout)
+{
+    return layout->format == SAMPLEFORMAT_IEEEFP ? VOXEL_REAL
+           : layout->format == SAMPLEFORMAT_INT  ? VOXEL_SIGNED
+                                                 : VOXEL_UNSIGNED;
+}
+
 static Error *check_layout(const char *path, const PageLayout *layout, const Stack *stack)
 {
-    if (layout->samples != 1 || layout->format == SAMPLEFORMAT_IEEEFP ||
-        (layout->bits != 1 && layout->bits != 8 && layout->bits != 16))
-        return error_new(
-            STATUS_INPUT,
-            "%s has %d %s of %d bits a pixel; save the labels as one whole number of 1, "
-            "8 or 16 bits",
-            path, layout->samples, layout->samples == 1 ? "number" : "colours", layout->bits);
+    const bool is_wide = layout->bits == 32 || layout->bits == 64;
+    if (layout->samples != 1 || layout->format > SAMPLEFORMAT_VOID ||
+        !(is_wide || (layout->format != SAMPLEFORMAT_IEEEFP &&
+                      (layout->bits == 1 || layout->bits == 8 || layout->bits == 16))))
+        return error_new(STATUS_INPUT,
+                         "%s has %d %s of %d bits a pixel; save one whole number of 1, 8, 16, 32 "
+                         "or 64 bits, or a real one of 32 or 64",
+                         path, layout->samples, layout->samples == 1 ? "number" : "colours",
+                         layout->bits);
+    if (stack->pages->len && (is_wide || stack->bits > 16) &&
+        (layout->bits != stack->bits || kind_of(layout) != stack->kind))
+        return error_new(STATUS_INPUT,
+                         "%s has another type of number in layer %u; save all layers alike", path,
+                         stack->pages->len);
     if (layout->compression == COMPRESSION_JPEG || layout->compression == COMPRESSION_OJPEG)
         return error_new(STATUS_INPUT,
                          "%s is compressed as JPEG, which changes the labels; save it without",
@@ -109,7 +123,7 @@ static Error *add_pages(TIFF *file, int stated, Stack *stack)
             stack->cells[1] = (int)layout.height;
             stack->cells[2]++;
             stack->bits = layout.bits;
-            stack->is_signed = layout.format == SAMPLEFORMAT_INT;
+            stack->kind = kind_of(&layout);
         }
         if (TIFFLastDirectory(file))
             return NULL;
@@ -144,7 +158,7 @@ static Error *add_file(const char *path, bool alone, Stack *stack)
                          path);
     TRY(tiff_check_dimensions(file));
     if (stack->pages->len == 0)
-        tiff_voxel_size(file, stack->voxel_size);
+        stack->unit = tiff_voxel_size(file, stack->voxel_size);
     const int stated = alone ? tiff_stated_pages(file) : 0;
     TRY(add_pages(file, stated, stack));
     return stack->cells[2] < stated ? take_as_raw(file, stated, stack) : NULL;
@@ -175,17 +189,21 @@ Error *tiff_open(const char *path, Stack *stack)
     return stack->cells[2] ? NULL : error_new(STATUS_INPUT, "%s holds no TIFF image", path);
 }
 
-static uint16_t pixel_at(const uint8_t *row, int bits, int x)
+/* libtiff gives pixels in the host's byte order. */
+static VoxelCode pixel_at(const Stack *stack, const uint8_t *row, int bits, int x)
 {
     if (bits == 1)
         return row[x / 8] >> (7 - x % 8) & 1;
+    if (bits > 16)
+        return stack_code(stack, row + (ptrdiff_t)x * (bits / 8), G_BYTE_ORDER == G_BIG_ENDIAN);
     return bits == 8 ? row[x] : ((const uint16_t *)(const void *)row)[x];
 }
 
 /* Copies what `box` has of one block. */
-static bool read_block(TIFF *file, const PageLayout *layout, const Box *block, const Box *box,
-                       uint16_t *values)
+static bool read_block(TIFF *file, const Stack *stack, const Box *block, const Box *box,
+                       VoxelCode *values)
 {
+    const int bits = layout_of(file).bits;
     const bool tiled = TIFFIsTiled(file);
     const uint32_t left = (uint32_t)block->first[0], top = (uint32_t)block->first[1];
     const tmsize_t pitch = tiled ? TIFFTileRowSize(file) : TIFFScanlineSize(file);
@@ -199,15 +217,15 @@ static bool read_block(TIFF *file, const PageLayout *layout, const Box *block, c
                  : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, 0), pixels, bytes)))
         return false;
     for (int y = part.first[1]; y < part.first[1] + part.cells[1]; y++) {
-        uint16_t *row = values + box_index(box, (int[3]){part.first[0], y, part.first[2]});
+        VoxelCode *row = values + box_index(box, (int[3]){part.first[0], y, part.first[2]});
         for (int x = 0; x < part.cells[0]; x++)
-            row[x] = pixel_at(pixels + (y - block->first[1]) * pitch, layout->bits,
+            row[x] = pixel_at(stack, pixels + (y - block->first[1]) * pitch, bits,
                               part.first[0] - block->first[0] + x);
     }
     return true;
 }
 
-Error *tiff_read(const Stack *stack, const Box *box, uint16_t *values)
+Error *tiff_read(const Stack *stack, const Box *box, VoxelCode *values)
 {
     const int z = box->first[2];
     const Page *page = &g_array_index(stack->pages, Page, z);
@@ -220,7 +238,7 @@ Error *tiff_read(const Stack *stack, const Box *box, uint16_t *values)
          y += height)
         for (int x = box->first[0] / width * width; sound && x < box->first[0] + box->cells[0];
              x += width)
-            sound = read_block(file, &layout, &(Box){{x, y, z}, {width, height, 1}, {1, 1, 1}}, box,
+            sound = read_block(file, stack, &(Box){{x, y, z}, {width, height, 1}, {1, 1, 1}}, box,
                                values);
     return sound
                ? NULL

@@ -1,4 +1,5 @@
 #include "tiff_metadata.h"
+#include "stack.h"
 
 #include "lbm3d/grid/domain.h"
 
@@ -9,6 +10,8 @@
 /* tifffile labels the layers of a plain array as channels. So a stack that has only channels, and
  * more than this many, has layers. */
 enum { MAX_TRUE_CHANNELS = 4 };
+
+static const double MICROMETRE = 1e-6;
 
 static const char *description_of(TIFF *file)
 {
@@ -93,19 +96,11 @@ Error *tiff_check_dimensions(TIFF *file)
     return NULL;
 }
 
-/* The stated unit in micrometres; `fallback` if none is stated, or it is not known. */
+/* The stated unit in metres; `fallback` if none is stated, or it is not known. */
 static double stated_unit(TIFF *file, const char *name, double fallback)
 {
-    static const struct {
-        const char *name;
-        double micrometres;
-    } units[] = {{"nm", 1e-3}, {"um", 1},   {"micron", 1}, {"µm", 1},  {"\\u00B5m", 1},
-                 {"mm", 1e3},  {"cm", 1e4}, {"m", 1e6},    {"Å", 1e-4}};
-    const char *text = stated_text(file, name);
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_str_has_prefix(text, units[i].name) && !g_ascii_isalpha(text[strlen(units[i].name)]))
-            return units[i].micrometres;
-    return fallback;
+    const double unit = stack_unit(stated_text(file, name));
+    return unit > 0 ? unit : fallback;
 }
 
 /* The depth of a voxel in ImageJ's unit; zero if it is unknown. ImageJ leaves the depth of a
@@ -118,7 +113,7 @@ static double imagej_depth(TIFF *file)
     return *stated_text(file, "unit") && tiff_stated_pages(file) > 1 ? 1 : 0;
 }
 
-void tiff_voxel_size(TIFF *file, double sides[3])
+double tiff_voxel_size(TIFF *file, double sides[3])
 {
     static const char *const ome_names[3][2] = {{"PhysicalSizeX", "PhysicalSizeXUnit"},
                                                 {"PhysicalSizeY", "PhysicalSizeYUnit"},
@@ -126,15 +121,16 @@ void tiff_voxel_size(TIFF *file, double sides[3])
     float across = 1, down = 1; /* pixels for each unit */
     TIFFGetField(file, TIFFTAG_XRESOLUTION, &across);
     TIFFGetField(file, TIFFTAG_YRESOLUTION, &down);
-    const double unit = stated_unit(file, "unit", 1);
+    const double unit = stated_unit(file, "unit", MICROMETRE);
     sides[0] = 1 / (double)across;
     sides[1] = 1 / (double)down * stated_unit(file, "yunit", unit) / unit;
     sides[2] = imagej_depth(file) * stated_unit(file, "zunit", unit) / unit;
     for (int axis = 0; axis < 3; axis++) {
         if (is_ome(file))
             sides[axis] = g_ascii_strtod(stated_text(file, ome_names[axis][0]), NULL) *
-                          stated_unit(file, ome_names[axis][1], 1);
+                          (stated_unit(file, ome_names[axis][1], MICROMETRE) / MICROMETRE);
         if (!(sides[axis] > 0 && isfinite(sides[axis])))
             sides[axis] = NAN;
     }
+    return is_ome(file) ? MICROMETRE : stated_unit(file, "unit", NAN);
 }

@@ -13,5 +13,6 @@ Error *tiff_check_dimensions(TIFF *file);
 int tiff_stated_pages(TIFF *file);
 
 /* Sets `sides` to those of a voxel along x, y and z, in any one unit. A side that the file leaves
- * unknown is NaN. */
-void tiff_voxel_size(TIFF *file, double sides[3]);
+ * unknown is NaN. Returns that unit in metres; NaN if the file names none, since a resolution
+ * alone is that of a print. */
+double tiff_voxel_size(TIFF *file, double sides[3]);

@@ -5,6 +5,7 @@
 #include "wall_search.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A flat wall cuts five links of a cell, and an array may have twice the room that it uses. */
 enum { HITS_PER_CELL = 10 };
@@ -25,6 +26,21 @@ static void mark_beside_solid(const BodyMask *mask, const int first[3], int *res
             solid |= neighbours[link][x];
         marks[x] = (solid != 0) & (own[x] == 0);
     }
+}
+
+static bool is_staircase(const Scene *scene)
+{
+    return scene->site.allows_staircase && scene->count == 1 && scene->bodies[0].image;
+}
+
+/* Marks those of a row's cells beside solid ones that are to be listed. */
+static void mark_listed(const WallSearch *search, const int first[3], int *marks)
+{
+    const Box *box = &search->mask.box, inner = box_grow(box, ALL_FACES, -1);
+    mark_beside_solid(&search->mask, first, marks);
+    if (is_staircase(search->scene) &&
+        box_holds(&inner, (int[3]){first[0] + 1, first[1], first[2]}))
+        memset(marks + 1, 0, (size_t)inner.cells[0] * sizeof *marks);
 }
 
 static void keep_nearest(const WallHit *hit, CutCell *cut)
@@ -88,7 +104,7 @@ static void gather_block(const WallSearch *search, int64_t block, int *slots, GA
     const int rows = (int)MIN(search->block_rows, search->rows - first_row);
     for (int row = 0, first[3]; row < rows; row++) {
         box_cell(box, (first_row + row) * width, first);
-        mark_beside_solid(&search->mask, first, slots + row * width);
+        mark_listed(search, first, slots + row * width);
     }
     g_autoptr(GArray) hits = wall_search_take(search, block);
     for (guint i = 0; i < hits->len; i++)
@@ -139,7 +155,7 @@ static Error *check_memory(const WallSearch *search)
         for (int64_t row = 0; row < search->rows; row++) {
             int first[3];
             box_cell(box, row * box->cells[0], first);
-            mark_beside_solid(&search->mask, first, marks);
+            mark_listed(search, first, marks);
             for (int x = 0; x < box->cells[0]; x++)
                 count += marks[x];
         }
@@ -155,7 +171,9 @@ static Error *check_memory(const WallSearch *search)
 
 Error *voxels_build(const Scene *scene, const Box *box, Voxels *voxels)
 {
-    *voxels = (Voxels){.box = *box, .cuts = g_array_new(FALSE, FALSE, sizeof(CutCell))};
+    *voxels = (Voxels){.box = *box,
+                       .cuts = g_array_new(FALSE, FALSE, sizeof(CutCell)),
+                       .is_staircase = is_staircase(scene)};
     if (box_volume(box) == 0)
         return NULL;
     g_auto(WallSearch) search;
@@ -181,6 +199,34 @@ int voxels_find_cut(const Voxels *voxels, const int cell[3])
 {
     guint index = 0;
     return g_array_binary_search(voxels->cuts, cell, cell_compare, &index) ? (int)index : -1;
+}
+
+unsigned voxels_unlisted_links(const Voxels *voxels, const int cell[3])
+{
+    const Box *box = &voxels->box;
+    const ptrdiff_t stride[3] = {1, box->cells[0], (ptrdiff_t)box->cells[0] * box->cells[1]};
+    const uint16_t *body = voxels->body;
+    for (int axis = 0; axis < 3; axis++) {
+        const int layer = cell[axis] - box->first[axis];
+        if (!voxels->is_staircase || layer < 1 || layer > box->cells[axis] - 2)
+            return 0;
+        body += layer * stride[axis];
+    }
+    return *body ? 0 : staircase_links(body, stride);
+}
+
+CutCell voxels_walls_at(const Voxels *voxels, const int cell[3])
+{
+    const unsigned unlisted = voxels_unlisted_links(voxels, cell);
+    const int index = unlisted ? -1 : voxels_find_cut(voxels, cell);
+    if (index >= 0)
+        return g_array_index(voxels->cuts, CutCell, index);
+    CutCell cut = {.cell = {cell[0], cell[1], cell[2]}};
+    FOR_LINKS (link, unlisted) {
+        cut.body[link] = 1;
+        cut.fraction[link] = 0.5F;
+    }
+    return cut;
 }
 
 bool voxels_have_sheets(const Voxels *voxels)

@@ -15,9 +15,22 @@ static int padded_side(const FieldShape *shape, int axis)
 double field_bytes(const FieldShape *shape)
 {
     double numbers = shape->components;
+    if (shape->list)
+        return numbers * shape->list->view.list.slots * (double)precision_bytes(shape->precision);
     for (int axis = 0; axis < 3; axis++)
         numbers *= padded_side(shape, axis);
     return DEVICE_ALIGNMENT + numbers * (double)precision_bytes(shape->precision);
+}
+
+static FieldView sparse_view(const FieldShape *shape, void *data)
+{
+    FieldView view = shape->list->view;
+    view.data = data;
+    view.component_stride = SLOT_BLOCK;
+    view.list.map = shape->list->map_on_device.data;
+    view.list.cells = shape->list->cells_on_device.data;
+    view.list.block_stride = shape->components * SLOT_BLOCK;
+    return view;
 }
 
 Error *field_create(const Device *device, const FieldShape *shape, Field *field)
@@ -25,6 +38,9 @@ Error *field_create(const Device *device, const FieldShape *shape, Field *field)
     TRY(buffer_create(device, (size_t)field_bytes(shape), &field->buffer));
     field->shape = *shape;
     FieldView *view = &field->view;
+    *view = shape->list ? sparse_view(shape, field->buffer.data) : (FieldView){0};
+    if (shape->list)
+        return NULL;
     for (int axis = 0; axis < 3; axis++) {
         view->cells[axis] = shape->cells[axis];
         view->wraps[axis] = shape->wraps[axis];

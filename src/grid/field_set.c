@@ -11,7 +11,10 @@ static bool find_shape(const FieldSpec *spec, const Layout *layout, FieldShape *
 {
     const Box part = box_clip(&spec->box, &layout->patch);
     *shape = (FieldShape){
-        .wraps = {true, true, true}, .components = spec->components, .precision = spec->precision};
+        .wraps = {true, true, true},
+        .components = spec->components,
+        .precision = spec->precision,
+        .list = box_volume(&spec->box) == box_volume(&layout->whole) ? layout->list : NULL};
     for (int axis = 0; axis < 3; axis++) {
         shape->cells[layout->orientation.storage_axis[axis]] = part.cells[axis];
         shape->first[layout->orientation.storage_axis[axis]] = part.first[axis];

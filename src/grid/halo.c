@@ -4,7 +4,7 @@
 FieldShape halo_field_shape(const Layout *layout, int components, Precision precision)
 {
     const Orientation orientation = layout->orientation;
-    FieldShape shape = {.components = components, .precision = precision};
+    FieldShape shape = {.components = components, .precision = precision, .list = layout->list};
     for (int axis = 0; axis < 3; axis++) {
         const int stored = orientation.storage_axis[axis];
         shape.cells[stored] = layout->patch.cells[axis];
@@ -32,16 +32,7 @@ int halo_neighbour(const Layout *layout, Cell direction)
     return layout_neighbour(layout, turned);
 }
 
-/* One of the 27 offsets, along the storage axes. */
-static Cell direction_at(int index)
-{
-    return (Cell){{index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1}};
-}
-
-enum { DIRECTIONS = 27 };
-
-/* The rank whose cells lie across a face or an edge; negative if there are no ghosts to fill. */
-static int neighbour(const Layout *layout, Cell direction)
+int halo_partner(const Layout *layout, Cell direction)
 {
     const int crossed = abs(direction.at[0]) + abs(direction.at[1]) + abs(direction.at[2]);
     return crossed == 1 || crossed == 2 ? halo_neighbour(layout, direction) : -1;
@@ -53,7 +44,7 @@ unsigned halo_faces(const Layout *layout)
     for (int face = 0; face < FACES; face++) {
         Cell direction = {{0}};
         direction.at[face / 2] = face_sign(face);
-        faces |= neighbour(layout, direction) >= 0 ? 1U << face : 0;
+        faces |= halo_partner(layout, direction) >= 0 ? 1U << face : 0;
     }
     return faces;
 }
@@ -61,11 +52,12 @@ unsigned halo_faces(const Layout *layout)
 double halo_bytes(const Layout *layout, const FieldShape *shape)
 {
     double cells = 0;
-    for (int index = 0; index < DIRECTIONS; index++) {
-        const Box box = halo_region(shape->cells, direction_at(index), 0);
-        cells += neighbour(layout, direction_at(index)) >= 0 ? box_volume(&box) : 0;
+    for (int index = 0; index < HALO_DIRECTIONS; index++) {
+        const Box box = halo_region(shape->cells, halo_direction(index), 0);
+        cells += halo_partner(layout, halo_direction(index)) >= 0 ? box_volume(&box) : 0;
     }
-    return cells * gather_scatter_item_bytes(shape->components, shape->precision);
+    return (shape->list ? shape->list->halo_cells : cells) *
+           gather_scatter_item_bytes(shape->components, shape->precision);
 }
 
 /* The components that a halo region's cell sends in a direction, or that its ghost copy gets. */
@@ -87,10 +79,10 @@ static unsigned chosen_at(const HaloChoice *choice, const FieldView *view, Cell 
 static void list_region(const Layout *layout, const Field *field, const HaloChoice *choice,
                         int direction, bool ghosts, GArray *items)
 {
-    const FieldView *view = &field->view;
-    const Cell side = direction_at(ghosts ? DIRECTIONS - 1 - direction : direction);
+    const FieldView on_host = field_host_view(field), *view = &on_host;
+    const Cell side = halo_direction(ghosts ? HALO_DIRECTIONS - 1 - direction : direction);
     const Box box = halo_region(view->cells, side, ghosts);
-    const int rank = neighbour(layout, side);
+    const int rank = halo_partner(layout, side);
     if (!choice) {
         halo_region_list(view, &box, rank, items);
         return;
@@ -100,7 +92,8 @@ static void list_region(const Layout *layout, const Field *field, const HaloChoi
             Cell cell;
             box_cell(&box, i, cell.at);
             const RemoteItem item = {rank, view_offset(view, cell) + k * view->component_stride};
-            if (chosen_at(choice, view, direction_at(direction), cell) & 1U << k)
+            if (view_stores(view, cell) &&
+                chosen_at(choice, view, halo_direction(direction), cell) & 1U << k)
                 g_array_append_val(items, item);
         }
 }
@@ -119,7 +112,7 @@ Error *halo_create_chosen(const Layout *layout, const Field *field, const HaloCh
     g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
+    for (int direction = 0; direction < HALO_DIRECTIONS; direction++) {
         list_region(layout, field, choice, direction, false, sends);
         list_region(layout, field, choice, direction, true, receives);
     }

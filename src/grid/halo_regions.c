@@ -17,6 +17,6 @@ void halo_region_list(const FieldView *view, const Box *box, int rank, GArray *i
         Cell cell;
         box_cell(box, i, cell.at);
         const RemoteItem item = {rank, view_offset(view, cell)};
-        g_array_append_val(items, item);
+        g_array_append_vals(items, &item, view_stores(view, cell));
     }
 }

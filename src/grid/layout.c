@@ -8,19 +8,26 @@
 /* What a cell of a face costs, in cell updates. */
 static const double FACE_COST = 3, STRIDED_FACE_COST = 24;
 
+double layout_overhead(const int sides[3], const int ranks[3], int row_axis)
+{
+    double overhead = 0;
+    for (int axis = 0; axis < 3; axis++)
+        overhead += ranks[axis] > 1
+                        ? 2 * (axis == row_axis ? STRIDED_FACE_COST : FACE_COST) / sides[axis]
+                        : 0;
+    return overhead;
+}
+
 /* The work of the busiest rank; infinite if some rank would have no cells. */
 static double split_cost(const int cells[3], const int ranks[3], int row_axis)
 {
-    double volume = 1, overhead = 0;
+    int sides[3];
     for (int axis = 0; axis < 3; axis++) {
-        const int side = pieces(cells[axis], ranks[axis]);
         if (ranks[axis] > cells[axis])
             return INFINITY;
-        volume *= side;
-        overhead +=
-            ranks[axis] > 1 ? 2 * (axis == row_axis ? STRIDED_FACE_COST : FACE_COST) / side : 0;
+        sides[axis] = pieces(cells[axis], ranks[axis]);
     }
-    return volume * (1 + overhead);
+    return (double)sides[0] * sides[1] * sides[2] * (1 + layout_overhead(sides, ranks, row_axis));
 }
 
 void layout_choose(int count, const int cells[3], int row_axis, int ranks[3])
@@ -42,7 +49,8 @@ static int first_cell(const Layout *layout, int axis, int place)
     const LayoutOptions *options = &layout->options;
     const int unit = layout_cut_unit(options, axis);
     const int64_t units = (int64_t)(options->cells[axis] / unit) * place / options->ranks[axis];
-    return pieces(unit * (int)units, 1 << layout->halvings);
+    return pieces(options->cuts[axis] ? options->cuts[axis][place] : unit * (int)units,
+                  1 << layout->halvings);
 }
 
 static Layout create(const World *world, const LayoutOptions *options, int halvings)
@@ -116,4 +124,14 @@ int layout_owner(const Layout *layout, const int cell[3])
         rank = rank * layout->options.ranks[axis] + place;
     }
     return rank;
+}
+
+FieldView layout_host_view(const Layout *layout)
+{
+    FieldView view = {0};
+    for (ptrdiff_t axis = 0, stride = 1; axis < 3; stride *= layout->patch.cells[axis++]) {
+        view.cells[layout->orientation.storage_axis[axis]] = layout->patch.cells[axis];
+        view.stride[layout->orientation.storage_axis[axis]] = stride;
+    }
+    return view;
 }

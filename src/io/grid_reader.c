@@ -90,8 +90,10 @@ Error *grid_reader_describe(const GridReader *reader, ArraySpec *array, int cell
     bool fits =
         dimensions == (array->components > 1 ? 4 : 3) && shape[3] == (hsize_t)array->components &&
         H5Tget_class(type) == (array->is_mask || array->is_integer ? H5T_INTEGER : H5T_FLOAT);
+    const hsize_t longest =
+        shape[0] == 1 && shape[1] == 1 ? ARRAY_MAX_LENGTH : (hsize_t)DOMAIN_MAX_SIDE;
     for (int axis = 0; axis < 3; axis++) {
-        fits = fits && shape[2 - axis] >= 1 && shape[2 - axis] <= (hsize_t)DOMAIN_MAX_SIDE;
+        fits = fits && shape[2 - axis] >= 1 && shape[2 - axis] <= longest;
         cells[axis] = (int)shape[2 - axis];
     }
     array->precision = H5Tget_size(type) == sizeof(double) ? PRECISION_FP64 : PRECISION_FP32;

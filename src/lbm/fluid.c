@@ -16,15 +16,37 @@ Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values)
 {
     const size_t bytes = (size_t)box_volume(box) * sizeof *values;
     TRY(device_copy(lattice->options.device, lattice->staging.data, values, bytes));
-    SetArgs args = {fluid_view(lattice), lattice->staging.data};
+    SetArgs args = {fluid_view(lattice), .values = lattice->staging.data};
     args.fluid.field = lattice_box_view(lattice, &lattice->now, box);
     lattice->kernels->state.set(box->cells, &args, NULL);
     return NULL;
 }
 
+static Error *set_all(Lattice *lattice, const FluidCell *value, SetArgs *args)
+{
+    TRY(device_copy(lattice->options.device, lattice->staging.data, value, sizeof *value));
+    args->fluid = fluid_view(lattice);
+    args->values = lattice->staging.data;
+    args->is_uniform = true;
+    lattice->kernels->state.set(view_launch(&args->fluid.field).at, args, NULL);
+    return NULL;
+}
+
+Error *fluid_fill(Lattice *lattice, const FluidCell *value)
+{
+    return set_all(lattice, value, &(SetArgs){0});
+}
+
+Error *fluid_rest_in_potential(Lattice *lattice, const Field *potential, double factor)
+{
+    return set_all(lattice, &(FluidCell){0},
+                   &(SetArgs){.potential = potential->view, .density_per_potential = factor});
+}
+
 Error *fluid_finish_start(Lattice *lattice)
 {
-    const Voxels *voxels = lattice->options.voxels;
+    const Voxels *voxels = lattice->options.layout.list ? NULL : lattice->options.voxels;
+    lattice_fill_solid_slot(lattice);
     for (int64_t index = 0; voxels && index < box_chunk_count(&voxels->box, FLUID_CHUNK_CELLS);
          index++) {
         const Box chunk = box_chunk(&voxels->box, FLUID_CHUNK_CELLS, index);
@@ -43,7 +65,8 @@ static int queue_totals(const Lattice *lattice, const Box *box, G_GNUC_UNUSED co
 {
     FluidView fluid = fluid_view(lattice);
     fluid.field = lattice_stored_view(lattice, &lattice->now, box);
-    return lattice->kernels->state.totals(fluid.field.cells, &fluid, lattice->staging.data);
+    return lattice->kernels->state.totals(view_launch(&fluid.field).at, &fluid,
+                                          lattice->staging.data);
 }
 
 Error *fluid_totals(const Lattice *lattice, Tally *totals)
@@ -60,7 +83,7 @@ static int queue_extremes(const Lattice *lattice, const Box *box, const void *wi
     for (int axis = 0; axis < 3; axis++)
         args.half_acceleration[axis] = (float)(lattice->stored_physics.acceleration[axis] / 2);
     return (*(const bool *)with_stress ? kernels->all_extremes : kernels->fluid_extremes)(
-        args.field.cells, &args, lattice->staging.data);
+        view_launch(&args.field).at, &args, lattice->staging.data);
 }
 
 Error *fluid_extremes(const Lattice *lattice, bool with_stress, FluidExtremes *largest)

@@ -40,6 +40,8 @@ double lattice_bytes(const LatticeOptions *options)
                    field_set_bytes(&options->fields, &options->layout) +
                    (double)(staging_bytes(options) + sizeof NO_FAULTS) +
                    rheology_varies(&options->rheology) * (double)sizeof(RheologyTables);
+    if (options->layout.list)
+        bytes += cell_list_bytes(options->layout.list);
     const HaloChoice crossing = crossing_populations(0);
     if (options->scheme == SCHEME_POPULATIONS)
         bytes += halo_choice_bytes(&options->layout, &shape, &crossing);
@@ -250,6 +252,14 @@ void lattice_swap(Lattice *lattice)
     lattice->next = former;
 }
 
+void lattice_fill_solid_slot(const Lattice *lattice)
+{
+    const SolidArgs args = {
+        {lattice->now.view.data, .component_stride = SLOT_BLOCK}, NULL, lattice->quantiser};
+    if (lattice->options.layout.list)
+        lattice->kernels->state.solidify((int[3]){1, 1, 1}, &args, NULL);
+}
+
 Error *lattice_spread_solids(Lattice *lattice)
 {
     return lattice->cut_masks.data ? lattice_save(lattice) : NULL;
@@ -258,7 +268,8 @@ Error *lattice_spread_solids(Lattice *lattice)
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box)
 {
     const FieldView *stored = &field->view;
-    FieldView view = {.component_stride = stored->component_stride};
+    FieldView view = {
+        .data = stored->data, .component_stride = stored->component_stride, .list = stored->list};
     ptrdiff_t offset = 0;
     for (int axis = 0; axis < 3; axis++) {
         const int stored_axis = lattice->options.layout.orientation.storage_axis[axis];
@@ -267,7 +278,11 @@ FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box
         view.stride[axis] = box->stride[axis] * stride;
         view.cells[axis] = box->cells[axis];
     }
-    view.data = (char *)stored->data + (size_t)offset * precision_bytes(field->shape.precision);
+    view.list.cells = NULL;
+    if (view_is_sparse(stored))
+        view.list.origin += offset;
+    else
+        view.data = (char *)stored->data + (size_t)offset * precision_bytes(field->shape.precision);
     return view;
 }
 
@@ -286,7 +301,10 @@ Box lattice_stored_box(const Lattice *lattice, const Box *box)
 FieldView lattice_stored_view(const Lattice *lattice, const Field *field, const Box *box)
 {
     FieldView view = field->view;
-    view.data = lattice_box_view(lattice, field, box).data;
+    const FieldView part = lattice_box_view(lattice, field, box);
+    view.data = part.data;
+    if (box_volume(box) < box_volume(&lattice->options.layout.patch))
+        view.list = part.list;
     for (int axis = 0; axis < 3; axis++)
         view.cells[lattice->options.layout.orientation.storage_axis[axis]] = box->cells[axis];
     return view;

@@ -49,12 +49,13 @@ static void convert(Lattice *lattice, const LatticeKernels *kernels)
     }
     const FieldView after = lattice->now.view;
     if (kernels == own)
-        own->state.from_moments(after.cells, &(ConvertArgs){after, before.view, lattice->quantiser},
-                                NULL);
+        own->state.from_moments(view_launch(&after).at,
+                                &(ConvertArgs){after, before.view, lattice->quantiser}, NULL);
     else
-        own->state.to_moments(after.cells, &(ConvertArgs){before.view, after, lattice->quantiser},
-                              NULL);
+        own->state.to_moments(view_launch(&after).at,
+                              &(ConvertArgs){before.view, after, lattice->quantiser}, NULL);
     lattice->kernels = kernels;
+    lattice_fill_solid_slot(lattice);
 }
 
 void conversion_to_moments(Lattice *lattice)

@@ -59,13 +59,14 @@ Error *remote_cells_create(const Lattice *lattice, const GArray *wanted, const G
                            RemoteCells *remote)
 {
     const LatticeOptions *options = &lattice->options;
+    const FieldView on_host = field_host_view(&lattice->now);
     const int words = lattice->now.shape.components;
     g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
     g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
     for (guint i = 0; i < requests->len; i++) {
         const CellRequest *request = &g_array_index(requests, CellRequest, i);
-        const RemoteItem item = {request->rank, view_offset(&lattice->now.view, request->cell)};
+        const RemoteItem item = {request->rank, view_offset(&on_host, request->cell)};
         g_array_append_val(sends, item);
     }
     for (guint i = 0; i < wanted->len; i++) {

@@ -36,7 +36,7 @@ static void halve_field(const Lattice *lattice, const NamedField *named)
             args.shift =
                 lead_shift(lattice->options.physics.acceleration[scaling - SCALES_AS_STORED_X]);
         if (scaling != SCALES_NOT)
-            kernels->affine(args.field.cells, &args, NULL);
+            kernels->affine(view_launch(&args.field).at, &args, NULL);
     }
 }
 
@@ -48,7 +48,7 @@ static void rescale_cells(Lattice *lattice, RescaleArgs args, const StepPhysics 
     args.before = lattice->quantiser;
     lattice_set_physics(lattice, physics, ranges);
     args.after = lattice->quantiser;
-    lattice->kernels->state.rescale(args.field.cells, &args, NULL);
+    lattice->kernels->state.rescale(view_launch(&args.field).at, &args, NULL);
 }
 
 void lattice_halve_time_step(Lattice *lattice, const StepPhysics *physics,

@@ -55,7 +55,9 @@ void lattice_fill_ghosts(Lattice *lattice, int64_t step, const FaceFactors *fact
 {
     take_factors(lattice, factors);
     halo_run(&lattice->halo, &lattice->now);
-    queue_phase(&(StepContext){lattice, step, -1, lattice_step_args(lattice)}, PHASE_GHOSTS, NULL);
+    const StepContext context = {lattice, step, -1, lattice_step_args(lattice)};
+    queue_phase(&context, PHASE_GHOSTS, NULL);
+    queue_phase(&context, PHASE_PREPARATION, NULL);
 }
 
 static void queue_bulk(const StepContext *context, const CellRange *part, Stream stream)
@@ -94,7 +96,39 @@ static void queue_bulk_beside_exchange(Lattice *lattice, const StepContext *cont
     queue_phase(context, PHASE_GHOSTS, lattice->halo_stream);
     for (int face = 0; face < FACES; face++)
         queue_bulk(context, &regions.slabs[face], lattice->halo_stream);
+    queue_phase(context, PHASE_PREPARATION, lattice->halo_stream);
     stream_follow(device, stream, lattice->halo_stream);
+}
+
+static bool has_phase(const Lattice *lattice, Phase phase)
+{
+    bool has = false;
+    for (unsigned i = 0; i < lattice->passes->len; i++)
+        has |= g_array_index(lattice->passes, Pass, i).phase == phase;
+    return has;
+}
+
+/* A list has no interior, so it waits for its halo. The preparation's small kernels wait on one
+ * another more than they work, so they run beside the bulk update. */
+static void queue_bulk_after_ghosts(Lattice *lattice, const StepContext *context, Stream stream)
+{
+    const Device *device = lattice->options.device;
+    const Items now = field_items(&lattice->now);
+    const bool prepares = has_phase(lattice, PHASE_PREPARATION);
+    if (lattice->exchanged_faces) {
+        gather_scatter_begin(lattice_step_halo(lattice), now, now, stream);
+        gather_scatter_end(lattice_step_halo(lattice), now, stream);
+    }
+    queue_phase(context, PHASE_GHOSTS, stream);
+    if (prepares)
+        stream_follow(device, lattice->halo_stream, stream);
+    if (lattice->options.layout.list)
+        lattice->kernels->bulk.list_step(&context->args, stream);
+    else
+        queue_bulk(context, &context->args.part, stream);
+    queue_phase(context, PHASE_PREPARATION, lattice->halo_stream);
+    if (prepares)
+        stream_follow(device, stream, lattice->halo_stream);
 }
 
 void lattice_queue_step(Lattice *lattice, const Steps *steps, int index, Stream stream)
@@ -104,12 +138,10 @@ void lattice_queue_step(Lattice *lattice, const Steps *steps, int index, Stream 
     context.args.fault_base =
         (uint64_t)index * (uint64_t)box_volume(&lattice->options.layout.patch);
     context.args.seed = lattice_dither_seed(&lattice->now, context.step, COLLISION_SALT);
-    if (lattice->exchanged_faces) {
+    if (lattice->exchanged_faces && !lattice->options.layout.list)
         queue_bulk_beside_exchange(lattice, &context, stream);
-    } else {
-        queue_phase(&context, PHASE_GHOSTS, stream);
-        queue_bulk(&context, &context.args.part, stream);
-    }
+    else
+        queue_bulk_after_ghosts(lattice, &context, stream);
     queue_phase(&context, PHASE_BOUNDARY, stream);
     queue_phase(&context, PHASE_SOURCES, stream);
     lattice_swap(lattice);
@@ -151,10 +183,11 @@ bool face_factors_vary(const FaceFactors *factors, int count)
 static bool suits_graph(const Lattice *lattice, const Steps *steps)
 {
     const LatticeOptions *options = &lattice->options;
+    const CellList *list = options->layout.list;
     return options->device->is_gpu && !lattice->exchanged_faces &&
            options->precision != PRECISION_Q16 &&
-           box_volume(&options->layout.patch) <= MAX_GRAPH_CELLS && !steps->varies &&
-           !face_factors_vary(steps->factors, steps->count);
+           (list ? list->fluid_cells : box_volume(&options->layout.patch)) <= MAX_GRAPH_CELLS &&
+           !steps->varies && !face_factors_vary(steps->factors, steps->count);
 }
 
 void lattice_queue_steps(Lattice *lattice, const Steps *steps)

@@ -75,7 +75,7 @@ static Error *sample(void *self, Run *run)
         const AverageArgs args = {fluid_view(lattice),
                                   field_set_find(&lattice->fields, MEANS_FIELD)->field.view,
                                   (double)samples, units_density_rise(&averages->plan->units)};
-        lattice->kernels->diagnostics.average(args.means.cells, &args, NULL);
+        lattice->kernels->diagnostics.average(view_launch(&args.fluid.field).at, &args, NULL);
     }
     return NULL;
 }

@@ -67,7 +67,7 @@ static int queue_change(const Lattice *lattice, const Box *box, const void *reme
 {
     ChangeArgs args = {fluid_view(lattice), lattice_stored_view(lattice, remembered, box)};
     args.fluid.field = lattice_stored_view(lattice, &lattice->now, box);
-    return lattice->kernels->diagnostics.change(args.fluid.field.cells, &args,
+    return lattice->kernels->diagnostics.change(view_launch(&args.fluid.field).at, &args,
                                                 lattice->staging.data);
 }
 

@@ -74,6 +74,13 @@ static Error *write_arrays(GridFile *file, const ArraySpec *arrays, int masks, c
                                &(BlockBytes){patch, mask}};
     for (unsigned i = 0; voxels && i < voxels->cuts->len; i++)
         mask[box_index(patch, g_array_index(voxels->cuts, CutCell, i).cell)] = 1;
+    for (size_t i = 0; voxels && voxels->is_staircase && i < count; i++) {
+        int cell[3];
+        if (voxels->body[i])
+            continue;
+        box_cell(patch, (int64_t)i, cell);
+        mask[i] |= voxels_unlisted_links(voxels, cell) != 0;
+    }
     TRY(grid_file_write_split(file, &arrays[WALL], &values));
     for (unsigned i = 0; voxels && i < voxels->cuts->len; i++) {
         const CutCell *cut = &g_array_index(voxels->cuts, CutCell, i);

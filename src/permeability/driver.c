@@ -116,8 +116,8 @@ static char *describe_progress(const Run *run, G_GNUC_UNUSED double elapsed)
         isfinite(result.error)
             ? g_strdup_printf("%.4g so far, with an error of %.1e", result.estimate, result.error)
             : g_strdup("not yet settling");
-    return g_strdup_printf("along %c  step %" PRId64 "  %.0f MLUPS  %s", AXIS_NAMES[axis],
-                           run->simulation.step, run_mlups(run), state);
+    return g_strdup_printf("along %c  step %" PRId64 "  %s  %s", AXIS_NAMES[axis],
+                           run->simulation.step, run_rate(run, 0).text, state);
 }
 
 const Driver PERMEABILITY_DRIVER = {.observers = OBSERVERS,

@@ -10,6 +10,7 @@ typedef struct {
     int64_t first_step[3], last_step[3];
     double acceleration[3]; /* in lattice units; zero until the flow has begun */
     double permeability[3]; /* in cells squared */
+    double across[3][3];    /* the same along each axis, for the force along the first index */
     double drift[3];        /* the share by which the permeability is estimated yet to change */
     double imbalance[3];    /* the share of the driving force that the walls do not bear */
     double reynolds[3];

@@ -3,6 +3,7 @@
 
 #include "lbm3d/run/run.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MEASUREMENT_ATTRIBUTES = 10 };
@@ -23,6 +24,16 @@ static void list_attributes(Measurement *measured, Attribute attributes[MEASUREM
         {"permeability_reynolds", ATTRIBUTE_NUMBER, measured->reynolds, 3},
     };
     memcpy(attributes, all, sizeof all);
+}
+
+static void declare(const Job *job, Needs *needs)
+{
+    needs->device_bytes += permeameter_bytes(&job->plan);
+}
+
+static Attribute across_axes(Measurement *measured)
+{
+    return (Attribute){"permeability_across", ATTRIBUTE_NUMBER, measured->across, 9};
 }
 
 static Error *create(void *self, Run *run)
@@ -58,6 +69,10 @@ static Error *load(void *self, Run *run, const Restart *restart)
     list_attributes(&measured, attributes);
     TRY(checkpoint_read_attributes(&run->job->world, restart->path, attributes,
                                    MEASUREMENT_ATTRIBUTES));
+    for (int k = 0; k < 9; k++)
+        measured.across[k / 3][k % 3] = NAN;
+    const Attribute across = across_axes(&measured);
+    TRY(checkpoint_read_optional_attributes(&run->job->world, restart->path, &across, 1));
     if (!is_in_range(&measured, restart->header.step))
         return checkpoint_damage(restart->path, "its measurement is out of range");
     return permeameter_resume(self, &measured, restart->header.precision);
@@ -68,6 +83,8 @@ static void save(void *self, const Run *run, CheckpointDraft *draft)
     Attribute attributes[MEASUREMENT_ATTRIBUTES];
     list_attributes(&((Permeameter *)self)->measurement, attributes);
     g_array_append_vals(draft->attributes, attributes, MEASUREMENT_ATTRIBUTES);
+    const Attribute across = across_axes(&((Permeameter *)self)->measurement);
+    g_array_append_val(draft->attributes, across);
     draft->header.permeability_sides = run->job->plan.options->permeability.sides;
 }
 
@@ -100,6 +117,7 @@ static void report(const void *self, const Run *run, G_GNUC_UNUSED const Error *
 
 const ObserverType PERMEAMETER_OBSERVER = {.state_bytes = sizeof(Permeameter),
                                            .changes_flow = true,
+                                           .declare = declare,
                                            .create = create,
                                            .start = start,
                                            .load = load,

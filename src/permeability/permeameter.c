@@ -11,22 +11,39 @@
  * start of the flow can hide the slow spreading of the pressure. */
 static const double MIN_CROSSINGS = 4;
 
+/* The error of a scan's permeability, as a share, times its throats' radius in voxels. See
+ * docs/permeability.md for its calibration. */
+static const double SCAN_ERROR = 0.3;
+
 static const PermeabilityOptions *options_of(const Permeameter *meter)
 {
     return &meter->plan->options->permeability;
 }
 
 /* The faces that the flow enters and leaves by, unless the box is periodic. */
-static unsigned end_faces(const Permeameter *meter, int axis)
+static unsigned end_faces(const Plan *plan, int axis)
 {
-    return faces_periodic(meter->plan->options->faces, axis) ? 0 : 3U << 2 * axis;
+    return faces_periodic(plan->options->faces, axis) ? 0 : 3U << 2 * axis;
+}
+
+static PoissonOptions solver_options(const Plan *plan, int axis)
+{
+    const LatticeOptions *lattice = &plan->lattice;
+    return (PoissonOptions){lattice->device, lattice->layout, lattice->voxels,
+                            end_faces(plan, axis), SMOOTHER_SWEEPS};
+}
+
+double permeameter_bytes(const Plan *plan)
+{
+    const PoissonOptions options =
+        solver_options(plan, lowest_bit(plan->options->permeability.axes));
+    const FieldShape spare = lattice_field_shape(&plan->lattice);
+    return fmax(poisson_bytes(&options) - field_bytes(&spare), 0);
 }
 
 static Error *conduct(Permeameter *meter, int axis)
 {
-    const LatticeOptions *lattice = &meter->plan->lattice;
-    const PoissonOptions options = {lattice->device, lattice->layout, lattice->voxels,
-                                    end_faces(meter, axis), SMOOTHER_SWEEPS};
+    const PoissonOptions options = solver_options(meter->plan, axis);
     const PoissonOutcome *outcome = &meter->conduction[axis].outcome;
     TRY(conduction_measure(&options, axis, &meter->conduction[axis]));
     if (poisson_succeeded(outcome->reason))
@@ -55,10 +72,30 @@ static Error *apply_force(Permeameter *meter)
 {
     const int axis = (int)meter->measurement.axis;
     StepPhysics physics = meter->plan->lattice.physics;
-    physics.slip_faces = physics.driven_faces = end_faces(meter, axis);
+    physics.slip_faces = physics.driven_faces = end_faces(meter->plan, axis);
     physics.wall_faces &= ~physics.driven_faces;
     physics.acceleration[axis] = meter->measurement.acceleration[axis];
     return simulation_rebuild(meter->simulation, &physics);
+}
+
+static Error *take_pressure(void *context, const Field *potential)
+{
+    const Permeameter *meter = context;
+    const Measurement *measurement = &meter->measurement;
+    return fluid_rest_in_potential(&meter->simulation->blocks->lattice, potential,
+                                   3 * measurement->acceleration[measurement->axis]);
+}
+
+/* The pressure takes longest to settle, and is nearly the electrical potential. */
+static Error *start_from_potential(Permeameter *meter, int axis)
+{
+    const World *world = plan_world(meter->plan);
+    const PoissonOptions options = solver_options(meter->plan, axis);
+    Lattice *lattice = &meter->simulation->blocks->lattice;
+    lattice_release_spare(lattice);
+    TRY(conduction_estimate_potential(&options, axis, take_pressure, meter));
+    TRY(world_agree(world, lattice_restore_spare(lattice)));
+    return world_agree(world, fluid_finish_start(lattice));
 }
 
 static Error *begin(Permeameter *meter, int axis, double acceleration)
@@ -70,7 +107,8 @@ static Error *begin(Permeameter *meter, int axis, double acceleration)
     measurement->acceleration[axis] = acceleration;
     measurement->drift[axis] = measurement->imbalance[axis] = INFINITY;
     measurement->permeability[axis] = measurement->reynolds[axis] = NAN;
-    return apply_force(meter);
+    TRY(apply_force(meter));
+    return start_from_potential(meter, axis);
 }
 
 static double error_of(const Measurement *measurement, int axis)
@@ -177,6 +215,10 @@ Error *permeameter_sample(Permeameter *meter)
     measurement->last_step[axis] = meter->simulation->step;
     measurement->reynolds[axis] = reynolds;
     measurement->permeability[axis] = viscosity * superficial / acceleration;
+    for (int other = 0; other < 3; other++)
+        measurement->across[axis][other] =
+            viscosity * (totals.sum[TOTAL_VELOCITY + other] / plan_cell_count(meter->plan)) /
+            acceleration;
     const int64_t steps = meter->simulation->step - measurement->first_step[axis];
     if (steps == convergence_next_sample(&measurement->convergence)) {
         const double drift = convergence_add_sample(
@@ -236,6 +278,14 @@ uint64_t permeability_sample_checksum(const Plan *plan)
     return hash_pair(hash, (uint64_t)(plan->options->solver.magic * 0x1p50));
 }
 
+static bool is_scan(const Plan *plan)
+{
+    bool has_image = false;
+    for (int body = 0; body < plan->solids.scene.count; body++)
+        has_image |= plan->solids.scene.bodies[body].image != NULL;
+    return has_image;
+}
+
 AxisResult permeameter_result(const Permeameter *meter, int axis)
 {
     const Measurement *measurement = &meter->measurement;
@@ -257,5 +307,14 @@ AxisResult permeameter_result(const Permeameter *meter, int axis)
     if (result.blocked)
         result.estimate = result.error = result.steps = 0;
     result.permeability = result.error <= options_of(meter)->tolerance ? result.estimate : NAN;
+    result.throat_radius =
+        sqrt(8 * result.permeability * result.formation_factor) / meter->plan->domain.spacing;
+    result.resolution_error = is_scan(meter->plan) ? SCAN_ERROR / result.throat_radius : NAN;
+    for (int other = 0; other < 3; other++)
+        result.column[other] = result.blocked || meter->conduction[other].connected_cells == 0
+                                   ? 0
+                                   : result.permeability * measurement->across[axis][other] /
+                                         measurement->permeability[axis];
+    result.column[axis] = result.permeability;
     return result;
 }

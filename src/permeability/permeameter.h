@@ -14,6 +14,9 @@ typedef struct {
     Conduction conduction[3]; /* along the axes that are measured */
 } Permeameter;
 
+/* The bytes of device memory that the Poisson solver takes beyond the lattice's `next`. */
+double permeameter_bytes(const Plan *plan);
+
 /* Collective. Finds the connected pores and their conductivity, and begins the flow along the first
  * axis. Fails with STATUS_NOT_CONVERGED if a Poisson solve does not converge. */
 Error *permeameter_start(Permeameter *meter);
@@ -44,7 +47,11 @@ uint64_t permeability_sample_checksum(const Plan *plan);
 typedef struct {
     bool blocked; /* no pores lead along the axis */
     double connected_porosity, formation_factor, tortuosity;
-    double permeability; /* only if it has converged */
+    double permeability;  /* only if it has converged */
+    double column[3];     /* of its tensor, for the force along this axis */
+    double throat_radius; /* in cells: of the pipes that would have this permeability and formation
+                             factor */
+    double resolution_error; /* of a scan, as a share */
     double estimate, error, reynolds, acceleration;
     double steps, last_step;
 } AxisResult;

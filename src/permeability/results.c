@@ -13,6 +13,18 @@ static void add_along(cJSON *summary, const char *name, int axis, double value)
     json_add_number(axes ? axes : cJSON_AddObjectToObject(summary, name), AXIS_KEYS[axis], value);
 }
 
+/* Gives the tensor's rows, and returns whether the measurement has one. */
+static bool find_tensor(const Permeameter *meter, double rows[3][3])
+{
+    const PermeabilityOptions *options = &meter->plan->options->permeability;
+    for (int axis = 0; axis < 3; axis++) {
+        const AxisResult result = permeameter_result(meter, axis);
+        for (int row = 0; row < 3; row++)
+            rows[row][axis] = result.column[row];
+    }
+    return options->sides == SIDES_PERIODIC && options->axes == 7;
+}
+
 void permeability_summarise(const Permeameter *meter, cJSON *summary)
 {
     const Plan *plan = meter->plan;
@@ -25,6 +37,8 @@ void permeability_summarise(const Permeameter *meter, cJSON *summary)
             continue;
         add_along(summary, "permeability", axis, result.permeability);
         add_along(summary, "permeability_millidarcy", axis, result.permeability / MILLIDARCY);
+        add_along(summary, "permeability_resolution_error", axis, result.resolution_error);
+        add_along(summary, "throat_radius_cells", axis, result.throat_radius);
         add_along(summary, "connected_porosity", axis, result.connected_porosity);
         add_along(summary, "formation_factor", axis, result.formation_factor);
         add_along(summary, "tortuosity", axis, result.tortuosity);
@@ -37,6 +51,11 @@ void permeability_summarise(const Permeameter *meter, cJSON *summary)
         json_add_number(flow, "last_step", result.last_step);
     }
     cJSON_AddItemToObject(summary, "permeability_flow", flows);
+    double rows[3][3];
+    cJSON *tensor =
+        find_tensor(meter, rows) ? cJSON_AddArrayToObject(summary, "permeability_tensor") : NULL;
+    for (int row = 0; row < 3 && tensor; row++)
+        json_add_vector(tensor, AXIS_KEYS[row], rows[row], 1);
 }
 
 bool permeability_is_in_summary(const Plan *plan, const cJSON *summary)
@@ -71,6 +90,13 @@ static void report_axis(const AxisResult *result, int axis, bool periodic, Log *
     if (isfinite(result->formation_factor))
         log_line(log, "         connected porosity %.6g, formation factor %.5g, tortuosity %.5g",
                  result->connected_porosity, result->formation_factor, result->tortuosity);
+    if (isfinite(result->resolution_error))
+        log_line(log,
+                 "         throats of %.1f voxels in radius: the resolution may err by %.0f%%, "
+                 "besides any error of the segmentation",
+                 result->throat_radius, 100 * result->resolution_error);
+    else if (isfinite(result->throat_radius))
+        log_line(log, "         throats of %.1f cells in radius", result->throat_radius);
 }
 
 void permeability_print(const Permeameter *meter, Log *log)
@@ -82,4 +108,8 @@ void permeability_print(const Permeameter *meter, Log *log)
         if (options->axes & 1U << axis)
             report_axis(&result, axis, options->sides == SIDES_PERIODIC, log);
     }
+    double rows[3][3];
+    for (int row = 0; row < 3 && find_tensor(meter, rows); row++)
+        log_line(log, "%-7s %12.5g %12.5g %12.5g", row ? "" : "tensor", rows[row][0], rows[row][1],
+                 rows[row][2]);
 }

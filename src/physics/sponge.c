@@ -10,7 +10,7 @@ static const double ABSORPTION = 2.5;
 typedef struct {
     int face;
     NamedField *means;
-    ptrdiff_t offset; /* of this rank's part of the layer in a lattice, in bytes */
+    Box cells; /* this rank's part of the layer */
     SpongeArgs args;
 } Sponge;
 
@@ -50,8 +50,7 @@ static void launch(const Sponge *sponge, SpongeArgs args, const Lattice *lattice
                    const Field *states, Stream stream)
 {
     args.quantiser = lattice->quantiser;
-    args.field = states->view;
-    args.field.data = (char *)args.field.data + sponge->offset;
+    args.field = lattice_stored_view(lattice, states, &sponge->cells);
     lattice_own_kernels(&lattice->options)->sources.sponge(args.memory.cells, &args, stream);
 }
 
@@ -84,7 +83,7 @@ static Sponge *sponge_new(const Lattice *lattice, int face, NamedField *means)
     /* The means must outlast the pulses that the layer and the box can hold. */
     const double remembered = fmax(8 * thickness, layout->whole.cells[normal] / 2.0);
     Sponge *sponge = g_new(Sponge, 1);
-    *sponge = (Sponge){face, means,
+    *sponge = (Sponge){face, means, box_clip(layer, &layout->patch),
                        .args = {
                            .memory = means->field.view,
                            .axis = axis,
@@ -94,12 +93,8 @@ static Sponge *sponge_new(const Lattice *lattice, int face, NamedField *means)
                            .strength = 3 * ABSORPTION * SOUND_SPEED / thickness,
                            .forgetting = SOUND_SPEED / remembered,
                        }};
-    for (int stored = 0; stored < 3; stored++) {
+    for (int stored = 0; stored < 3; stored++)
         sponge->args.user_axis[stored] = orientation_user_axis(&layout->orientation, stored);
-        sponge->offset += (first[stored] - lattice->now.shape.first[stored]) *
-                          lattice->now.view.stride[stored] *
-                          (ptrdiff_t)precision_bytes(lattice->options.precision);
-    }
     return sponge;
 }
 

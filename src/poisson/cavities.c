@@ -4,6 +4,21 @@
 #include <float.h>
 #include <math.h>
 
+/* How many fluid cells follow a solid one along one of the user's axes. */
+static double count_wall_starts(const PoissonOptions *options, int axis)
+{
+    const Layout *layout = &options->layout;
+    const ptrdiff_t stride =
+        layout_host_view(layout).stride[layout->orientation.storage_axis[axis]];
+    const uint16_t *body = options->voxels->body;
+    const int64_t cells = (int64_t)box_volume(&layout->patch);
+    int64_t count = 0;
+#pragma omp parallel for reduction(+ : count)
+    for (int64_t i = stride; i < cells; i++)
+        count += !body[i] & (body[i - stride] != 0);
+    return (double)count;
+}
+
 /* A strip begins at a row's start, behind a wall, or where the last strip has its full length. */
 double cavities_bytes(const PoissonOptions *options)
 {
@@ -11,6 +26,8 @@ double cavities_bytes(const PoissonOptions *options)
     const int row_axis = orientation_user_axis(&layout->orientation, 0),
               row = layout->patch.cells[row_axis];
     double strips = box_volume(&layout->patch) / row * pieces(row, STRIP_MAX_CELLS);
+    if (options->voxels && options->voxels->is_staircase && !options->fixed_faces)
+        strips += count_wall_starts(options, row_axis);
     for (unsigned i = 0; options->voxels && i < options->voxels->cuts->len; i++)
         strips +=
             g_array_index(options->voxels->cuts, CutCell, i).body[face_link(2 * row_axis)] != 0;
@@ -43,7 +60,8 @@ Error *cavities_create(const PoissonOptions *options, const FaceMasks *face_mask
     g_autoptr(GArray) strips = g_array_new(FALSE, FALSE, sizeof(Strip));
     int count = 0;
     *cavities = (Cavities){.options = options};
-    TRY(labels_find_cavities(options, face_masks, &field->view, strips, &count));
+    const FieldView on_host = field_host_view(field);
+    TRY(labels_find_cavities(options, face_masks, &on_host, strips, &count));
     if (!world_any(world, strips->len > 0))
         return NULL;
     cavities->count = count;
@@ -75,7 +93,7 @@ static void choose_rounders(double largest, double cells, double rounders[STRIP_
 Error *cavities_centre(Cavities *cavities, const Field *field, double largest)
 {
     const PoissonOptions *options = cavities->options;
-    const PoissonKernels *kernels = poisson_kernels(options->device->is_gpu);
+    const PoissonKernels *kernels = poisson_kernels(options->device->is_gpu, false);
     StripArgs args = {.strips = cavities->strips.data,
                       .count = cavities->strip_count,
                       .field = field->view.data,

@@ -4,7 +4,7 @@
 #include "lbm3d/parallel/reduction.h"
 
 /* The tolerance of the solve. The conductivity's error goes with its square. */
-static const double TOLERANCE = 1e-7;
+static const double TOLERANCE = 1e-7, ROUGH_TOLERANCE = 1e-3;
 
 typedef struct {
     const PoissonKernels *kernels;
@@ -15,21 +15,40 @@ static void write_source(void *context, const Field *source)
 {
     AppliedField *applied = context;
     applied->args.field = source->view;
-    applied->kernels->field_source(source->view.cells, &applied->args, NULL);
+    applied->kernels->field_source(view_launch(&source->view).at, &applied->args, NULL);
 }
 
-static Error *solve(const PoissonOptions *options, int storage_axis, Conduction *conduction)
+/* Collective. The caller destroys the solver, after a failure too. */
+static Error *solve(const PoissonOptions *options, int axis, double tolerance, Poisson *poisson,
+                    AppliedField *applied, PoissonOutcome *outcome)
+{
+    TRY(poisson_create(options, poisson));
+    *applied = (AppliedField){level_kernels(poisson_finest(poisson)),
+                              {.face_masks = poisson_finest(poisson)->view.face_masks,
+                               .axis = options->layout.orientation.storage_axis[axis]}};
+    return poisson_solve(poisson, &(PoissonSource){write_source, applied}, tolerance, outcome);
+}
+
+Error *conduction_estimate_potential(const PoissonOptions *options, int axis, PotentialTaker *take,
+                                     void *context)
 {
     g_auto(Poisson) poisson = {0};
-    TRY(poisson_create(options, &poisson));
-    AppliedField applied = {
-        poisson_kernels(options->device->is_gpu),
-        {.face_masks = poisson_finest(&poisson)->view.face_masks, .axis = storage_axis}};
-    TRY(poisson_solve(&poisson, &(PoissonSource){write_source, &applied}, TOLERANCE,
-                      &conduction->outcome));
+    AppliedField applied;
+    PoissonOutcome outcome;
+    TRY(solve(options, axis, ROUGH_TOLERANCE, &poisson, &applied, &outcome));
+    return poisson_succeeded(outcome.reason)
+               ? world_agree(options->layout.world, take(context, &poisson.solution))
+               : NULL;
+}
+
+static Error *measure_current(const PoissonOptions *options, int axis, Conduction *conduction)
+{
+    g_auto(Poisson) poisson = {0};
+    AppliedField applied;
+    TRY(solve(options, axis, TOLERANCE, &poisson, &applied, &conduction->outcome));
     applied.args.field = poisson.solution.view;
-    const int parts =
-        applied.kernels->current(applied.args.field.cells, &applied.args, poisson.parts.data);
+    const int parts = applied.kernels->current(view_launch(&applied.args.field).at, &applied.args,
+                                               poisson.parts.data);
     Tally tally;
     TRY(reduction_finish(options->layout.world, &poisson.parts, parts, &tally));
     conduction->conductivity = tally.sum[0] / box_volume(&options->layout.whole);
@@ -60,5 +79,5 @@ Error *conduction_measure(const PoissonOptions *options, int axis, Conduction *c
         return NULL;
     }
     TRY(labels_count_connected(options, storage_axis, &conduction->connected_cells));
-    return conduction->connected_cells > 0 ? solve(options, storage_axis, conduction) : NULL;
+    return conduction->connected_cells > 0 ? measure_current(options, axis, conduction) : NULL;
 }

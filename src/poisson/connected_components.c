@@ -1,27 +1,40 @@
 #include "connected_components.h"
 
+/* Each thread unites the spans within slabs of this many planes, and one then joins the slabs. */
+enum { SLAB_PLANES = 16 };
+
+/* Returns how many spans a row has, and writes them from the index `next` on unless that is
+ * negative. */
+static int cut_row(const Labelling *labelling, int row, int next)
+{
+    const int *cells = labelling->face_masks->box.cells, y = row % cells[1], z = row / cells[1];
+    const uint8_t *masks = face_masks_row(labelling->face_masks, y, z);
+    int count = 0;
+    for (int x = 0; x < cells[0]; x++) {
+        if (!masks[x])
+            continue;
+        const int first = x, last = MIN(x + STRIP_MAX_CELLS, cells[0]) - 1, index = next + count++;
+        while (x < last && masks[x] & 1U << X_MAX)
+            x++;
+        if (next >= 0)
+            *span_at(labelling, index) = (RowSpan){{{first, y, z}}, x - first + 1, index, index, 0};
+    }
+    return count;
+}
+
 static void cut_into_spans(Labelling *labelling)
 {
-    const int *cells = labelling->face_masks->box.cells;
-    GArray *spans = labelling->spans;
-    for (int row = 0; row < cells[1] * cells[2]; row++) {
-        const uint8_t *masks =
-            face_masks_row(labelling->face_masks, row % cells[1], row / cells[1]);
-        for (int x = 0; x < cells[0]; x++) {
-            if (!masks[x])
-                continue;
-            const int first = x, last = MIN(x + STRIP_MAX_CELLS, cells[0]) - 1;
-            while (x < last && masks[x] & 1U << X_MAX)
-                x++;
-            const RowSpan span = {{{first, row % cells[1], row / cells[1]}},
-                                  x - first + 1,
-                                  (int)spans->len,
-                                  (int)spans->len,
-                                  0};
-            g_array_append_val(spans, span);
-        }
-        labelling->first_span[row + 1] = (int)spans->len;
-    }
+    const int *cells = labelling->face_masks->box.cells, rows = cells[1] * cells[2];
+    int *first_span = labelling->first_span;
+#pragma omp parallel for
+    for (int row = 0; row < rows; row++)
+        first_span[row + 1] = cut_row(labelling, row, -1);
+    for (int row = 0; row < rows; row++)
+        first_span[row + 1] += first_span[row];
+    g_array_set_size(labelling->spans, (guint)first_span[rows]);
+#pragma omp parallel for
+    for (int row = 0; row < rows; row++)
+        cut_row(labelling, row, first_span[row]);
 }
 
 static RowSpan *span_holding(const Labelling *labelling, Cell cell)
@@ -118,6 +131,26 @@ static void follow_face(const Labelling *labelling, int index, int face)
     }
 }
 
+/* Whether following a span's face touches nothing outside the span's slab of SLAB_PLANES. */
+static bool stays_in_slab(const Labelling *labelling, int index, int face)
+{
+    const RowSpan *span = span_at(labelling, index);
+    Cell cell = span->first;
+    cell.at[0] += face == X_MAX ? span->cells - 1 : 0;
+    return !(view_faces_of(labelling->field, cell) & 1U << face) &&
+           (face != Z_MAX || (cell.at[2] + 1) % SLAB_PLANES != 0);
+}
+
+static void follow_faces(const Labelling *labelling, int first_plane, int end_plane, bool in_slab)
+{
+    const int rows = labelling->field->cells[1];
+    for (int i = labelling->first_span[(ptrdiff_t)first_plane * rows];
+         i < labelling->first_span[(ptrdiff_t)end_plane * rows]; i++)
+        for (int face = 0; face < FACES; face++)
+            if (stays_in_slab(labelling, i, face) == in_slab)
+                follow_face(labelling, i, face);
+}
+
 void spans_unite(Labelling *labelling)
 {
     const Layout *layout = &labelling->options->layout;
@@ -129,9 +162,10 @@ void spans_unite(Labelling *labelling)
     for (int face = 0; face < FACES; face++)
         labelling->crossings[face] = g_array_new(FALSE, FALSE, sizeof(int));
     cut_into_spans(labelling);
-    for (int i = 0; i < (int)labelling->spans->len; i++)
-        for (int face = 0; face < FACES; face++)
-            follow_face(labelling, i, face);
+#pragma omp parallel for schedule(dynamic)
+    for (int z = 0; z < cells[2]; z += SLAB_PLANES)
+        follow_faces(labelling, z, MIN(z + SLAB_PLANES, cells[2]), true);
+    follow_faces(labelling, 0, cells[2], false);
 }
 
 void labelling_clear(Labelling *labelling)

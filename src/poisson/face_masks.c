@@ -15,21 +15,21 @@ static unsigned closed_faces(const PoissonOptions *options)
 static void open_fluid_cells(const PoissonOptions *options, const Orientation *orientation,
                              FaceMasks *face_masks)
 {
-    const int *cells = face_masks->box.cells, *user_cells = options->layout.patch.cells;
-    const FieldView view = {.cells = {cells[0], cells[1], cells[2]}};
+    const FieldView patch = layout_host_view(&options->layout);
+    const int *cells = patch.cells;
     const unsigned closed = orientation_faces(orientation, closed_faces(options));
-    const uint16_t *body = options->voxels ? options->voxels->body : NULL;
-    FieldView bodies = {0};
-    for (ptrdiff_t axis = 0, stride = 1; axis < 3; stride *= user_cells[axis++])
-        bodies.stride[orientation->storage_axis[axis]] = stride;
+    const Voxels *voxels = options->voxels;
 #pragma omp parallel for collapse(2)
     for (int z = 0; z < cells[2]; z++)
         for (int y = 0; y < cells[1]; y++)
-            for (Cell cell = {{0, y, z}}; cell.at[0] < cells[0]; cell.at[0]++)
-                face_masks->masks[view_index(&view, cell)] =
-                    body && body[view_offset(&bodies, cell)]
-                        ? 0
-                        : ALL_FACES & ~(closed & view_faces_of(&view, cell));
+            for (Cell cell = {{0, y, z}}; cell.at[0] < cells[0]; cell.at[0]++) {
+                const uint16_t *body = voxels ? voxels->body + view_place(&patch, cell) : NULL;
+                const unsigned faces = view_faces_of(&patch, cell);
+                unsigned open = body && *body ? 0 : ALL_FACES & ~(closed & faces);
+                if (open && body && voxels->is_staircase && !faces)
+                    open &= ~faces_axial_links(staircase_links(body, patch.stride) & AXIAL_LINKS);
+                face_masks->masks[view_index(&patch, cell)] = (uint8_t)open;
+            }
 }
 
 /* A fixed face is open in every fluid cell, as it is for the lattice. */

@@ -19,7 +19,7 @@ typedef struct {
     const PoissonKernels *kernels;
     MultigridLevel *finest;
     KrylovArgs args;
-    const int *cells;
+    Cell cells, pencils; /* of the launches */
     PoissonOutcome *outcome;
 } Solve;
 
@@ -45,9 +45,9 @@ static Error *reduce(const Solve *solve, KrylovReduction *kernel, const int cell
 
 static Error *measure(const Solve *solve, const Field *field, Tally *tally)
 {
-    return finish(solve,
-                  solve->kernels->measure(solve->cells, &field->view, solve->poisson->parts.data),
-                  tally);
+    return finish(
+        solve, solve->kernels->measure(solve->cells.at, &field->view, solve->poisson->parts.data),
+        tally);
 }
 
 /* Subtracts the cavities' means from the residual, and gives its norm before and after. */
@@ -75,7 +75,7 @@ static Error *recompute_residual(const Solve *solve, const PoissonSource *source
     }
     halo_run(&poisson->solution_halo, &poisson->solution);
     source->write(source->context, &solve->finest->source);
-    solve->kernels->subtract_Ax(PENCILS(solve->cells), &solve->args, NULL);
+    solve->kernels->subtract_Ax(solve->pencils.at, &solve->args, NULL);
     return centre_residual(solve, &solve->outcome->defect_norm, norm);
 }
 
@@ -84,15 +84,15 @@ static Error *iterate(Solve *solve, double norm, double goal)
     double squared = norm * norm, last_r_dot_z = INFINITY, r_dot_z, p_dot_Ap;
     while (squared > goal * goal && solve->outcome->iterations < MAX_ITERATIONS) {
         multigrid_cycle(&solve->poisson->multigrid, 1 / norm);
-        TRY(reduce(solve, solve->kernels->r_dot_z, solve->cells, &r_dot_z));
+        TRY(reduce(solve, solve->kernels->r_dot_z, solve->cells.at, &r_dot_z));
         solve->args.factor = r_dot_z / last_r_dot_z;
-        solve->kernels->update_direction(solve->cells, &solve->args, NULL);
+        solve->kernels->update_direction(solve->cells.at, &solve->args, NULL);
         halo_run(&solve->finest->halo, &solve->poisson->direction);
-        TRY(reduce(solve, solve->kernels->p_dot_Ap, PENCILS(solve->cells), &p_dot_Ap));
+        TRY(reduce(solve, solve->kernels->p_dot_Ap, solve->pencils.at, &p_dot_Ap));
         if (!(r_dot_z > 0 && p_dot_Ap > 0))
             break;
         solve->args.factor = r_dot_z / p_dot_Ap;
-        TRY(reduce(solve, solve->kernels->update_solution, PENCILS(solve->cells), &squared));
+        TRY(reduce(solve, solve->kernels->update_solution, solve->pencils.at, &squared));
         last_r_dot_z = r_dot_z;
         solve->outcome->iterations++;
     }
@@ -113,13 +113,14 @@ Error *poisson_solve(Poisson *poisson, const PoissonSource *source, double toler
 {
     MultigridLevel *finest = poisson_finest(poisson);
     Solve solve = {.poisson = poisson,
-                   .kernels = poisson->multigrid.kernels,
+                   .kernels = level_kernels(finest),
                    .finest = finest,
                    .args = {finest->view, poisson->solution.view, poisson->direction.view, 0},
-                   .cells = finest->view.source.cells,
+                   .cells = view_launch(&finest->view.source),
+                   .pencils = level_pencils(finest),
                    .outcome = outcome};
     *outcome = (PoissonOutcome){0};
-    solve.kernels->clear_solution(solve.cells, &solve.args, NULL);
+    solve.kernels->clear_solution(solve.cells.at, &solve.args, NULL);
     halo_run(&poisson->solution_halo, &poisson->solution);
     source->write(source->context, &finest->source);
     double norm, last_norm = INFINITY;

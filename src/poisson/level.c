@@ -83,9 +83,16 @@ Colouring level_colouring(const MultigridLevel *level, int side)
     return colouring;
 }
 
-static const PoissonKernels *kernels_of(const MultigridLevel *level)
+const PoissonKernels *level_kernels(const MultigridLevel *level)
 {
-    return poisson_kernels(level->source.buffer.device->is_gpu);
+    return poisson_kernels(level->source.buffer.device->is_gpu, level->layout.list);
+}
+
+Cell level_pencils(const MultigridLevel *level)
+{
+    Cell sides = view_launch(&level->view.source);
+    sides.at[2] = pieces(sides.at[2], level_kernels(level)->pencil_cells);
+    return sides;
 }
 
 static void over_aggregates(CoarseningKernel *kernel, const MultigridLevel *fine,
@@ -97,24 +104,24 @@ static void over_aggregates(CoarseningKernel *kernel, const MultigridLevel *fine
 void level_weigh(const MultigridLevel *fine, MultigridLevel *coarse)
 {
     for (int face = 0; face < FACES; face++) {
-        over_aggregates(kernels_of(fine)->sum_area, fine, coarse, face);
+        over_aggregates(level_kernels(fine)->sum_area, fine, coarse, face);
         halo_run(&coarse->sums, &coarse->source);
-        kernels_of(fine)->weigh(coarse->view.source.cells,
-                                &(CoarseningArgs){fine->view, coarse->view, face}, NULL);
+        level_kernels(fine)->weigh(coarse->view.source.cells,
+                                   &(CoarseningArgs){fine->view, coarse->view, face}, NULL);
     }
 }
 
 void level_restrict(MultigridLevel *fine, MultigridLevel *coarse)
 {
     level_fill_ghosts(fine);
-    over_aggregates(kernels_of(fine)->restrict_residual, fine, coarse, 0);
+    over_aggregates(level_kernels(fine)->restrict_residual, fine, coarse, 0);
     halo_run(&coarse->sums, &coarse->source);
 }
 
 void level_prolong(const MultigridLevel *fine, MultigridLevel *coarse)
 {
     halo_run(&coarse->spread, &coarse->correction);
-    over_aggregates(kernels_of(fine)->prolong, fine, coarse, 0);
+    over_aggregates(level_kernels(fine)->prolong, fine, coarse, 0);
 }
 
 void level_fill_ghosts(MultigridLevel *level)

@@ -41,9 +41,7 @@ Error *multigrid_create(const PoissonOptions *options, const FaceMasks *face_mas
                         Multigrid *multigrid)
 {
     const int count = count_levels(options);
-    *multigrid = (Multigrid){.kernels = poisson_kernels(options->device->is_gpu),
-                             .levels = g_new0(MultigridLevel, count),
-                             .count = count};
+    *multigrid = (Multigrid){.levels = g_new0(MultigridLevel, count), .count = count};
     TRY(world_agree(options->layout.world, create(options, face_masks, multigrid)));
     for (int depth = 1; depth < count; depth++)
         level_weigh(&multigrid->levels[depth - 1], &multigrid->levels[depth]);
@@ -65,24 +63,26 @@ void multigrid_destroy(Multigrid *multigrid)
 static void smooth(const Multigrid *multigrid, MultigridLevel *level, bool backwards)
 {
     const bool tiled = level == multigrid->levels && multigrid->tiles.kinds.data;
-    SmoothKernel *kernel = tiled ? multigrid->kernels->smooth_tiles : multigrid->kernels->sweep;
+    SmoothKernel *kernel = tiled ? level_kernels(level)->smooth_tiles : level_kernels(level)->sweep;
     SmoothArgs args = {.level = level->view,
                        .colouring = level_colouring(level, tiled ? CUBE_SIDE : 1),
                        .kinds = multigrid->tiles.kinds.data,
                        .bases = multigrid->tiles.bases.data};
     const int *cells = args.colouring.cells, colours = args.colouring.count;
-    const int pairs[3] = {pieces(cells[0], 2), cells[1], cells[2]};
+    const Cell places = level->layout.list && !tiled
+                            ? view_launch(&level->view.source)
+                            : (Cell){{pieces(cells[0], 2), cells[1], cells[2]}};
     for (int pass = 0; pass < colours * (tiled ? 1 : SWEEPS); pass++) {
         args.colour = backwards ? colours - 1 - pass % colours : pass % colours;
         level_fill_ghosts(level);
-        kernel(pairs, &args, NULL);
+        kernel(places.at, &args, NULL);
     }
 }
 
 static void cycle(const Multigrid *multigrid, MultigridLevel *level)
 {
     MultigridLevel *coarse = level + 1;
-    multigrid->kernels->clear_correction(level->view.source.cells, &level->view, NULL);
+    level_kernels(level)->clear_correction(view_launch(&level->view.source).at, &level->view, NULL);
     smooth(multigrid, level, false);
     if (coarse < multigrid->levels + multigrid->count) {
         level_restrict(level, coarse);

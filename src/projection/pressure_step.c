@@ -78,7 +78,7 @@ typedef struct {
 static void launch(const ProjectionWork *work,
                    void (*kernel)(const int cells[3], const PressureArgs *args, Stream stream))
 {
-    kernel(work->args.boundary.step.from.cells, &work->args, NULL);
+    kernel(view_launch(&work->args.boundary.step.from).at, &work->args, NULL);
 }
 
 /* Fills the ghost cells again, so that each cell sees what its neighbours now hold. */

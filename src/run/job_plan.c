@@ -7,6 +7,7 @@
 #include "lbm3d/run/memory.h"
 #include "lbm3d/setup/plan_boundaries.h"
 #include "lbm3d/setup/plan_layout.h"
+#include "lbm3d/setup/storage.h"
 
 #include <string.h>
 
@@ -30,15 +31,25 @@ static void dismiss_idle_ranks(Job *job, Log *log)
     job->idle = !world_shrink(&job->world, needed);
 }
 
-/* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. */
+/* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. The
+ * cells beside walls take memory too, so a box may turn out too large only once it has them. */
 static Error *plan_geometry(Job *job)
 {
+    Plan *plan = &job->plan;
+    TRY(plan_boundaries(plan, job_fits(job) ? ROOM_FOR_BOX
+                              : storage_may_be_sparse(plan) && job_fits_map(job)
+                                  ? ROOM_FOR_FLUID
+                                  : ROOM_FOR_NOTHING));
+    if (!plan->coarse && !job_fits(job))
+        TRY(storage_choose(plan, true, false));
     job_count_memory(job);
-    g_autoptr(Error) shortage = job_check_memory(job);
-    TRY(plan_boundaries(&job->plan, shortage != NULL));
-    job_count_memory(job);
-    return job->restart.path && !shortage ? restart_check_geometry(&job->restart, &job->plan)
-                                          : NULL;
+    if (plan->storage_reason)
+        g_ptr_array_add(
+            job->choices,
+            g_strdup_printf(
+                "solver.storage = \"sparse\", since the fluid fills %.3g%% of the box and %s",
+                100 * plan_porosity(plan), plan->storage_reason));
+    return job->restart.path && !plan->coarse ? restart_check_geometry(&job->restart, plan) : NULL;
 }
 
 static Error *find_start(Job *job, Log *log)
@@ -60,6 +71,10 @@ static Error *plan(Job *job, Log *log)
         TRY(job->driver->fit_box(job));
     }
     TRY(world_agree(&job->world, plan_domain(&options->flow, &job->plan)));
+    if (job->plan.spacing_reason)
+        g_ptr_array_add(job->choices,
+                        g_strdup_printf("domain.spacing = %.7g, since %s", job->plan.domain.spacing,
+                                        job->plan.spacing_reason));
     if (job->driver->prepare)
         TRY(job->driver->prepare(job));
     TRY(world_agree(&job->world, plan_split(&job->plan, job->world.size)));

@@ -100,6 +100,12 @@ static void report_ranks(const Job *job, Log *log)
     if (halo_faces(layout))
         log_line(log, "  ranks      %d, as %d x %d x %d; halos go through MPI%s", job->world.size,
                  ranks[0], ranks[1], ranks[2], route);
+    if (!layout->list || job->world.size == 1)
+        return;
+    double most = layout->list->fluid_cells;
+    world_max(&job->world, &most, 1);
+    log_line(log, "             the busiest has %.0f fluid cells, %.3g times the mean", most,
+             most * job->world.size / job->plan.solids.fluid_cells);
 }
 
 static void report_machine(const Job *job, Log *log)
@@ -109,9 +115,11 @@ static void report_machine(const Job *job, Log *log)
     log_line(log, "  device     %s, %s, %s%s%s%s", device->is_gpu ? "GPU" : "CPU", device->name,
              precision_name(job->plan.lattice.precision), fell_back ? " (no GPU: " : "",
              device->why_no_gpu, fell_back ? ")" : "");
-    log_line(log, "  memory     %s of %s free%s, %.1f bytes a cell", text_bytes(job->bytes).text,
+    const CellList *list = job->plan.lattice.layout.list;
+    log_line(log, "  memory     %s of %s free%s, %.1f bytes a %s", text_bytes(job->bytes).text,
              text_bytes(device->free_bytes).text, job->world.size > 1 ? " for each rank" : "",
-             job_bytes_per_cell(job));
+             list ? job->bytes / fmax(list->fluid_cells, 1) : job_bytes_per_cell(job),
+             list ? "fluid cell" : "cell");
 }
 
 void job_report(const Job *job, Log *log)

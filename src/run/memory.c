@@ -22,15 +22,19 @@ static double output_bytes(const Plan *plan)
 }
 
 /* Until the bodies have their cells, those cells are still to be allocated. Afterwards the lattice
- * has yet to make its own copies of the cut links, and with populations a mask for each cell. */
+ * has yet to make its own copies of the cut links, and with populations a mask for each cell. A
+ * list is made on the host, and its masks after it. */
 static double block_geometry_bytes(const Plan *plan)
 {
     const Voxels *voxels = plan->lattice.voxels;
     const double cells = box_volume(&plan->lattice.layout.patch);
     if (!voxels)
         return plan->options->geometry.count ? cells * sizeof *voxels->body : 0;
+    const CellList *list = plan->lattice.layout.list;
     return (double)voxels->cuts->len * (2 * sizeof(CutCell) + sizeof(WallCell)) +
-           (plan->lattice.scheme == SCHEME_POPULATIONS ? cells * sizeof(uint32_t) : 0);
+           (list                                         ? cell_list_bytes(list)
+            : plan->lattice.scheme == SCHEME_POPULATIONS ? cells * sizeof(uint32_t)
+                                                         : 0);
 }
 
 static double geometry_bytes(const Plan *plan)
@@ -100,6 +104,20 @@ static Error *check_own_memory(const Job *job)
 Error *job_check_memory(const Job *job)
 {
     return world_agree(&job->world, check_own_memory(job));
+}
+
+bool job_fits(Job *job)
+{
+    job_count_memory(job);
+    g_autoptr(Error) shortage = job_check_memory(job);
+    return !shortage;
+}
+
+bool job_fits_map(const Job *job)
+{
+    const double map = cell_list_map_bytes(&job->plan.lattice.layout);
+    return !world_any(&job->world, map > job->device.free_bytes ||
+                                       geometry_bytes(&job->plan) + 2 * map > job->host_free_bytes);
 }
 
 /* GLib aborts once this returns. */

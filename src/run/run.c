@@ -69,6 +69,21 @@ double run_mlups(const Run *run)
            run->seconds[ACCOUNT_STEPPING] / 1e6;
 }
 
+double run_mflups(const Run *run)
+{
+    const Plan *plan = &run->job->plan;
+    return run_mlups(run) * plan_fluid_updates_per_step(plan) / plan_updates_per_step(plan);
+}
+
+RateText run_rate(const Run *run, int decimals)
+{
+    const bool is_sparse = run->job->plan.lattice.layout.list;
+    RateText rate;
+    g_snprintf(rate.text, sizeof rate.text, "%.*f %s", decimals,
+               is_sparse ? run_mflups(run) : run_mlups(run), is_sparse ? "MFLUPS" : "MLUPS");
+    return rate;
+}
+
 CheckpointDraft run_draft_checkpoint(const Run *run)
 {
     const RunIdentity *identity = &run->job->folder.run;

@@ -33,11 +33,16 @@ static void describe_run(const Run *run, const char *status, cJSON *json)
     cJSON_AddStringToObject(json, "device_model", job->device.model);
     json_add_number(json, "ranks", job->world.size);
     json_add_number(json, "bytes_per_cell", job_bytes_per_cell(job));
+    double bytes = job->bytes;
+    world_sum(&job->world, &bytes, 1);
+    json_add_number(json, "bytes_per_fluid_cell", bytes / plan->solids.fluid_cells);
+    cJSON_AddStringToObject(json, "storage", plan->lattice.layout.list ? "sparse" : "dense");
     cJSON *seconds = cJSON_AddObjectToObject(json, "seconds");
     json_add_number(seconds, "setup", run->seconds[ACCOUNT_SETUP]);
     json_add_number(seconds, "stepping", run->seconds[ACCOUNT_STEPPING]);
     json_add_number(seconds, "output", run->seconds[ACCOUNT_OUTPUT]);
     json_add_number(json, "mlups", run_mlups(run));
+    json_add_number(json, "mflups", run_mflups(run));
 }
 
 static Error *write_summary(Run *run, const char *status, bool sound)
@@ -59,7 +64,7 @@ static void report_end(const Run *run, const char *status)
     const double seconds =
         run->seconds[ACCOUNT_SETUP] + run->seconds[ACCOUNT_STEPPING] + run->seconds[ACCOUNT_OUTPUT];
     g_autofree char *rate =
-        run->steps_taken > 0 ? g_strdup_printf(" at %.1f MLUPS", run_mlups(run)) : g_strdup("");
+        run->steps_taken > 0 ? g_strdup_printf(" at %s", run_rate(run, 1).text) : g_strdup("");
     log_line(run->log, "%s at step %" PRId64 ", time %.6g, after %s%s", status,
              run->simulation.step, plan_time(&run->job->plan, run->simulation.step),
              text_duration(seconds).text, rate);

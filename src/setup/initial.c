@@ -44,6 +44,14 @@ static void sample(Sampler *sampler, const Box *chunk)
         formula_sample(sampler->formulas[i], &sampler->plan->domain, chunk, sampler->values[i]);
 }
 
+static unsigned used_axes(const Sampler *sampler)
+{
+    unsigned axes = 0;
+    for (int i = 0; i < FORMULAS; i++)
+        axes |= formula_axes(sampler->formulas[i]);
+    return axes;
+}
+
 /* A formula need not hold inside a body, so one that varies is evaluated in every fluid cell.
  * Otherwise one layer stands for all along the axes that the formulas do not use. */
 static bool needs_every_cell(const Sampler *sampler, unsigned axes)
@@ -93,9 +101,7 @@ static Error *find_extremes(Sampler *sampler, double extremes[EXTREMES])
 {
     const Box *patch = &sampler->plan->lattice.layout.patch;
     const Box box = sampler->plan->coarse ? box_thin_out(patch, COARSE_SIDE) : *patch;
-    unsigned axes = 0;
-    for (int i = 0; i < FORMULAS; i++)
-        axes |= formula_axes(sampler->formulas[i]);
+    const unsigned axes = used_axes(sampler);
     const bool masked = needs_every_cell(sampler, axes);
     const Box distinct = masked ? box : formula_collapse(&box, axes);
     for (int64_t index = 0; index < box_chunk_count(&distinct, FLUID_CHUNK_CELLS); index++) {
@@ -164,27 +170,39 @@ static void add_noise(const Plan *plan, const Box *chunk, int cell_index, double
              1);
 }
 
-Error *initial_apply(const Plan *plan, Lattice *lattice)
+/* Gives the starting state of a chunk of cells. */
+static void find_states(Sampler *sampler, const Box *chunk, FluidCell *cells)
 {
+    const Plan *plan = sampler->plan;
     const InitialOptions *options = &plan->options->initial;
-    const Box *patch = &lattice->options.layout.patch;
     const SampleScale *scale = &plan->units.scale;
     const double offset = options->pressure ? scale->pressure_offset : 0;
+    const int count = (int)box_volume(chunk);
+    sample(sampler, chunk);
+#pragma omp parallel for
+    for (int i = 0; i < count; i++) {
+        double u[3] = {sampler->values[0][i], sampler->values[1][i], sampler->values[2][i]};
+        if (options->noise > 0)
+            add_noise(plan, chunk, i, u);
+        cells[i].density_excess = (sampler->values[PRESSURE][i] - offset) / scale->pressure;
+        for (int axis = 0; axis < 3; axis++)
+            cells[i].velocity[axis] = u[axis] / scale->velocity;
+    }
+}
+
+Error *initial_apply(const Plan *plan, Lattice *lattice)
+{
+    const Box *patch = &lattice->options.layout.patch;
     g_autoptr(Sampler) sampler = sampler_new(plan);
     g_autofree FluidCell *cells = g_new(FluidCell, FLUID_CHUNK_CELLS);
+    if (plan->options->initial.noise == 0 && !used_axes(sampler)) {
+        const Box one = formula_collapse(patch, 0);
+        find_states(sampler, &one, cells);
+        return fluid_fill(lattice, cells);
+    }
     for (int64_t index = 0; index < box_chunk_count(patch, FLUID_CHUNK_CELLS); index++) {
         const Box chunk = box_chunk(patch, FLUID_CHUNK_CELLS, index);
-        sample(sampler, &chunk);
-        const int count = (int)box_volume(&chunk);
-#pragma omp parallel for
-        for (int i = 0; i < count; i++) {
-            double u[3] = {sampler->values[0][i], sampler->values[1][i], sampler->values[2][i]};
-            if (options->noise > 0)
-                add_noise(plan, &chunk, i, u);
-            cells[i].density_excess = (sampler->values[PRESSURE][i] - offset) / scale->pressure;
-            for (int axis = 0; axis < 3; axis++)
-                cells[i].velocity[axis] = u[axis] / scale->velocity;
-        }
+        find_states(sampler, &chunk, cells);
         TRY(fluid_set(lattice, &chunk, cells));
     }
     return NULL;

@@ -12,7 +12,7 @@ Error *plan_domain(const FlowOptions *options, Plan *plan)
                    .last_step = INT64_MAX};
     plan->blocks[0] = plan;
     DomainOptions domain = options->domain;
-    TRY(scene_size_domain(&options->geometry, &domain));
+    TRY(scene_size_domain(&options->geometry, &domain, &plan->spacing_reason));
     return domain_resolve(&domain, &plan->domain);
 }
 
@@ -26,6 +26,8 @@ void plan_clear(Plan *plan)
     g_clear_pointer(&plan->covered, g_array_unref);
     faces_clear(plan->faces);
     solids_clear(&plan->solids);
+    cell_list_clear(&plan->list);
+    g_free(plan->cuts);
     openings_clear(&plan->openings);
     g_clear_pointer(&plan->sections, g_ptr_array_unref);
 }

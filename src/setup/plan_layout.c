@@ -2,6 +2,7 @@
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/blocks.h"
 #include "lbm3d/setup/rheology.h"
+#include "lbm3d/setup/storage.h"
 
 #include <string.h>
 
@@ -63,6 +64,7 @@ Error *plan_split(Plan *plan, int ranks)
             self_exchange && strchr(self_exchange, AXIS_NAMES[axis]) ? 1U << axis : 0;
     }
     TRY(blocks_create(plan));
+    TRY(storage_check(plan));
     if (options->domain.ranks[0]) {
         TRY(take_ranks(options->domain.ranks, ranks, split));
         return split_blocks(plan, 1, ranks) == ranks

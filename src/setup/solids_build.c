@@ -11,19 +11,31 @@
  * machine may round the last bits differently. */
 enum { FRACTION_STEPS = 1021 };
 
+/* Sets the counts to those of a box without bodies. The scene stays. */
+static void start_counts(Plan *plan)
+{
+    const int bodies = plan->options->geometry.count;
+    Solids *totals = &plan->solids;
+    const Scene scene = totals->scene;
+    totals->scene = (Scene){0};
+    solids_clear(totals);
+    *totals = (Solids){.scene = scene,
+                       .fluid_volume = box_volume(&plan->lattice.layout.whole),
+                       .solid_cells = g_new0(double, bodies),
+                       .wall_cells = g_new0(double, bodies),
+                       .filled_links = g_new0(double, bodies),
+                       .filled_sheet_links = g_new0(double, bodies)};
+    for (int i = 0; i < plan->block_count; i++)
+        totals->fluid_cells += nesting_owned_cells(&plan->blocks[i]->split);
+}
+
 Error *solids_load(Plan *plan)
 {
     const GeometryOptions *options = &plan->options->geometry;
-    Solids *totals = &plan->solids;
-    *totals = (Solids){.fluid_volume = box_volume(&plan->lattice.layout.whole),
-                       .solid_cells = g_new0(double, options->count),
-                       .wall_cells = g_new0(double, options->count),
-                       .filled_links = g_new0(double, options->count),
-                       .filled_sheet_links = g_new0(double, options->count)};
+    start_counts(plan);
     for (int i = 0; i < plan->block_count; i++) {
         Plan *block = plan->blocks[i];
         const Nesting *nesting = plan_nesting(block);
-        totals->fluid_cells += nesting_owned_cells(&block->split);
         block->solids.shares_scene =
             i > 0 && plan_nesting(plan->blocks[i - 1])->level == nesting->level;
         if (block->solids.shares_scene) {
@@ -36,7 +48,9 @@ Error *solids_load(Plan *plan)
                                                 faces_of_type(plan->options->faces, FACE_PERIODIC),
                                 .has_fluid_point = plan->options->domain.has_fluid_at,
                                 .coarse = plan->coarse,
-                                .finer_levels = plan_depth(plan) - nesting->level};
+                                .finer_levels = plan_depth(plan) - nesting->level,
+                                .allows_staircase = plan->options->permeability.given &&
+                                                    !plan->options->domain.has_fluid_at};
         TRY(world_agree(plan_world(plan), scene_load_at(options, &domain, plan->split.periodic,
                                                         &site, &block->solids.scene)));
     }
@@ -65,7 +79,50 @@ static uint64_t count_solid_cells(const Plan *block, Solids *totals, double *vol
                 checksum += hash_pair(place + (uint64_t)x, body[x]);
             }
     }
+    totals->solid_updates += ldexp(solid, plan_nesting(block)->level);
     *volume += solid * nesting_volume_share(plan_nesting(block));
+    return checksum;
+}
+
+/* Adds a cut cell to the counts if it is `owned`, and returns its checksum. `area` gets 36 times
+ * the weights of its walls' links, which sum exactly. */
+static uint64_t count_wall_cell(const Box *whole, const CutCell *cell, bool owned,
+                                double *wall_cells, double *area)
+{
+    uint64_t hash = (uint64_t)box_index(whole, cell->cell);
+    for (int link = 0; link < LINKS; link++) {
+        const int body = cell->body[link];
+        hash = hash_pair(hash, body ? (uint64_t)(body * FRACTION_STEPS +
+                                                 lroundf(cell->fraction[link] * FRACTION_STEPS))
+                                    : 0);
+        if (!body || !owned)
+            continue;
+        *area += cell->opening_links >> link & 1 ? 0 : link < XP_YP ? 2 : 1;
+        int earliest = 0;
+        while (cell->body[earliest] != body)
+            earliest++;
+        wall_cells[body - 1] += earliest == link;
+    }
+    return cell->opening_links ? hash_pair(hash, cell->opening_links) : hash;
+}
+
+/* The same for all the unlisted cells of a staircase. */
+static uint64_t count_staircase(const Plan *block, double *wall_cells, double *area)
+{
+    const Voxels *voxels = &block->solids.voxels;
+    const Box *own = &voxels->box;
+    uint64_t checksum = 0;
+#pragma omp parallel for schedule(dynamic, 64) reduction(+ : checksum, wall_cells[:1], area[:1])
+    for (int64_t row = 0; row < (int64_t)own->cells[1] * own->cells[2]; row++) {
+        int cell[3];
+        box_cell(own, row * own->cells[0], cell);
+        for (int x = 0; x < own->cells[0]; x++, cell[0]++)
+            if (!voxels->body[row * own->cells[0] + x] && voxels_unlisted_links(voxels, cell)) {
+                const CutCell cut = voxels_walls_at(voxels, cell);
+                checksum +=
+                    count_wall_cell(&block->lattice.layout.whole, &cut, true, wall_cells, area);
+            }
+    }
     return checksum;
 }
 
@@ -74,31 +131,19 @@ static uint64_t count_solid_cells(const Plan *block, Solids *totals, double *vol
 static uint64_t count_wall_cells(Plan *block, Solids *totals)
 {
     const GArray *cuts = block->solids.voxels.cuts;
-    const double area = nesting_wall_share(plan_nesting(block));
-    uint64_t checksum = 0;
+    double area = 0;
+    uint64_t checksum =
+        block->solids.voxels.is_staircase ? count_staircase(block, totals->wall_cells, &area) : 0;
+    bool has_walls = area > 0;
     for (unsigned i = 0; i < cuts->len; i++) {
         const CutCell *cell = &g_array_index(cuts, CutCell, i);
         const bool owned = nesting_owns(&block->split, cell->cell);
-        uint64_t hash = (uint64_t)box_index(&block->lattice.layout.whole, cell->cell);
-        for (int link = 0; link < LINKS; link++) {
-            const int body = cell->body[link];
-            hash = hash_pair(hash, body ? (uint64_t)(body * FRACTION_STEPS +
-                                                     lroundf(cell->fraction[link] * FRACTION_STEPS))
-                                        : 0);
-            if (!body || !owned)
-                continue;
-            totals->wetted_area += cell->opening_links >> link & 1
-                                       ? 0
-                                       : area * round(36 * link_weight(link)); /* sums exactly */
-            int earliest = 0;
-            while (cell->body[earliest] != body)
-                earliest++;
-            totals->wall_cells[body - 1] += earliest == link;
-        }
-        block->solids.has_walls |= owned;
-        checksum += cell->opening_links ? hash_pair(hash, cell->opening_links) : hash;
+        checksum +=
+            count_wall_cell(&block->lattice.layout.whole, cell, owned, totals->wall_cells, &area);
+        has_walls |= owned;
     }
-    block->solids.has_walls = world_any(plan_world(block), block->solids.has_walls);
+    totals->wetted_area += area * nesting_wall_share(plan_nesting(block));
+    block->solids.has_walls = world_any(plan_world(block), has_walls);
     return checksum;
 }
 
@@ -150,10 +195,7 @@ static Error *check_presence(Solids *solids, const World *world)
 static Error *find_cells(Plan *block)
 {
     Solids *solids = &block->solids;
-    const DomainOptions *domain = &block->options->domain;
     const int *first = plan_nesting(block)->first;
-    if (domain->has_fluid_at && !solids->shares_scene)
-        scene_orient_height_maps(&solids->scene, domain->fluid_at);
     Box patch = block->lattice.layout.patch;
     for (int axis = 0; axis < 3; axis++)
         patch.first[axis] += first[axis];
@@ -163,13 +205,10 @@ static Error *find_cells(Plan *block)
     return NULL;
 }
 
-Error *solids_voxelise(Plan *plan)
+static Error *voxelise(Plan *plan)
 {
     const World *world = plan_world(plan);
     Solids *totals = &plan->solids;
-    if (totals->scene.count == 0)
-        return NULL;
-    TRY(scene_check_segmented(&totals->scene, &plan->lattice.layout));
     for (int i = 0; i < plan->block_count; i++)
         TRY(world_agree(world, find_cells(plan->blocks[i])));
     TRY(opening_cells_mark(plan));
@@ -183,8 +222,27 @@ Error *solids_voxelise(Plan *plan)
     world_sum(world, totals->wall_cells, totals->scene.count);
     world_sum(world, &totals->wetted_area, 1);
     world_sum(world, &solid_volume, 1);
+    world_sum(world, &totals->solid_updates, 1);
     world_sum_code(world, &totals->checksum);
     totals->wetted_area /= 6;
     totals->fluid_volume -= solid_volume;
     return check_presence(totals, world);
+}
+
+Error *solids_voxelise(Plan *plan)
+{
+    const DomainOptions *domain = &plan->options->domain;
+    if (plan->solids.scene.count == 0)
+        return NULL;
+    TRY(scene_check_segmented(&plan->solids.scene, &plan->lattice.layout));
+    for (int i = 0; i < plan->block_count && domain->has_fluid_at; i++)
+        if (!plan->blocks[i]->solids.shares_scene)
+            scene_orient_height_maps(&plan->blocks[i]->solids.scene, domain->fluid_at);
+    return voxelise(plan);
+}
+
+Error *solids_voxelise_again(Plan *plan)
+{
+    start_counts(plan);
+    return voxelise(plan);
 }

@@ -23,6 +23,8 @@ Error *simulation_create(Plan *plan, const FieldSpecs *fields, Simulation *simul
 {
     Block *blocks = g_new0(Block, plan->block_count);
     *simulation = (Simulation){plan, blocks, .ghosts_step = -1};
+    if (plan->lattice.layout.list)
+        TRY(world_agree(plan_world(plan), cell_list_upload(&plan->list, plan->lattice.device)));
     for (int i = 0; i < plan->block_count; i++) {
         const LatticeOptions options = block_options(plan, i, fields);
         TRY(block_create(plan->blocks[i], &options, i ? &blocks[plan->blocks[i]->parent] : NULL,

@@ -42,22 +42,24 @@ static void subtract_Ax(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->subtract_Ax(PENCILS(args.solution.cells), &args, NULL);
+    level_kernels(poisson_finest(poisson))
+        ->subtract_Ax(level_pencils(poisson_finest(poisson)).at, &args, NULL);
 }
 
 static void update_solution(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->update_solution(PENCILS(args.solution.cells), &args,
-                                                poisson->parts.data);
+    level_kernels(poisson_finest(poisson))
+        ->update_solution(level_pencils(poisson_finest(poisson)).at, &args, poisson->parts.data);
 }
 
 static void p_dot_Ap(void *context)
 {
     const Poisson *poisson = context;
     const KrylovArgs args = krylov_args(poisson);
-    poisson->multigrid.kernels->p_dot_Ap(PENCILS(args.solution.cells), &args, poisson->parts.data);
+    level_kernels(poisson_finest(poisson))
+        ->p_dot_Ap(level_pencils(poisson_finest(poisson)).at, &args, poisson->parts.data);
 }
 
 /* The bytes are those of each number that a cell must read or write, counted once. */

@@ -11,6 +11,7 @@ from cases import (
     grains,
     modelled_tunnel,
     refined_tunnel,
+    sample,
     scan,
     stirred,
     thinning_fork,
@@ -24,11 +25,13 @@ FACTORS = {
     "boundary": ["periodic", "walls", "image", "tunnel", "wall_model", "refined", "fork", "blood"],
     "split": ["1x1x1", "2x1x1", "1x2x2"],
     "restart": ["unbroken", "own_checkpoint", "cpu_checkpoint"],
+    "storage": ["dense", "sparse"],
 }
 POSSIBLE = [
     row
     for row in itertools.product(*FACTORS.values())
-    if "cumulant" in row or not {"q16", "wall_model", "refined", "blood"} & set(row)
+    if ("cumulant" in row or not {"q16", "wall_model", "refined", "blood"} & set(row))
+    and not {"refined", "sparse"} <= set(row)
 ]
 # A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py, or what
 # two runs' rounding amounts to in a case that magnifies it, as the wall model does in a corner.
@@ -48,7 +51,7 @@ def pairwise_table():
     return table
 
 
-def case_of(folder, collision, precision, boundary):
+def case_of(folder, collision, precision, boundary, storage):
     if boundary == "tunnel":
         case = tunnel(precision, steps=20, pressure_step={"every_steps": 15})
         case["fluid"]["viscosity"] = 0.05  # which BGK needs
@@ -64,17 +67,17 @@ def case_of(folder, collision, precision, boundary):
         case["boundaries"] = {}
     if boundary == "image":
         case["geometry"] = [scan(folder, grains((9, 13, 67), 20, 3))]
-    case["solver"]["collision"] = collision
+    case["solver"] |= {"collision": collision, "storage": storage}
     return case | {"checkpoint": {"every_steps": 11}}
 
 
 @pytest.mark.parametrize(list(FACTORS), pairwise_table())
 def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
-    solver, collision, precision, boundary, split, restart
+    solver, collision, precision, boundary, split, restart, storage
 ):
-    case = case_of(solver.folder, collision, precision, boundary)
+    case = case_of(solver.folder, collision, precision, boundary, storage)
     cpu = dataclasses.replace(solver, device="cpu")
-    expected = cpu.run(case, output="expected")
+    expected = cpu.run(case, "--set=solver.storage=dense", output="expected")
 
     grid = list(map(int, split.split("x")))
     ranks = math.prod(grid) if math.prod(grid) > 1 else None
@@ -102,6 +105,16 @@ def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
         )
 
 
+@pytest.mark.parametrize("storage", FACTORS["storage"])
+def test_a_measurement_equals_the_cpus(gpu, storage):
+    case = sample(gpu, grains((14, 16, 18), 30, 4), "xz") | {"solver": {"storage": storage}}
+    expected = dataclasses.replace(gpu, device="cpu").run(case, output="expected")
+    for result in gpu.run(case), gpu.run(case, ranks=2):
+        assert_same_fields(result, expected)
+        for key in "permeability", "formation_factor":
+            assert_close(result.summary[key]["z"], expected.summary[key]["z"], relative=1e-12)
+
+
 @pytest.mark.parametrize(("name", "ranks"), [("step", 1), ("poisson", 1), ("gather_scatter", 3)])
 def test_a_unit_test_passes(gpu, unavailable, name, ranks):
     program = gpu.program.parent / "tests" / f"test_{name}"
@@ -111,12 +124,18 @@ def test_a_unit_test_passes(gpu, unavailable, name, ranks):
 
 
 @pytest.mark.parametrize(
-    ("collision", "precision", "boundary"),
-    sorted({row[:3] for row in POSSIBLE if not {"bgk", "periodic", "walls"} & set(row)}),
+    ("collision", "precision", "boundary", "storage"),
+    sorted(
+        {
+            (*row[:3], row[-1])
+            for row in POSSIBLE
+            if not {"bgk", "periodic", "walls"} & set(row) and not {"fp64", "sparse"} <= set(row)
+        }
+    ),
 )
-def test_memcheck_finds_nothing(gpu, unavailable, collision, precision, boundary):
+def test_memcheck_finds_nothing(gpu, unavailable, collision, precision, boundary, storage):
     """BGK has the kernels of TRT."""
     sanitizer = shutil.which("compute-sanitizer") or unavailable("there is no compute-sanitizer")
-    command = gpu.command(gpu.write(case_of(gpu.folder, collision, precision, boundary)))
+    command = gpu.command(gpu.write(case_of(gpu.folder, collision, precision, boundary, storage)))
     done = tool(sanitizer, "--tool", "memcheck", "--error-exitcode", 99, *command, cwd=gpu.folder)
     assert "ERROR SUMMARY: 0 errors" in done.stdout

@@ -61,6 +61,8 @@ TIFFS = {
     "plain": lambda path: save_plain(path, BYTES),
     "strips": lambda path: save_plain(path, WORDS, rowsperstrip=4, compression="zlib"),
     "tiles": lambda path: save_plain(path, WORDS, tile=(16, 16)),
+    "real": lambda path: save_plain(path, BYTES.astype("f4"), compression="zlib"),
+    "wide": lambda path: save_plain(path, WORDS.astype("i4"), byteorder=">", tile=(16, 16)),
     "one_tile": lambda path: save_plain(path, BYTES, tile=(64, 64)),
     "big": lambda path: save_plain(path, WORDS, bigtiff=True, byteorder=">"),
     "lzw": lambda path: save_pages(path, BYTES, compression="tiff_lzw"),
@@ -227,7 +229,7 @@ def save_damaged(path):
     ("save", "message"),
     [
         (lambda path: path.write_bytes(BYTES.tobytes()), "for a raw file, give its cells"),
-        (lambda path: save_plain(path, BYTES.astype("f4")), "1 number of 32 bits a pixel"),
+        (lambda path: save_plain(path, BYTES.astype("f2")), "1 number of 16 bits a pixel"),
         (lambda path: tifffile.imwrite(path, np.stack([BYTES] * 3, -1)), "3 colours of 8 bits"),
         (lambda path: save_pages(path, [BYTES[0], BYTES[1, 1:]]), "layer 1 of 41 x 34 pixels"),
         (lambda path: path.mkdir(), "holds no TIFF image"),

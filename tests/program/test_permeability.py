@@ -159,3 +159,37 @@ def test_the_fields_of_each_axis_give_its_permeability(solver):
         darcy = 1e-6 * speed / flows[axis]["acceleration"]
         assert_close(result.summary["permeability"][axis], darcy, relative=1e-6)
         assert (result.array("solid", index) == PACK).all()
+
+
+def test_an_oblique_slit_has_the_tensor_of_its_plane(solver):
+    """Fluid moves only along the slit, whose normal is (1, -1, 0)."""
+    y, x = np.indices((16, 16))
+    solid = np.stack([(x - y) % 16 < 5] * 2)
+    result = solver.run(sample(solver, solid, "xyz", sides="periodic"))
+    along = result.summary["permeability"]
+    exact = np.array([[along["x"]] * 2 + [0]] * 2 + [[0, 0, along["z"]]])
+    assert_close(result.summary["permeability_tensor"], exact, absolute=1e-3 * along["x"])
+    assert_close(along["z"], 11 / 16 * (11 / 2**0.5) ** 2 / 12, relative=0.05)
+    assert "tensor" in result.stdout
+    assert "permeability_tensor" not in solver.run(sample(solver, solid, "xyz")).summary
+
+
+def test_a_scanned_pipe_has_its_radius_and_an_error_that_covers_the_true_one(cpu):
+    z, y = np.indices((14, 14)) - np.reshape([6.3, 6.6], (2, 1, 1))
+    solid = (np.hypot(y, z) > 5)[..., None].repeat(4, 2)
+    result = cpu.run(sample(cpu, solid, "x"))
+    summary, exact = result.summary, np.pi * 5**4 / 8 / 14**2
+    error = summary["permeability_resolution_error"]["x"]
+    assert_close(summary["throat_radius_cells"]["x"], 5, relative=0.03)
+    assert abs(summary["permeability"]["x"] / exact - 1) < error < 0.1
+    assert f"{100 * error:.2g}%" in result.stdout
+
+
+def test_the_flow_starts_at_the_pressure_of_the_current(cpu):
+    """Which leaves a row of throats and chambers little to settle."""
+    solid = np.zeros((1, 12, 96), bool)
+    solid[:, 3:, :48] = True
+    case = sample(cpu, solid, "x") | {"output": {"every_steps": 1000000}}
+    first = cpu.run(case, "--set=permeability.max_steps=2", status=5)
+    settled, start = (run.array("pressure")[0, 0] for run in (cpu.run(case), first))
+    assert np.linalg.norm(start - settled) < 0.5 * np.linalg.norm(settled)

@@ -86,11 +86,12 @@ def draw_split(random, cells):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_any_split_and_restart_give_the_same_bits(solver, seed):
+def test_any_split_storage_and_restart_give_the_same_bits(solver, seed):
     case, random = draw_case(seed), np.random.default_rng([seed, 1])
     for part in (f"--set=time.steps={random.integers(1, STEPS)}", "--resume"):
         split, ranks = draw_split(random, case["domain"]["cells"])
-        broken = solver.run(case, part, *split, ranks=ranks, output="broken")
+        storage = f"--set=solver.storage={random.choice(['dense', 'sparse', 'sparse'])}"
+        broken = solver.run(case, part, storage, *split, ranks=ranks, output="broken")
     whole = solver.run(case)
     assert_same_fields(broken, whole)
     assert_close(broken.monitor.tolist(), whole.monitor.tolist(), relative=1e-12, absolute=1e-15)

@@ -42,6 +42,7 @@ LADSON = "Ladson (1988), NASA TM 4074"
 MENG_HIBI = "Meng & Hibi (1998), J. Wind Eng. 76, 55-64"
 FDA = "Hariharan et al. (2011), J. Biomech. Eng. 133, 041002"
 NETWORK = "the equations of the network"
+SPHERES = "the spheres themselves, on a finer grid"
 UNCHANGED = "the same run without the change"
 
 quick, full = partial(Case, "quick"), partial(Case, "full")
@@ -70,6 +71,7 @@ CATALOGUE = {
     "branch_split": full("A branch with two resistances", NETWORK, vessels.flow_split),
     "branch_pulses": full("A branch with two Windkessels", NETWORK, vessels.ten_pulses),
     "fda_nozzle": full("The FDA's nozzle, Re = 500", FDA, vessels.nozzle),
+    "scanned_packs": full("Scans of packs of spheres", SPHERES, porous.scanned_packs),
     "cavity_3d": full("Cubic cavity, Re = 1000", ALBENSOEDER, cavities.cube),
     "cylinder_20": full("Cylinder 3D-1Z, 20 cells across", BRAACK_RICHTER, bodies.cylinder_20),
     "cylinder_40": full("Cylinder 3D-1Z, 40 cells across", BRAACK_RICHTER, bodies.cylinder_40),

@@ -15,7 +15,8 @@ typedef struct {
     OpeningSet openings;           /* empty until opening_set_create */
 } Boundary;
 
-/* Declares the field of cut links that the bulk update needs with populations and bodies. */
+/* Declares the field of cut links that the bulk update needs in sparse storage, or with populations
+ * and bodies. */
 void boundary_declare(const LatticeOptions *options, FieldSpecs *fields);
 
 /* The bytes of device memory that a boundary and its sets take, without the field of cut masks. */

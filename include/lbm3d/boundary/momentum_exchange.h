@@ -14,6 +14,7 @@ typedef struct {
     Buffer contacts;
     int count;
     SegmentSums sums;
+    double first_arm[3]; /* see LoadArgs */
 } Loads;
 
 /* About how many bytes of device memory loads_create takes, if no cell touches two bodies. */

@@ -5,7 +5,9 @@
 #include "lbm3d/io/array.h"
 #include "lbm3d/simulation/simulation.h"
 
-enum { CHECKPOINT_VERSION = 3 };
+/* Version 4 is version 3 with only the fluid cells in its arrays, and is written of sparse storage.
+ */
+enum { CHECKPOINT_OF_BOX = 3, CHECKPOINT_OF_FLUID = 4 };
 
 /* The arrays that have a place in the header's `checksums`. Any other named field's checksum is an
  * attribute of its own. */
@@ -38,7 +40,8 @@ typedef struct {
     uint64_t checksums[STORED_ARRAYS], case_checksum;
     char *case_text;
     Precision precision;
-    bool damaged; /* is why reading failed, if it did */
+    int listed_cells; /* in CHECKPOINT_OF_FLUID */
+    bool damaged;     /* is why reading failed, if it did */
 } CheckpointHeader;
 
 /* The header's time, in its time steps. */

@@ -25,11 +25,12 @@ typedef struct {
     int buried_parts;        /* closed parts that lie only mostly within others, so are fluid */
 } MeshFlaws;
 
-/* The settings outside the geometry list that decide how an open mesh is read. */
+/* The settings outside the geometry list that decide how the bodies are read. */
 typedef struct {
     unsigned open_faces;   /* the mask of the velocity and pressure faces */
     unsigned mirror_faces; /* that of the slip and periodic faces */
     bool has_fluid_point;  /* domain.fluid_at is given, so several height maps are allowed */
     bool coarse;           /* the case is too large to run, so the bodies will not be voxelised */
     int finer_levels;      /* by which some box refines the scene's cells */
+    bool allows_staircase; /* see Voxels.is_staircase */
 } SceneSite;

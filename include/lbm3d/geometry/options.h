@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     int64_t cells[3]; /* zeros if not given */
-    int64_t bits;
+    int64_t bits, offset;
     bool big_endian;
     LabelList fluid; /* the values that are pore; empty with a threshold */
     bool fluid_is_default, has_threshold;

@@ -29,8 +29,10 @@ typedef struct {
 } Scene;
 
 /* Sets `domain->cells` to the voxel counts of the case's images, if it has any. Refuses images
- * whose size differs from the domain's or from one another's. */
-Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain);
+ * whose size differs from the domain's or from one another's. A domain without a spacing or a size
+ * takes the first image's voxel size, and `*spacing_reason` then says so in a static string. */
+Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain,
+                         const char **spacing_reason);
 
 /* Moves the solid of each height map that lies above `fluid_point` to the map's upper side. The
  * point is in the user's units. Call this at most once, before voxels_build(). */

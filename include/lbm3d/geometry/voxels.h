@@ -42,7 +42,29 @@ typedef struct {
     GArray *cuts;        /* of CutCell, in the order of `body` */
     CutNormals *normals; /* for each of `cuts`; NULL until voxels_find_normals */
     int offset[3];       /* what voxels_move has added to the scene's cells */
+    /* The only body is an image, and `cuts` has only the cells on the faces of `box`. The walls of
+     * the others follow from `body`, since a large scan has too many to list. */
+    bool is_staircase;
 } Voxels;
+
+/* The mask of the links that a staircase cuts at a fluid cell, given by its entry in Voxels.body,
+ * which lies on no face of their box. The links are along the axes that `stride` is. */
+static inline unsigned staircase_links(const uint16_t *cell, const ptrdiff_t stride[3])
+{
+    unsigned cut = 0;
+    UNROLL
+    for (int link = 0; link < LINKS; link++) {
+        const unsigned flanks = faces_axial_links(link_faces(link));
+        const bool solid =
+            cell[link_velocity(link, 0) * stride[0] + link_velocity(link, 1) * stride[1] +
+                 link_velocity(link, 2) * stride[2]] != 0;
+        cut |= (unsigned)(solid | (link >= XP_YP && (cut & flanks) == flanks)) << link;
+    }
+    return cut;
+}
+
+/* The same for any cell of the domain, along the user's axes; zero unless it is such a cell. */
+unsigned voxels_unlisted_links(const Voxels *voxels, const int cell[3]);
 
 /* Finds the solid cells and cut links in `box`, which must not be strided, on all of the rank's
  * threads. The caller clears `voxels`, after a failure too. */
@@ -55,8 +77,12 @@ Error *voxels_find_normals(const Scene *scene, Voxels *voxels);
 /* Adds `offset` to the indices of all the cells, so that they count from another cell. */
 void voxels_move(Voxels *voxels, const int offset[3]);
 
-/* The index in `voxels->cuts` of a cell of the domain; negative if it has no cut link. */
+/* The index in `voxels->cuts` of a cell of the domain; negative if it is not listed. */
 int voxels_find_cut(const Voxels *voxels, const int cell[3]);
+
+/* The walls of a cell of the domain, listed or not. It has none unless it is a fluid cell of the
+ * box. */
+CutCell voxels_walls_at(const Voxels *voxels, const int cell[3]);
 
 /* Whether a mesh surface without thickness cuts any link of these cells. */
 bool voxels_have_sheets(const Voxels *voxels);

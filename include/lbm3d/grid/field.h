@@ -1,17 +1,19 @@
 /* A few numbers for each cell of a box, in one flat, padded array on the device.
  *
  * The array is [z][y][component][x]. Every row's first cell is aligned to DEVICE_ALIGNMENT, and an
- * axis that does not wrap has a layer of ghost cells at each end. */
+ * axis that does not wrap has a layer of ghost cells at each end. In sparse storage the
+ * array is that of kernels/primitives/list_view.h. */
 #pragma once
 
-#include "lbm3d/device/device.h"
+#include "lbm3d/grid/cell_list.h"
 
 typedef struct {
     int cells[3];
     bool wraps[3];
     int components;
     Precision precision;
-    int first[3]; /* where in the domain its first cell lies */
+    int first[3];         /* where in the domain its first cell lies */
+    const CellList *list; /* of these cells, in sparse storage; otherwise NULL */
 } FieldShape;
 
 typedef struct {
@@ -29,6 +31,14 @@ Error *field_create(const Device *device, const FieldShape *shape, Field *field)
 /* Frees a field's memory. A zeroed or already destroyed field is allowed. */
 void field_destroy(Field *field);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_destroy)
+
+/* A field's view for finding offsets on the host. */
+static inline FieldView field_host_view(const Field *field)
+{
+    FieldView view = field->view;
+    view.list.map = field->shape.list ? field->shape.list->map : NULL;
+    return view;
+}
 
 /* A field's numbers as the source or destination of a gather-scatter. */
 static inline Items field_items(const Field *field)

@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     char name[32]; /* unique; also the name of its array in a checkpoint */
-    Box box;       /* the cells of the whole domain that it covers */
+    Box box; /* the cells of the whole domain that it covers; a field over them all may be sparse */
     int components;
     Precision precision;
     bool checkpointed;

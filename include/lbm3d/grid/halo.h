@@ -17,6 +17,9 @@ int halo_whole_cells(const Layout *layout, int storage_axis);
  * layout_neighbour finds none, or across an axis that wraps. */
 int halo_neighbour(const Layout *layout, Cell direction);
 
+/* The same across a face or an edge, where there are ghost cells to fill; otherwise negative. */
+int halo_partner(const Layout *layout, Cell direction);
+
 /* The mask of the patch's faces that take part in the halo exchange, along the storage axes. */
 unsigned halo_faces(const Layout *layout);
 

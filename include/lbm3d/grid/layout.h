@@ -24,7 +24,11 @@ typedef struct {
      * itself. This serves to measure the exchange on one GPU. */
     unsigned self_exchange;
     Nesting nesting;
+    const int
+        *cuts[3]; /* the first cell of each rank along an axis, and the end; NULL for even cuts */
 } LayoutOptions;
+
+typedef struct CellList CellList;
 
 typedef struct {
     const World *world;
@@ -35,11 +39,17 @@ typedef struct {
     Orientation orientation; /* of every field on it; a coarser layout keeps the finest one's */
     bool wraps[3];           /* the axis is periodic, and needs no exchange */
     unsigned outer_faces;    /* the faces of `patch` that are faces of `whole` */
+    const CellList
+        *list; /* of the cells that are stored; NULL in dense storage, and when coarsened */
 } Layout;
 
 /* Gives the fastest grid for `count` ranks, or for as many of them as the box has room for. Faces
  * across `row_axis` are strided in memory, and cost more. */
 void layout_choose(int count, const int cells[3], int row_axis, int ranks[3]);
+
+/* What a patch with these sides spends on its halo in a grid of ranks, as a share of its updates.
+ */
+double layout_overhead(const int sides[3], const int ranks[3], int row_axis);
 
 /* The cells along an axis that no cut between ranks parts: those within one cell of the parent. */
 static inline int layout_cut_unit(const LayoutOptions *options, int axis)
@@ -61,3 +71,6 @@ int layout_neighbour(const Layout *layout, const int direction[3]);
 
 /* The rank that holds a cell of the whole box. */
 int layout_owner(const Layout *layout, const int cell[3]);
+
+/* A view without data, along the storage axes, of a dense array of the patch along the user's. */
+FieldView layout_host_view(const Layout *layout);

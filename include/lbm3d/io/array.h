@@ -2,6 +2,9 @@
 
 #include "lbm3d/device/device.h"
 
+/* The most cells of an array that is one row. */
+enum { ARRAY_MAX_LENGTH = 2000000000 };
+
 /* An array with some numbers for each cell of a grid. Its shape is (nz, ny, nx), followed by the
  * number of components if that is more than one. */
 typedef struct {

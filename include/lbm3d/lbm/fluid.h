@@ -9,6 +9,13 @@ FluidView fluid_view(const Lattice *lattice);
 /* Puts up to FLUID_CHUNK_CELLS of this rank's cells at the equilibrium of the dense `values`. */
 Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values);
 
+/* Puts all of this rank's cells at the equilibrium of one value. */
+Error *fluid_fill(Lattice *lattice, const FluidCell *value);
+
+/* Puts all of this rank's cells at rest, with `factor` times a field of doubles as their density
+ * excess. */
+Error *fluid_rest_in_potential(Lattice *lattice, const Field *potential, double factor);
+
 /* Makes the bodies' cells solid and starts the passes. Call it once every cell is set or loaded. */
 Error *fluid_finish_start(Lattice *lattice);
 

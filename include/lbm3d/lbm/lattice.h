@@ -86,6 +86,9 @@ Error *lattice_save(Lattice *lattice);
 /* Exchanges `now` and `next`: at the end of a step, or to return to the state that was saved. */
 void lattice_swap(Lattice *lattice);
 
+/* In sparse storage, makes the slot of `now` solid that stands for all the solid cells. */
+void lattice_fill_solid_slot(const Lattice *lattice);
+
 /* Copies the solid cells into `next`, if the bulk update leaves them out. */
 Error *lattice_spread_solids(Lattice *lattice);
 

@@ -6,9 +6,10 @@
 typedef struct Lattice Lattice;
 
 /* A step exchanges the halo, and then goes through these phases in order. The bulk update, which
- * streams and collides every cell, comes between the first two. */
+ * streams and collides every cell, comes after the first. */
 typedef enum {
-    PHASE_GHOSTS,   /* fills ghost cells of `now`; on a GPU, while the interior is updated */
+    PHASE_GHOSTS,      /* fills ghost cells of `now`; on a GPU, while the interior is updated */
+    PHASE_PREPARATION, /* reads `now` for the next phase; on a GPU, beside the bulk update */
     PHASE_BOUNDARY, /* works out again the cells of `next` that the bulk update cannot get right */
     PHASE_SOURCES,  /* changes the cells of `next` */
 } Phase;

@@ -13,3 +13,11 @@ typedef struct {
 /* Collective. Measures the conduction along one of the user's axes. It takes poisson_bytes of
  * device memory meanwhile, and fails only if the machine does. */
 Error *conduction_measure(const PoissonOptions *options, int axis, Conduction *conduction);
+
+/* Takes the potential that a unit field along an axis leaves beside its own, as doubles. */
+typedef Error *PotentialTaker(void *context, const Field *potential);
+
+/* Collective. Solves roughly for that potential, and hands it to `take` if that succeeds. It takes
+ * memory and fails as conduction_measure does. */
+Error *conduction_estimate_potential(const PoissonOptions *options, int axis, PotentialTaker *take,
+                                     void *context);

@@ -24,6 +24,12 @@ Error *level_create(const Device *device, const Layout *layout, const MultigridL
 /* Frees a multigrid level's fields and plans. */
 void level_destroy(MultigridLevel *level);
 
+/* The kernels for a level's storage. Only the finest level can be sparse. */
+const PoissonKernels *level_kernels(const MultigridLevel *level);
+
+/* The sides of a launch over the finest level's pencils. */
+Cell level_pencils(const MultigridLevel *level);
+
 /* The colouring of a level's blocks of side x side x side cells, aligned in the whole box. */
 Colouring level_colouring(const MultigridLevel *level, int side);
 

@@ -5,7 +5,6 @@
 #include "lbm3d/poisson/options.h"
 
 typedef struct {
-    const PoissonKernels *kernels;
     MultigridLevel *levels; /* the finest first */
     int count;
     Buffer face_masks;

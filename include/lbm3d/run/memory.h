@@ -10,5 +10,12 @@ void job_count_memory(Job *job);
 /* Collective. Fails if the count is more than is free on any rank. */
 Error *job_check_memory(const Job *job);
 
+/* Collective. Counts the memory of the job as it now stands, and returns whether that fits. */
+bool job_fits(Job *job);
+
+/* Collective. Whether there is room to find and to list the fluid cells of a job that was counted.
+ */
+bool job_fits_map(const Job *job);
+
 /* Makes a failure of GLib to allocate end the program with STATUS_MACHINE and a message. */
 void memory_catch_exhaustion(void);

@@ -48,6 +48,16 @@ void run_lap(Run *run, Account account);
 /* Million cell updates a second; NaN before the first step. */
 double run_mlups(const Run *run);
 
+/* The same for the fluid cells alone. */
+double run_mflups(const Run *run);
+
+typedef struct {
+    char text[32];
+} RateText;
+
+/* The one of those two rates that suits the storage, with its unit. */
+RateText run_rate(const Run *run, int decimals);
+
 /* The checkpoint of the present step, with what each observer adds. The caller clears it. */
 CheckpointDraft run_draft_checkpoint(const Run *run);
 

@@ -32,6 +32,8 @@ static inline Scheme collision_scheme(CollisionModel collision)
     return collision == COLLISION_CUMULANT ? SCHEME_MOMENTS : SCHEME_POPULATIONS;
 }
 
+typedef enum { STORAGE_DENSE, STORAGE_SPARSE } Storage;
+
 typedef struct {
     double lattice_velocity, tau, time_step; /* at most one is given */
     Precision precision;
@@ -41,6 +43,8 @@ typedef struct {
     double smagorinsky;
     int64_t resolved_level; /* from which there is no LES; zero for none */
     bool wall_model;
+    bool has_storage;
+    Storage storage;
 } SolverOptions;
 
 typedef struct {

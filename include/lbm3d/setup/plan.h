@@ -33,7 +33,11 @@ struct Plan {
 
     Plan **blocks; /* this plan, and then those of the refined blocks by level */
     int block_count;
-    double wall_cells; /* beside bodies that have stencils, on all ranks */
+    double wall_cells;          /* beside bodies that have stencils, on all ranks */
+    CellList list;              /* empty in dense storage */
+    int *cuts;                  /* that `split` points into; or NULL */
+    const char *storage_reason; /* why the plan chose sparse storage; or NULL */
+    const char *spacing_reason; /* why an image gave the spacing; or NULL */
     Openings openings;
     GPtrArray *sections; /* see sections.h; NULL without any */
     Passage passage;
@@ -89,6 +93,12 @@ double plan_level_cells(const Plan *plan, int level);
 
 /* The cell updates in one step of a flow. */
 double plan_updates_per_step(const Plan *plan);
+
+/* Those of the updates that are of fluid cells. */
+static inline double plan_fluid_updates_per_step(const Plan *plan)
+{
+    return plan_updates_per_step(plan) - plan->solids.solid_updates;
+}
 
 /* The number of cells in all of a flow's blocks, solid and covered ones included. */
 double plan_cell_count(const Plan *plan);

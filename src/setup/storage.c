@@ -1,0 +1,92 @@
+#include "lbm3d/setup/storage.h"
+#include "solids_build.h"
+
+#include "lbm3d/grid/balance.h"
+
+/* The share of fluid below which a list steps faster, by whether the device is a GPU and by scheme.
+ * docs/performance.md has the rates. */
+static const double FASTER_BELOW[2][SCHEMES] = {
+    {[SCHEME_MOMENTS] = 0.2, [SCHEME_POPULATIONS] = 0.4},
+    {[SCHEME_MOMENTS] = 0.3, [SCHEME_POPULATIONS] = 0.5}};
+
+/* And that below which it takes less memory, in any precision. */
+static const double SMALLER_BELOW = 0.75;
+
+static int longest_side(const Plan *plan)
+{
+    return MAX(plan->domain.cells[0], MAX(plan->domain.cells[1], plan->domain.cells[2]));
+}
+
+static bool asks_for_list(const Plan *plan)
+{
+    return plan->options->solver.has_storage && plan->options->solver.storage == STORAGE_SPARSE;
+}
+
+static bool allows_list(const Plan *plan)
+{
+    return (!plan->options->solver.has_storage || asks_for_list(plan)) && plan->block_count == 1 &&
+           longest_side(plan) <= LIST_MAX_SIDE;
+}
+
+Error *storage_check(const Plan *plan)
+{
+    if (!asks_for_list(plan) || allows_list(plan))
+        return NULL;
+    if (plan->block_count > 1)
+        return error_in_setting(
+            "solver.storage",
+            "\"sparse\" does not work with the levels of refine%s; remove one of the two",
+            plan->options->tunnel.given ? ", which a tunnel lays out" : "");
+    return error_in_setting(
+        "solver.storage",
+        "\"sparse\" holds up to %d cells along a side, and the box has %d; remove the setting",
+        LIST_MAX_SIDE, longest_side(plan));
+}
+
+/* Bodies that stand in a stream leave most of its box to the fluid. */
+bool storage_may_be_sparse(const Plan *plan)
+{
+    const FlowOptions *options = plan->options;
+    bool encloses =
+        asks_for_list(plan) || options->permeability.given || options->domain.has_fluid_at;
+    for (int i = 0; i < options->geometry.count; i++)
+        encloses |=
+            options->geometry.bodies[i].invert || options->geometry.bodies[i].type == BODY_VOXELS;
+    return encloses && options->geometry.count > 0 && allows_list(plan);
+}
+
+/* Collective. */
+static Error *balance(Plan *plan)
+{
+    Layout *layout = &plan->lattice.layout;
+    if (layout->world->size == 1 || !plan->lattice.voxels)
+        return NULL;
+    plan->cuts = balance_fluid(layout, plan->lattice.voxels->body,
+                               plan->options->domain.ranks[0] != 0, &plan->split);
+    if (!plan->cuts)
+        return NULL;
+    *layout = layout_create(layout->world, &plan->split);
+    return solids_voxelise_again(plan);
+}
+
+Error *storage_choose(Plan *plan, bool short_of_room, bool may_move)
+{
+    LatticeOptions *lattice = &plan->lattice;
+    if (lattice->layout.list || !allows_list(plan))
+        return NULL;
+    if (!asks_for_list(plan)) {
+        const double share = plan_porosity(plan);
+        plan->storage_reason =
+            share < FASTER_BELOW[lattice->device->is_gpu][lattice->scheme] ? "that is faster"
+            : short_of_room && share < SMALLER_BELOW ? "dense storage would not fit in memory"
+                                                     : NULL;
+        if (!plan->storage_reason)
+            return NULL;
+    }
+    if (may_move)
+        TRY(balance(plan));
+    TRY(cell_list_create(&lattice->layout, lattice->voxels ? lattice->voxels->body : NULL,
+                         &plan->list));
+    lattice->layout.list = &plan->list;
+    return NULL;
+}
