@@ -92,8 +92,8 @@ static void report_axis(const AxisResult *result, int axis, bool periodic, Log *
                  result->connected_porosity, result->formation_factor, result->tortuosity);
     if (isfinite(result->resolution_error))
         log_line(log,
-                 "         throats of %.1f voxels in radius: the resolution may err by %.0f%%, "
-                 "besides any error of the segmentation",
+                 "         throats of %.1f voxels in radius: their resolution leaves an error of up to %.0f%%, "
+                 "and the segmentation adds its own",
                  result->throat_radius, 100 * result->resolution_error);
     else if (isfinite(result->throat_radius))
         log_line(log, "         throats of %.1f cells in radius", result->throat_radius);

@@ -107,7 +107,7 @@ def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
 
 @pytest.mark.parametrize("storage", FACTORS["storage"])
 def test_a_measurement_equals_the_cpus(gpu, storage):
-    case = sample(gpu, grains((14, 16, 18), 30, 4), "xz") | {"solver": {"storage": storage}}
+    case = sample(gpu, grains((14, 16, 18), 16, 4), "xz") | {"solver": {"storage": storage}}
     expected = dataclasses.replace(gpu, device="cpu").run(case, output="expected")
     for result in gpu.run(case), gpu.run(case, ranks=2):
         assert_same_fields(result, expected)

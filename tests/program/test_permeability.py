@@ -182,7 +182,7 @@ def test_a_scanned_pipe_has_its_radius_and_an_error_that_covers_the_true_one(cpu
     error = summary["permeability_resolution_error"]["x"]
     assert_close(summary["throat_radius_cells"]["x"], 5, relative=0.03)
     assert abs(summary["permeability"]["x"] / exact - 1) < error < 0.1
-    assert f"{100 * error:.2g}%" in result.stdout
+    assert f"{100 * error:.0f}%" in result.stdout
 
 
 def test_the_flow_starts_at_the_pressure_of_the_current(cpu):

@@ -25,7 +25,7 @@ from cases import (
 from harness import ROOT, assert_close, assert_same_fields, content
 
 DENSE, SPARSE = "--set=solver.storage=dense", "--set=solver.storage=sparse"
-PACK = grains((14, 16, 18), 30, 4)
+PACK = grains((14, 16, 18), 16, 4)
 
 
 def trt(case):
@@ -40,7 +40,7 @@ CASES = {
     "fork": lambda _: fork(),
     "fork_trt": lambda _: trt(fork("fp64")),
     "blood_q16": lambda _: thinning_fork("q16"),
-    "tunnel": lambda _: tunnel("fp64", pressure_step={"every_steps": 15, "smoother": "tiles"}),
+    "tunnel": lambda _: tunnel("fp64", pressure_step={"every_steps": 15}),
     "wall_model": lambda _: modelled_tunnel(),
     "porous": porous,
 }
@@ -55,7 +55,7 @@ def assert_same_files(result, other):
 
 @pytest.mark.parametrize("name", CASES)
 def test_both_storages_give_the_same_bits_on_any_ranks_and_across_restarts(solver, name):
-    case = CASES[name](solver.folder)
+    case = CASES[name](solver.folder) | {"checkpoint": {"every_steps": 7, "keep": 9}}
     dense, sparse = solver.run(case, DENSE), solver.run(case, SPARSE)
     assert (dense.summary["storage"], sparse.summary["storage"]) == ("dense", "sparse")
     assert_same_files(sparse, dense)
@@ -63,12 +63,17 @@ def test_both_storages_give_the_same_bits_on_any_ranks_and_across_restarts(solve
         ours, theirs = (run.history(path.stem).tolist() for run in (sparse, dense))
         np.testing.assert_allclose(ours, theirs, rtol=1e-10, atol=1e-13, err_msg=path.name)
 
-    solver.run(case, SPARSE, "--set=time.steps=9", ranks=3, output="broken")
-    solver.run(case, DENSE, "--set=time.steps=17", "--resume", ranks=3, output="broken")
-    solver.run(case, SPARSE, "--set=time.steps=24", "--resume", ranks=8, output="broken")
-    broken = solver.run(case, SPARSE, "--resume", output="broken")
-    assert "solver.storage" not in broken.stderr
+    broken = sparse
+    for step, storage, ranks in (7, SPARSE, 3), (14, DENSE, 3), (21, SPARSE, 8), (28, SPARSE, None):
+        start = broken.folder / f"checkpoint_{step:09}.h5"
+        broken = solver.run(case, storage, "--restart", start, ranks=ranks)
+        assert "solver.storage" not in broken.stderr
     assert_same_files(broken, dense)
+
+
+def test_both_storages_smooth_tiles_alike(solver):
+    case = tunnel(steps=2, pressure_step={"start": True, "smoother": "tiles"})
+    assert_same_fields(solver.run(case, SPARSE), solver.run(case, DENSE))
 
 
 @pytest.mark.parametrize("sides", ["sealed", "periodic"])
