@@ -4,11 +4,11 @@
 
 #include "kernels/cpu/list_line.h"
 
-enum { LIST_CHUNK = 4 * SLOT_BLOCK }; /* of slots that a thread takes at a time */
+enum { LIST_CHUNK = 16 * SLOT_BLOCK }; /* of slots that a thread takes at a time */
 
 /* How many slots ahead memory is asked for, since the processor does not foresee so many streams.
  */
-enum { LIST_PREFETCH = 4 * LINE_REALS };
+enum { LIST_PREFETCH = 8 * LINE_REALS };
 
 KERNEL_INLINE void list_prefetch(const Step *step, uint32_t slot, int component)
 {
@@ -148,7 +148,7 @@ static void list_step(const StepArgs *args, Stream stream)
 #pragma omp parallel
     {
         const unsigned mode = simd_begin();
-#pragma omp for schedule(static) nowait
+#pragma omp for schedule(guided) nowait
         for (int chunk = 0; chunk < pieces(slots, LIST_CHUNK); chunk++) {
             const uint32_t first = chunk ? (uint32_t)chunk * LIST_CHUNK : FIRST_SLOT;
             const uint32_t end =

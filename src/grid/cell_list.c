@@ -3,7 +3,7 @@
 
 #include "lbm3d/grid/halo.h"
 
-enum { MAX_SLOTS = INT_MAX - 16 * SLOT_BLOCK };
+enum { MAX_SLOTS = INT_MAX - 32 * SLOT_BLOCK };
 
 /* A list without a map. Each row starts a word. */
 static CellList empty_list(const Layout *layout)

@@ -109,7 +109,8 @@ static bool has_phase(const Lattice *lattice, Phase phase)
 }
 
 /* A list has no interior, so it waits for its halo. The preparation's small kernels wait on one
- * another more than they work, so they run beside the bulk update. */
+ * another more than they work, so they run beside the bulk update. They are queued first,
+ * since a CUDA graph drops the priority of their stream. */
 static void queue_bulk_after_ghosts(Lattice *lattice, const StepContext *context, Stream stream)
 {
     const Device *device = lattice->options.device;
@@ -122,11 +123,11 @@ static void queue_bulk_after_ghosts(Lattice *lattice, const StepContext *context
     queue_phase(context, PHASE_GHOSTS, stream);
     if (prepares)
         stream_follow(device, lattice->halo_stream, stream);
+    queue_phase(context, PHASE_PREPARATION, lattice->halo_stream);
     if (lattice->options.layout.list)
         lattice->kernels->bulk.list_step(&context->args, stream);
     else
         queue_bulk(context, &context->args.part, stream);
-    queue_phase(context, PHASE_PREPARATION, lattice->halo_stream);
     if (prepares)
         stream_follow(device, stream, lattice->halo_stream);
 }

@@ -1,4 +1,5 @@
 #include "permeameter.h"
+#include "resolution_error.h"
 #include "stokes_parameters.h"
 
 #include "lbm3d/base/hash.h"
@@ -10,10 +11,6 @@
 /* How often sound must cross the box before a flow can count as converged. Until then, the quick
  * start of the flow can hide the slow spreading of the pressure. */
 static const double MIN_CROSSINGS = 4;
-
-/* The error of a scan's permeability, as a share, times its throats' radius in voxels. See
- * docs/permeability.md for its calibration. */
-static const double SCAN_ERROR = 0.3;
 
 static const PermeabilityOptions *options_of(const Permeameter *meter)
 {
@@ -278,14 +275,6 @@ uint64_t permeability_sample_checksum(const Plan *plan)
     return hash_pair(hash, (uint64_t)(plan->options->solver.magic * 0x1p50));
 }
 
-static bool is_scan(const Plan *plan)
-{
-    bool has_image = false;
-    for (int body = 0; body < plan->solids.scene.count; body++)
-        has_image |= plan->solids.scene.bodies[body].image != NULL;
-    return has_image;
-}
-
 AxisResult permeameter_result(const Permeameter *meter, int axis)
 {
     const Measurement *measurement = &meter->measurement;
@@ -309,7 +298,7 @@ AxisResult permeameter_result(const Permeameter *meter, int axis)
     result.permeability = result.error <= options_of(meter)->tolerance ? result.estimate : NAN;
     result.throat_radius =
         sqrt(8 * result.permeability * result.formation_factor) / meter->plan->domain.spacing;
-    result.resolution_error = is_scan(meter->plan) ? SCAN_ERROR / result.throat_radius : NAN;
+    result.resolution_error = resolution_error(meter->plan, result.throat_radius);
     for (int other = 0; other < 3; other++)
         result.column[other] = result.blocked || meter->conduction[other].connected_cells == 0
                                    ? 0

@@ -4,7 +4,7 @@
 #include "lbm3d/parallel/reduction.h"
 
 /* The tolerance of the solve. The conductivity's error goes with its square. */
-static const double TOLERANCE = 1e-7, ROUGH_TOLERANCE = 1e-3;
+static const double TOLERANCE = 1e-5, ROUGH_TOLERANCE = 1e-3;
 
 typedef struct {
     const PoissonKernels *kernels;

@@ -76,7 +76,7 @@ def pack_errors(run: Runner, seed: int) -> list[tuple[float, float, float]]:
 
 
 def scanned_packs(run: Runner) -> Outcome:
-    """The estimate was fitted to the packs of the seeds below 100."""
+    """The estimate was fitted to 31 packs of seeds below 100."""
     scans = [scan for seed in range(100, 120) for scan in pack_errors(run, seed)]
     radius, error, estimate = np.array(sorted(scans)).T
     checks = [
