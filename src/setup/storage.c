@@ -3,14 +3,25 @@
 
 #include "lbm3d/grid/balance.h"
 
-/* The share of fluid below which a list steps faster, by whether the device is a GPU and by scheme.
- * docs/performance.md has the rates. */
-static const double FASTER_BELOW[2][SCHEMES] = {
-    {[SCHEME_MOMENTS] = 0.2, [SCHEME_POPULATIONS] = 0.4},
-    {[SCHEME_MOMENTS] = 0.3, [SCHEME_POPULATIONS] = 0.5}};
+/* The rate of a list's step over that of the dense one, by whether the device is a GPU and by
+ * scheme. docs/performance.md has the measurements. */
+static const double LIST_RATE[2][SCHEMES] = {{[SCHEME_MOMENTS] = 0.15, [SCHEME_POPULATIONS] = 0.45},
+                                             {[SCHEME_MOMENTS] = 0.4, [SCHEME_POPULATIONS] = 0.75}};
 
-/* And that below which it takes less memory, in any precision. */
+/* The share of fluid below which a list takes less memory, in any precision. */
 static const double SMALLER_BELOW = 0.75;
+
+/* The cells that a dense step works on. With populations it reads every cell's mask, and skips the
+ * sectors or cache lines that are solid. Each run of fluid along a row then costs about one of
+ * those more, and walls that face all ways end a run for every two units of their area. */
+static double dense_work(const Plan *plan)
+{
+    const double box = box_volume(&plan->lattice.layout.whole), runs = plan->solids.wetted_area / 4;
+    const double unit = plan->lattice.device->is_gpu ? 8 : 16;
+    if (plan->lattice.scheme == SCHEME_MOMENTS)
+        return box;
+    return MIN(box, plan->solids.fluid_cells + runs * unit + box / (2 * POPULATIONS));
+}
 
 static int longest_side(const Plan *plan)
 {
@@ -77,7 +88,9 @@ Error *storage_choose(Plan *plan, bool short_of_room, bool may_move)
     if (!asks_for_list(plan)) {
         const double share = plan_porosity(plan);
         plan->storage_reason =
-            share < FASTER_BELOW[lattice->device->is_gpu][lattice->scheme] ? "that is faster"
+            plan->solids.fluid_cells <
+                    LIST_RATE[lattice->device->is_gpu][lattice->scheme] * dense_work(plan)
+                ? "that is faster"
             : short_of_room && share < SMALLER_BELOW ? "dense storage would not fit in memory"
                                                      : NULL;
         if (!plan->storage_reason)
