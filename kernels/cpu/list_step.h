@@ -144,7 +144,7 @@ static void list_step(const StepArgs *args, Stream stream)
 {
     (void)stream;
     const Step step = step_from(args);
-    const int slots = step.from.list.slots;
+    const int slots = step.from.list.slots - SPARE_SLOTS;
 #pragma omp parallel
     {
         const unsigned mode = simd_begin();

@@ -10,8 +10,8 @@
 enum { MAP_WORD_CELLS = 32, SLOT_BLOCK = 256 };
 
 /* Every place without a slot reads SOLID_SLOT, which is solid in a lattice and otherwise zero.
- * ZERO_SLOT always holds zeros. */
-enum { SOLID_SLOT, ZERO_SLOT, FIRST_SLOT = 32 };
+ * ZERO_SLOT always holds zeros. The last SPARE_SLOTS have no cells, and a step only reads them. */
+enum { SOLID_SLOT, ZERO_SLOT, FIRST_SLOT = 32, SPARE_SLOTS = 32 };
 
 typedef struct __attribute__((aligned(8))) {
     uint32_t stored; /* a bit for each of MAP_WORD_CELLS places that has a slot */

@@ -267,7 +267,7 @@ static const Setting body[] = {
     {"bits", SETTING_INTEGER, AT(BodyOptions, image.bits), .for_types = WORDS("voxels"),
      .range = &(const Range){8, 16, false}, .fallback = "8",
      .help = "Of a raw file's voxel: 8 or 16"},
-    {"offset", SETTING_INTEGER, AT(BodyOptions, image.offset), .range = &STEPS,
+    {"offset", SETTING_INTEGER, AT(BodyOptions, image.offset), .range = &(const Range){0, 1e15, false},
      .for_types = WORDS("voxels"), .help = "Bytes of header before a raw file's voxels"},
     {"big_endian", SETTING_BOOLEAN, AT(BodyOptions, image.big_endian),
      .for_types = WORDS("voxels"), .fallback = "false",

@@ -68,8 +68,8 @@ typedef struct {
     Lattice *lattice;
     const Field *field;
     const void *table; /* instead of a field: all the values, on the root */
-    const FluidOrder
-        *order;        /* if the array lists the fluid cells, or without a field is their mask */
+    /* Set if the array lists the fluid cells, or without a field is their mask. */
+    const FluidOrder *order;
     uint64_t checksum; /* of the cells that this rank has read, and then of all */
     StoredName name;
     char checksum_name[sizeof CHECKSUM_PREFIX + sizeof(StoredName)];

@@ -52,7 +52,7 @@ static Error *choose_projection(Job *job)
         !says_start && !case_gives(&job->source, "initial.pressure") && (sudden || difference);
     options->initial.potential = sudden;
     options->pressure_step.start |= solves;
-    if ((sudden || solves) && !says_start && !job_fits(job)) {
+    if ((sudden || solves) && !says_start && !job_fit(job)) {
         options->initial.potential = options->pressure_step.start = false;
         return choose(job, "pressure_step.start", "false",
                       "the pressure step would not fit in memory");
@@ -160,7 +160,7 @@ static Error *choose_precision(Job *job)
     if (!flaw)
         return NULL;
     set_precision(job, PRECISION_FP64);
-    if (job_fits(job))
+    if (job_fit(job))
         return choose(job, "solver.precision", "\"fp64\"", flaw);
     set_precision(job, PRECISION_FP32);
     return choose(job, "solver.precision", "\"fp32\"", "fp64 would not fit in memory");

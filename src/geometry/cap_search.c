@@ -72,7 +72,8 @@ static Error *find_nearest(CapSearch *search, const double at[3], Cap *cap)
     }
     return error_new(STATUS_INPUT,
                      "no mesh or cylinder has an open rim or a flat end in the fluid; cut the "
-                     "vessel's ends flat, or name its caps by solid or file");
+                     "vessel's ends flat, or name its caps by solid or file; for an image, use the "
+                     "box's faces in boundaries instead");
 }
 
 /* Appends facets in the user's units to an array of Facet in cells. */

@@ -208,8 +208,14 @@ Error *image_list_values(const Image *image, GString *text)
     if (distinct > MAX_LISTED_VALUES)
         g_string_append_printf(text, " and %d more up to %d", distinct - MAX_LISTED_VALUES,
                                highest);
-    if (held[CODE_BELOW_THRESHOLD] || held[CODE_OTHER])
-        g_string_append_printf(text, "%sfractional, negative or above 65535",
-                               distinct ? ", and others that are " : "all ");
+    if (!held[CODE_BELOW_THRESHOLD] && !held[CODE_OTHER])
+        return NULL;
+    double range[2] = {INFINITY, -INFINITY};
+    g_autofree Image *noting = g_memdup2(image, sizeof *image);
+    noting->stack.range = range;
+    TRY(find_layer_values(noting, &whole, whole.cells[2] / 2, held));
+    g_string_append_printf(
+        text, "%sfractional, negative or above 65535, with its middle layer from %g to %g",
+        distinct ? ", and others that are " : "", range[0], range[1]);
     return NULL;
 }

@@ -19,11 +19,6 @@ Error *image_open(const BodyOptions *options, const char *key, Image **image);
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 
-typedef struct {
-    double side; /* of a voxel; zero if none is stated */
-    bool in_metres;
-} StatedSize;
-
 /* Sets `cells` to the number of voxels along each axis of a body's image, after its crop. It also
  * gives the size that the file states for them. A raw file is not opened. */
 Error *image_measure(const BodyOptions *options, const char *key, int cells[3], StatedSize *size);

@@ -1,6 +1,28 @@
 #include "input_file.h"
 #include "stack.h"
 
+#include <math.h>
+
+/* A header is shorter than a layer or two, and no whole number of layers. */
+static char *remedy_for(const Stack *stack, double found)
+{
+    const double bytes = stack_bytes(stack), layer = bytes / stack->cells[2];
+    const double bits = (found - (double)stack->raw_offset) / bytes * stack->bits;
+    if (bits == 8 || bits == 16)
+        return g_strdup_printf("bits = %g would fit", bits);
+    if (bits == 32 || bits == 64)
+        return g_strdup_printf(
+            "%g bits would fit, and need a header: save it as MetaImage, NRRD or NumPy", bits);
+    if (fmod(found - (double)stack->raw_offset, layer) == 0)
+        return g_strdup_printf("%.0f layers would fit; check cells, and that the file is whole",
+                               (found - (double)stack->raw_offset) / layer);
+    return found > bytes && found - bytes < fmax(2 * layer, 1 << 16)
+               ? g_strdup_printf(
+                     "check cells and bits; if the rest is a header, give offset = %.0f",
+                     found - bytes)
+               : g_strdup("check cells and bits, and that the file is whole");
+}
+
 Error *raw_open(const char *path, Stack *stack)
 {
     const double expected = stack_bytes(stack) + (double)stack->raw_offset;
@@ -12,17 +34,10 @@ Error *raw_open(const char *path, Stack *stack)
     const double found = (double)g_bytes_get_size(stack->raw);
     if (found == expected)
         return NULL;
-    const double other_bits = stack->bits == 8 ? 16 : 8;
     g_autofree char *header =
         stack->raw_offset ? g_strdup_printf(" with a header of %.0f", (double)stack->raw_offset)
                           : g_strdup("");
-    g_autofree char *remedy =
-        found == expected + stack_bytes(stack) * (other_bits / stack->bits - 1)
-            ? g_strdup_printf("bits = %g would fit", other_bits)
-        : found > stack_bytes(stack)
-            ? g_strdup_printf("check cells and bits; if the rest is a header, give offset = %.0f",
-                              found - stack_bytes(stack))
-            : g_strdup("check cells and bits, and that the file is whole");
+    g_autofree char *remedy = remedy_for(stack, found);
     return error_new(STATUS_INPUT,
                      "%s has %.0f bytes, but %d x %d x %d voxels of %d bits%s take %.0f; %s", path,
                      found, stack->cells[0], stack->cells[1], stack->cells[2], stack->bits, header,

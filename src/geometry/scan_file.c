@@ -94,7 +94,10 @@ static Error *find_voxels(const ScanHeader *header, Stack *stack)
                                      : g_build_filename(folder, header->data_file, NULL);
     if (header->data_file) {
         g_clear_pointer(&stack->raw, g_bytes_unref);
-        TRY(input_file_map(data_path, &stack->raw));
+        g_autoptr(Error) unread = input_file_map(data_path, &stack->raw);
+        if (unread)
+            return error_new(unread->status, "%s; %s names that file for its voxels",
+                             unread->message, header->path);
     }
     const double size = (double)g_bytes_get_size(stack->raw),
                  first = header->data_file ? 0 : (double)header->length;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "lbm3d/base/vector.h"
+
 #define META(key) "^[ \\t]*(?:" key ")[ \\t]*=[ \\t]*(.*?)[ \\t\\r]*$"
 #define NRRD(key) "^(?:" key "): [ \\t]*(.*?)[ \\t\\r]*$"
 
@@ -29,7 +31,8 @@ static const struct {
 static bool is_one_of(const char *text, const char *choices)
 {
     g_autofree char *pattern = g_strdup_printf("^(?:%s)$", choices);
-    return text && g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return text && g_regex_match_simple(pattern, text,
+                                        G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_NEWLINE_LF, 0);
 }
 
 static bool states(const ScanHeader *header, const char *field, const char *choices)
@@ -72,6 +75,14 @@ static Error *demand(const ScanHeader *header, const char *field, const char *na
                                                : NULL;
 }
 
+/* Refuses a header whose number of axes is not that of its sizes. */
+static Error *check_axes(const ScanHeader *header, const char *axes_field, const char *sizes_field)
+{
+    g_autofree char *count = g_strdup_printf("%d", find_numbers(header, sizes_field, NULL, 0));
+    g_autofree char *remedy = g_strdup_printf("its size has %s, so correct one of the two", count);
+    return demand(header, axes_field, "number of axes", count, remedy);
+}
+
 /* Cuts the text after the header, which a pattern's group spans. False if the pattern has no match.
  */
 static bool end_header(ScanHeader *header, const char *pattern)
@@ -82,7 +93,8 @@ static bool end_header(ScanHeader *header, const char *pattern)
     return whole;
 }
 
-#define ONE_FILE "(?!LIST\\b)(?!.*%\\d*d).+"
+#define NO_COMMAS "[^,]*", "write decimal points, and spaces between the numbers"
+#define ONE_FILE "(?!LIST( +\\d.*)?$)(?!.*%\\d*d.* \\d+$).+"
 
 Error *metaimage_parse(ScanHeader *header, Stack *stack)
 {
@@ -94,6 +106,8 @@ Error *metaimage_parse(ScanHeader *header, Stack *stack)
                "save one channel"));
     TRY(take_type(header, META("ElementType"), stack));
     TRY(take_cells(header, META("DimSize"), false, stack));
+    TRY(check_axes(header, META("NDims"), META("DimSize")));
+    TRY(demand(header, META("Element(?:Spacing|Size)"), "voxel size", NO_COMMAS));
     stack->big_endian = states(header, META("(?:Element|BinaryData)ByteOrderMSB"), "true|1");
     if (!find_numbers(header, META("ElementSpacing"), stack->voxel_size, 3))
         find_numbers(header, META("ElementSize"), stack->voxel_size, 3);
@@ -104,22 +118,46 @@ Error *metaimage_parse(ScanHeader *header, Stack *stack)
     return NULL;
 }
 
-/* Each axis has either a spacing or a vector, of two or three numbers. */
-static void take_nrrd_voxel_size(const ScanHeader *header, Stack *stack)
+/* Each axis may have a vector, of two or three numbers. */
+static Error *take_nrrd_directions(const ScanHeader *header, Stack *stack)
 {
-    double vectors[9];
-    const int count = find_numbers(header, NRRD("space directions"), vectors, 9),
-              each = count == 4 ? 2 : 3;
-    find_numbers(header, NRRD("spacings"), stack->voxel_size, 3);
-    for (int i = 0; i < count && count <= 9; i++)
-        stack->voxel_size[i / each] = hypot(i % each ? stack->voxel_size[i / each] : 0, vectors[i]);
-    g_autofree char *units = scan_header_find(header, NRRD("(?:space )?units"));
-    stack->unit = units ? stack_unit(units + (*units == '"')) : 0;
+    g_autofree char *text = scan_header_find(header, NRRD("space directions"));
+    double numbers[9], axes[3][3] = {{0}};
+    const int count = scan_header_numbers(text, numbers, 9), each = count == 4 ? 2 : 3;
+    if (count == 0 || count > 9)
+        return NULL;
+    for (int i = 0; i < count; i++)
+        axes[i / each][i % each] = numbers[i];
+    for (int axis = 0; axis < 3; axis++) {
+        const double *next = axes[(axis + 1) % 3];
+        stack->voxel_size[axis] = vector_length(axes[axis]);
+        if (fabs(vector_dot(axes[axis], next)) >
+            0.01 * vector_length(axes[axis]) * vector_length(next))
+            return scan_header_refuse(header, "space directions", text,
+                                      "they are not at right angles, so resample it to cubes");
+    }
+    return NULL;
+}
+
+/* Converts each axis's size to the unit of the first. */
+static void take_nrrd_units(const ScanHeader *header, Stack *stack)
+{
+    g_autofree char *text = scan_header_find(header, NRRD("(?:space )?units"));
+    g_auto(GStrv) names = g_strsplit_set(text ? text : "", "\" \t", -1);
+    int axis = 0;
+    for (char **name = names; *name && axis < 3; name++) {
+        if (!**name)
+            continue;
+        stack->unit = axis ? stack->unit : stack_unit(*name);
+        if (!isnan(stack->unit))
+            stack->voxel_size[axis] *= stack_unit(*name) / stack->unit;
+        axis++;
+    }
 }
 
 Error *nrrd_parse(ScanHeader *header, Stack *stack)
 {
-    if (!g_str_has_prefix(header->text, "NRRD000"))
+    if (!states(header, "\\A(?:\\xEF\\xBB\\xBF)?(NRRD)000", "NRRD"))
         return scan_header_refuse(header, "version of NRRD", NULL, NULL);
     end_header(header, "\\A((?s:.*?)\\n\\r?\\n)");
     TRY(demand(header, NRRD("data ?file"), "data file", ONE_FILE, SAVE_PLAINLY));
@@ -128,7 +166,14 @@ Error *nrrd_parse(ScanHeader *header, Stack *stack)
     TRY(take_type(header, NRRD("type"), stack));
     TRY(take_cells(header, NRRD("sizes"), false, stack));
     stack->big_endian = states(header, NRRD("endian"), "big");
-    take_nrrd_voxel_size(header, stack);
+    TRY(check_axes(header, NRRD("dimension"), NRRD("sizes")));
+    if (find_numbers(header, NRRD("sizes"), NULL, 0) <= 3)
+        TRY(demand(header, NRRD("kinds"), "kinds of axes", "((domain|space|none|[?]+) *)+",
+                   "save one channel"));
+    TRY(demand(header, NRRD("spacings"), "voxel size", NO_COMMAS));
+    find_numbers(header, NRRD("spacings"), stack->voxel_size, 3);
+    TRY(take_nrrd_directions(header, stack));
+    take_nrrd_units(header, stack);
     header->compressed = states(header, NRRD("encoding"), "gz|gzip");
     if (header->compressed)
         TRY(demand(header, NRRD("byte ?skip"), "byte skip", "0", "save it without"));

@@ -3,11 +3,12 @@
 #include "lbm3d/grid/domain.h"
 
 #include <math.h>
+#include <string.h>
 
 char *scan_header_find(const ScanHeader *header, const char *pattern)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(
+        pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return g_regex_match(regex, header->text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
@@ -39,8 +40,12 @@ Error *scan_header_refuse(const ScanHeader *header, const char *field, const cha
 
 Error *scan_header_take_cells(const ScanHeader *header, const char *text, bool from_z, Stack *stack)
 {
-    double sides[3];
-    const int count = scan_header_numbers(text, sides, 3);
+    enum { MAX_AXES = 5 };
+    double sides[MAX_AXES];
+    int count = scan_header_numbers(text, sides, MAX_AXES);
+    for (int i = count - 1; i >= 0 && count > 3 && count <= MAX_AXES; i--)
+        if (sides[i] == 1 && (i == 0 || i == count - 1)) /* a single channel, first or last */
+            memmove(sides + i, sides + i + 1, (size_t)(--count - i) * sizeof *sides);
     bool sound = count == 2 || count == 3;
     for (int axis = 0; axis < 3 && sound; axis++) {
         const double side = axis == count ? 1 : sides[from_z ? count - 1 - axis : axis];
@@ -48,6 +53,7 @@ Error *scan_header_take_cells(const ScanHeader *header, const char *text, bool f
         stack->cells[axis] = sound ? (int)side : 0;
     }
     return sound ? NULL
-                 : scan_header_refuse(header, "size", text,
-                                      "save one channel of one image, with two or three axes");
+                 : scan_header_refuse(
+                       header, "size", text,
+                       "save one channel or layer of one image, with two or three axes");
 }

@@ -8,8 +8,7 @@
 /* An image of more values is taken for a grey scan. */
 enum { MAX_LABELS = 16 };
 
-Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain,
-                         const char **spacing_reason)
+Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain, StatedSize *stated)
 {
     const char *sized_by = "domain.cells is";
     for (int index = 0; index < options->count; index++) {
@@ -25,17 +24,13 @@ Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain,
                                     ", %" PRId64 ", %" PRId64 "]; remove that, or crop the image",
                                     cells[0], cells[1], cells[2], sized_by, given[0], given[1],
                                     given[2]);
-        if (domain->spacing == 0 && domain->size[0] == 0) {
-            if (size.side == 0)
-                return error_in_setting(
-                    "domain.spacing",
-                    "missing; give the side of a voxel, since the image states none");
+        *stated = stated->side > 0 ? *stated : size;
+        if (domain->spacing == 0 && domain->size[0] == 0)
             domain->spacing = size.side;
-            *spacing_reason = size.in_metres
-                                  ? "the image states that size of a voxel, which is here in metres"
-                                  : "the image states that size of a voxel; it names no unit, so "
-                                    "results are in the image's own";
-        }
+        if (domain->spacing == 0 && domain->size[0] == 0)
+            return error_in_setting(
+                "domain.spacing",
+                "missing; give the side of a voxel, since the image states none in a known unit");
         for (int axis = 0; axis < 3; axis++)
             given[axis] = cells[axis];
         sized_by = "an earlier image has";
@@ -63,7 +58,7 @@ Error *scene_refuse_uniform_image(const Scene *scene, int index, bool all_pore)
                             "leaves no %s in %s, whose values are: %s; %s",
                             all_pore ? "solid" : "pore", body->options->file, values->str,
                             has_threshold ? "give a value between those of pore and solid"
-                                          : "list those that are pore");
+                                          : "list those that are pore, or give a threshold");
 }
 
 static Error *refuse_grey_image(const Scene *scene, int index)
@@ -71,10 +66,12 @@ static Error *refuse_grey_image(const Scene *scene, int index)
     const Body *body = &scene->bodies[index];
     g_autoptr(GString) values = g_string_new(NULL);
     TRY(image_list_values(body->image, values));
-    return error_in_setting(key_of(index, ".threshold").text,
-                            "missing; %s is not segmented, since its values are: %s; give the "
-                            "value below which a voxel is pore, or list those that are in fluid",
-                            body->options->file, values->str);
+    return error_in_setting(
+        key_of(index, ".threshold").text,
+        "missing; %s is taken for a grey scan, since its values are: %s; give the "
+        "value below which a voxel is pore, or list those that are in fluid if they are from 0 to "
+        "65535",
+        body->options->file, values->str);
 }
 
 Error *scene_check_segmented(const Scene *scene, const Layout *layout)

@@ -1,7 +1,6 @@
 #include "stack.h"
 
 #include <math.h>
-#include <string.h>
 
 static double wide_number(const Stack *stack, uint64_t bits)
 {
@@ -29,21 +28,32 @@ VoxelCode stack_code(const Stack *stack, const uint8_t *bytes, bool big_endian)
     if (count <= 2)
         return (VoxelCode)bits;
     const double number = wide_number(stack, bits);
+    if (stack->range) {
+        stack->range[0] = fmin(stack->range[0], number);
+        stack->range[1] = fmax(stack->range[1], number);
+    }
     if (number >= 0 && number <= UINT16_MAX && number == floor(number))
         return (VoxelCode)number;
     return number < stack->threshold ? CODE_BELOW_THRESHOLD : CODE_OTHER;
 }
 
+#define METRES "met(er|re)s?"
+
 double stack_unit(const char *text)
 {
     static const struct {
-        const char *name;
+        const char *pattern;
         double metres;
-    } units[] = {{"nm", 1e-9}, {"um", 1e-6},       {"micron", 1e-6}, {"microns", 1e-6},
-                 {"µm", 1e-6}, {"\\u00B5m", 1e-6}, {"mm", 1e-3},     {"cm", 1e-2},
-                 {"m", 1},     {"Å", 1e-10}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_str_has_prefix(text, units[i].name) && !g_ascii_isalpha(text[strlen(units[i].name)]))
+    } units[] = {{"Å|Å|angstroms?", 1e-10},
+                 {"nm|nano" METRES, 1e-9},
+                 {"(u|µ|μ|\\xB5|\\\\u00B5)m|microns?|micro" METRES, 1e-6},
+                 {"mm|milli" METRES, 1e-3},
+                 {"cm|centi" METRES, 1e-2},
+                 {"m|" METRES, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        g_autofree char *whole = g_strdup_printf("^(%s)(?![a-z])", units[i].pattern);
+        if (g_regex_match_simple(whole, text, G_REGEX_RAW | G_REGEX_CASELESS, 0))
             return units[i].metres;
-    return 0;
+    }
+    return NAN;
 }

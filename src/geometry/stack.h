@@ -23,9 +23,10 @@ typedef struct {
     int bits;
     VoxelKind kind;
     double threshold;     /* for CODE_BELOW_THRESHOLD */
+    double *range;        /* that stack_code widens to the numbers of wide voxels; or NULL */
     double voxel_size[3]; /* as the file states it; not above zero, or NaN, where it does not */
-    double unit;   /* of those sizes, in metres; zero if none is stated, and NaN if they are no
-                      lengths */
+    /* Their unit in metres: zero if none is named, and NaN if it is no known length. */
+    double unit;
     GArray *pages; /* of Page, for TIFF */
 
     /* For a raw file: the voxels start `raw_offset` bytes into `raw`. */
@@ -37,7 +38,7 @@ typedef struct {
 /* The code of the voxel at `bytes`, of 8 bits or more. */
 VoxelCode stack_code(const Stack *stack, const uint8_t *bytes, bool big_endian);
 
-/* The metres in the unit of length whose name starts a text; zero if it is none that is known. */
+/* The metres in the unit of length whose name starts a text; NaN if it is none that is known. */
 double stack_unit(const char *text);
 
 /* Whether a path ends in .tif or .tiff. */

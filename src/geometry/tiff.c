@@ -152,10 +152,11 @@ static Error *add_file(const char *path, bool alone, Stack *stack)
     if (!file && (g_str_has_suffix(path, ".tif.gz") || g_str_has_suffix(path, ".tiff.gz")))
         return error_new(STATUS_INPUT, "%s is a gzipped TIFF file; unpack it with gunzip", path);
     if (!file)
-        return error_new(STATUS_INPUT,
-                         "%s is not a readable TIFF file, or is truncated before its first page; "
-                         "for a raw file, give its cells",
-                         path);
+        return error_new(
+            STATUS_INPUT,
+            "%s is not a readable TIFF file, or is truncated before its first page; "
+            "for a raw file, give its cells; convert NIfTI, DICOM or VTK to NRRD or MetaImage",
+            path);
     TRY(tiff_check_dimensions(file));
     if (stack->pages->len == 0)
         stack->unit = tiff_voxel_size(file, stack->voxel_size);

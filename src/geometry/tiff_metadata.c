@@ -132,5 +132,8 @@ double tiff_voxel_size(TIFF *file, double sides[3])
         if (!(sides[axis] > 0 && isfinite(sides[axis])))
             sides[axis] = NAN;
     }
-    return is_ome(file) ? MICROMETRE : stated_unit(file, "unit", NAN);
+    if (!is_ome(file))
+        return stated_unit(file, "unit", NAN);
+    const char *named = stated_text(file, ome_names[0][1]);
+    return *named && isnan(stack_unit(named)) ? NAN : MICROMETRE;
 }

@@ -59,11 +59,11 @@ static void cut_evenly(const double *layers, int cells, int ranks, int *cuts)
 typedef struct {
     LayoutOptions split;
     int *cuts; /* that `split` points into */
-} Trial;
+} TrialSplit;
 
 static void trial_clear(void *trial)
 {
-    g_free(((Trial *)trial)->cuts);
+    g_free(((TrialSplit *)trial)->cuts);
 }
 
 static void add_trial(const Layout *layout, const double *layers, const int ranks[3],
@@ -72,7 +72,7 @@ static void add_trial(const Layout *layout, const double *layers, const int rank
     const int *cells = layout->whole.cells;
     if (ranks[0] > cells[0] || ranks[1] > cells[1] || ranks[2] > cells[2])
         return;
-    Trial trial = {layout->options, g_new(int, ranks[0] + ranks[1] + ranks[2] + 3)};
+    TrialSplit trial = {layout->options, g_new(int, ranks[0] + ranks[1] + ranks[2] + 3)};
     int *cuts = trial.cuts;
     for (int axis = 0; axis < 3; layers += cells[axis], cuts += ranks[axis++] + 1) {
         cut_evenly(layers, cells[axis], ranks[axis], cuts);
@@ -85,7 +85,7 @@ static void add_trial(const Layout *layout, const double *layers, const int rank
 static GArray *list_trials(const Layout *layout, const double *layers, bool keeps_grid)
 {
     const int count = layout->world->size;
-    GArray *trials = g_array_new(FALSE, FALSE, sizeof(Trial));
+    GArray *trials = g_array_new(FALSE, FALSE, sizeof(TrialSplit));
     g_array_set_clear_func(trials, trial_clear);
     for (int x = 1; x <= count; x++)
         for (int y = 1; count % x == 0 && y <= count / x; y++) {
@@ -129,7 +129,7 @@ static double *count_loads(const Layout *layout, const uint16_t *solid, const GA
     for (int64_t index = 0; index < (int64_t)patch->cells[1] * patch->cells[2]; index++) {
         count_row(patch, solid, index, &row);
         for (guint i = 0; i < trials->len && before[patch->cells[0]]; i++)
-            deal_row(&row, patch->cells[0], &g_array_index(trials, Trial, i).split,
+            deal_row(&row, patch->cells[0], &g_array_index(trials, TrialSplit, i).split,
                      loads + i * ranks);
         loads[trials->len * ranks + (size_t)layout->world->rank] += before[patch->cells[0]];
     }
@@ -157,9 +157,9 @@ int *balance_fluid(const Layout *layout, const uint16_t *solid, bool keeps_grid,
     g_autoptr(GArray) trials = list_trials(layout, layers, keeps_grid);
     g_autofree double *loads = count_loads(layout, solid, trials);
     double least = WORTHWHILE * step_cost(&layout->options, loads + trials->len * ranks);
-    Trial *best = NULL;
+    TrialSplit *best = NULL;
     for (guint i = 0; i < trials->len; i++) {
-        Trial *trial = &g_array_index(trials, Trial, i);
+        TrialSplit *trial = &g_array_index(trials, TrialSplit, i);
         const double cost = step_cost(&trial->split, loads + i * ranks);
         best = cost < least ? trial : best;
         least = fmin(least, cost);

@@ -64,9 +64,36 @@ static void warn_of_pores(const Plan *plan, Log *log)
 {
     if (stokes_pore_radius(plan) < 1)
         log_warning(log,
-                    "the pores are only about %.1f cells wide, so the permeability may be off by "
-                    "a quarter or more, either way; use a finer scan or more cells",
+                    "the pores are only about %.1f cells wide, so the permeability may be far "
+                    "off, either way; use a finer scan or more cells",
                     2 * stokes_pore_radius(plan));
+}
+
+/* Collective. Where a sample repeats, a wall closes a pore at its face no more often than a cell
+ * farther in. */
+static void warn_of_seams(const Plan *plan, Log *log)
+{
+    const Voxels *voxels = plan->lattice.voxels;
+    double closed[3][2] = {{0}}; /* outwards and inwards, in each axis's last layer */
+    for (guint i = 0; voxels && i < voxels->cuts->len; i++) {
+        const CutCell *cut = &g_array_index(voxels->cuts, CutCell, i);
+        for (int link = 0; link < XP_YP; link++)
+            closed[link / 2][link % 2] +=
+                cut->body[link] && cut->cell[link / 2] == plan->domain.cells[link / 2] - 1;
+    }
+    world_sum(plan_world(plan), closed[0], 6);
+    for (int axis = 0; axis < 3; axis++) {
+        const double cells = plan->solids.fluid_cells / plan->domain.cells[axis],
+                     walls = closed[axis][0];
+        if (closed[axis][1] > 0 && walls > 3 * closed[axis][1] && walls > cells / 2) {
+            log_warning(
+                log,
+                "the pores of the faces across %c do not meet, so the sample does not repeat and "
+                "its permeability comes out too low; use permeability.sides = \"sealed\"",
+                AXIS_NAMES[axis]);
+            return;
+        }
+    }
 }
 
 static void report(const Job *job, Log *log)
@@ -93,6 +120,8 @@ static void report(const Job *job, Log *log)
     log_line(log, "  collision  TRT, with tau = %.6g, set by %s", plan->units.tau,
              plan->units.step_reason);
     warn_of_pores(plan, log);
+    if (options->sides == SIDES_PERIODIC)
+        warn_of_seams(plan, log);
 }
 
 static Error *measure_each_axis(Run *run)

@@ -8,6 +8,10 @@
 
 enum { MEASUREMENT_ATTRIBUTES = 10 };
 
+/* About what the search for connected pores takes on the host for a fluid cell, beside a byte for
+ * any. */
+enum { SPAN_BYTES = 4 };
+
 static void list_attributes(Measurement *measured, Attribute attributes[MEASUREMENT_ATTRIBUTES])
 {
     const Attribute all[MEASUREMENT_ATTRIBUTES] = {
@@ -29,6 +33,9 @@ static void list_attributes(Measurement *measured, Attribute attributes[MEASUREM
 static void declare(const Job *job, Needs *needs)
 {
     needs->device_bytes += permeameter_bytes(&job->plan);
+    const Layout *layout = &job->plan.lattice.layout;
+    const double cells = box_volume(&layout->patch);
+    needs->host_bytes += cells + SPAN_BYTES * (layout->list ? layout->list->fluid_cells : cells);
 }
 
 static Attribute across_axes(Measurement *measured)

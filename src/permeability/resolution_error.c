@@ -8,10 +8,13 @@ static const double FACTOR = 0.27, CHANCE_RADIUS = 2, CALIBRATED_MAGIC = 3.0 / 1
 
 double resolution_error(const Plan *plan, double throat_radius)
 {
-    bool has_image = false;
-    for (int body = 0; body < plan->solids.scene.count; body++)
-        has_image |= plan->solids.scene.bodies[body].image != NULL;
-    if (!has_image || plan->options->solver.magic != CALIBRATED_MAGIC)
+    const Scene *scene = &plan->solids.scene;
+    bool is_calibrated = scene->count > 0 && plan->options->solver.magic == CALIBRATED_MAGIC;
+    for (int body = 0; body < scene->count; body++)
+        is_calibrated &= scene->bodies[body].image != NULL;
+    for (int axis = 0; axis < 3; axis++)
+        is_calibrated &= plan->domain.cells[axis] > 1;
+    if (!is_calibrated)
         return NAN;
     return FACTOR / throat_radius * fmax(1, CHANCE_RADIUS / throat_radius);
 }

@@ -80,8 +80,11 @@ static void report_axis(const AxisResult *result, int axis, bool periodic, Log *
                  "along %c: permeability 0, since the sample does not percolate: no path of pores "
                  "that share faces leads %s",
                  name, periodic ? "round the periodic box" : "from end to end");
+    else if (isnan(result->estimate))
+        log_line(log, "along %c: permeability not yet measured", name);
     else if (isnan(result->permeability))
-        log_line(log, "along %c: permeability not converged", name);
+        log_line(log, "along %c: permeability not converged; it is %.3g so far", name,
+                 result->estimate);
     else
         log_line(
             log,
@@ -92,8 +95,8 @@ static void report_axis(const AxisResult *result, int axis, bool periodic, Log *
                  result->connected_porosity, result->formation_factor, result->tortuosity);
     if (isfinite(result->resolution_error))
         log_line(log,
-                 "         throats of %.1f voxels in radius: their resolution leaves an error of up to %.0f%%, "
-                 "and the segmentation adds its own",
+                 "         throats of %.1f voxels in radius, which leave the permeability an error "
+                 "of up to %.0f%%, besides the segmentation's",
                  result->throat_radius, 100 * result->resolution_error);
     else if (isfinite(result->throat_radius))
         log_line(log, "         throats of %.1f cells in radius", result->throat_radius);
@@ -109,7 +112,10 @@ void permeability_print(const Permeameter *meter, Log *log)
             report_axis(&result, axis, options->sides == SIDES_PERIODIC, log);
     }
     double rows[3][3];
-    for (int row = 0; row < 3 && find_tensor(meter, rows); row++)
-        log_line(log, "%-7s %12.5g %12.5g %12.5g", row ? "" : "tensor", rows[row][0], rows[row][1],
-                 rows[row][2]);
+    if (!find_tensor(meter, rows) || isnan(rows[0][0] + rows[1][1] + rows[2][2]))
+        return;
+    log_line(log, "tensor, for a gradient along %12s %12s %12s", "x", "y", "z");
+    for (int row = 0; row < 3; row++)
+        log_line(log, "         the flow along %c    %12.5g %12.5g %12.5g", AXIS_NAMES[row],
+                 rows[row][0], rows[row][1], rows[row][2]);
 }

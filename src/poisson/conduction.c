@@ -3,7 +3,8 @@
 
 #include "lbm3d/parallel/reduction.h"
 
-/* The tolerance of the solve. The conductivity's error goes with its square. */
+/* The tolerances of the solves: for the conductivity, whose error goes with the square of its own,
+ * and for a flow's start. */
 static const double TOLERANCE = 1e-5, ROUGH_TOLERANCE = 1e-3;
 
 typedef struct {

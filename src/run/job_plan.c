@@ -9,6 +9,7 @@
 #include "lbm3d/setup/plan_layout.h"
 #include "lbm3d/setup/storage.h"
 
+#include <math.h>
 #include <string.h>
 
 static char *choose_folder(const RunRequest *request, const OutputOptions *output)
@@ -31,8 +32,7 @@ static void dismiss_idle_ranks(Job *job, Log *log)
     job->idle = !world_shrink(&job->world, needed);
 }
 
-/* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. The
- * cells beside walls take memory too, so a box may turn out too large only once it has them. */
+/* A case that does not fit gets a coarse plan, so that there is no long wait for its refusal. */
 static Error *plan_geometry(Job *job)
 {
     Plan *plan = &job->plan;
@@ -40,16 +40,43 @@ static Error *plan_geometry(Job *job)
                               : storage_may_be_sparse(plan) && job_fits_map(job)
                                   ? ROOM_FOR_FLUID
                                   : ROOM_FOR_NOTHING));
-    if (!plan->coarse && !job_fits(job))
-        TRY(storage_choose(plan, true, false));
-    job_count_memory(job);
-    if (plan->storage_reason)
-        g_ptr_array_add(
-            job->choices,
-            g_strdup_printf(
-                "solver.storage = \"sparse\", since the fluid fills %.3g%% of the box and %s",
-                100 * plan_porosity(plan), plan->storage_reason));
+    job_fit(job);
     return job->restart.path && !plan->coarse ? restart_check_geometry(&job->restart, plan) : NULL;
+}
+
+/* A file without a unit most often means millimetres. A case may count in another unit than the
+ * file does, which differs by a power of ten. */
+static Error *check_voxel_size(Job *job, Log *log)
+{
+    const StatedSize *stated = &job->plan.voxel_size;
+    const DomainOptions *given = &job->plan.options->domain;
+    if (stated->side == 0)
+        return NULL;
+    if (given->spacing > 0 || given->size[0] > 0) {
+        if (stated->in_metres &&
+            fabs(remainder(log10(job->plan.domain.spacing / stated->side), 1)) > 0.005)
+            log_warning(log,
+                        "the case's cells are %.7g wide, but the image states voxels of %.7g m; "
+                        "leave domain.spacing out to take that",
+                        job->plan.domain.spacing, stated->side);
+        return NULL;
+    }
+    g_ptr_array_add(
+        job->choices,
+        g_strdup_printf("domain.spacing = %.7g, since the image states that size of a voxel%s",
+                        stated->side, stated->in_metres ? ", here in metres" : ""));
+    if (stated->in_metres)
+        return NULL;
+    if (case_gives(&job->source, "fluid.name"))
+        return error_in_setting("domain.spacing",
+                                "missing; fluid.name needs metres, and the image states voxels of "
+                                "%.7g without a unit; give %.7g if that is millimetres",
+                                stated->side, stated->side / 1000);
+    log_warning(log,
+                "the image names no unit for its voxels, so lengths are in its own; for metres "
+                "from millimetres, set domain.spacing = %.7g",
+                stated->side / 1000);
+    return NULL;
 }
 
 static Error *find_start(Job *job, Log *log)
@@ -71,10 +98,7 @@ static Error *plan(Job *job, Log *log)
         TRY(job->driver->fit_box(job));
     }
     TRY(world_agree(&job->world, plan_domain(&options->flow, &job->plan)));
-    if (job->plan.spacing_reason)
-        g_ptr_array_add(job->choices,
-                        g_strdup_printf("domain.spacing = %.7g, since %s", job->plan.domain.spacing,
-                                        job->plan.spacing_reason));
+    TRY(check_voxel_size(job, log));
     if (job->driver->prepare)
         TRY(job->driver->prepare(job));
     TRY(world_agree(&job->world, plan_split(&job->plan, job->world.size)));

@@ -23,6 +23,19 @@ static void report_mesh(const MeshFlaws *flaws, bool list_holes, Log *log)
     }
 }
 
+static void report_image(const BodyOptions *body, Log *log)
+{
+    const ImageOptions *image = &body->image;
+    g_autoptr(GString) values = g_string_new(NULL);
+    for (int i = 0; i < image->fluid.count; i++)
+        g_string_append_printf(values, "%s%" PRId64, i ? ", " : "of the value ",
+                               image->fluid.values[i]);
+    if (image->has_threshold)
+        g_string_printf(values, "below %g", image->threshold);
+    log_line(log, "               the voxels %s are %s", values->str,
+             body->invert ? "solid" : "fluid");
+}
+
 void job_report_bodies(const Job *job, Log *log)
 {
     const Plan *plan = &job->plan;
@@ -36,6 +49,8 @@ void job_report_bodies(const Job *job, Log *log)
                             : g_strdup("");
         log_line(log, "  %-10s %s: %.0f solid cells and %.0f beside it%s", i ? "" : "bodies",
                  body->options->name, solids->solid_cells[i], solids->wall_cells[i], mesh);
+        if (body->image)
+            report_image(body->options, log);
         report_mesh(&body->flaws, job->request->check_only, log);
     }
     if (solids->filled_cells > 0)
@@ -131,6 +146,12 @@ void job_report(const Job *job, Log *log)
     job->driver->report(job, log);
     for (unsigned i = 0; i < job->choices->len; i++)
         log_line(log, "  %-10s %s", i ? "" : "chosen", (const char *)job->choices->pdata[i]);
+    if (job->plan.storage_reason)
+        log_line(
+            log,
+            "  %-10s solver.storage = \"sparse\", since the fluid fills %.3g%% of the box and %s",
+            job->choices->len ? "" : "chosen", 100 * plan_porosity(&job->plan),
+            job->plan.storage_reason);
     if (job->restart.path)
         log_line(log, "  restart    at step %" PRId64 ", from %s", job->restart.header.step,
                  job->restart.path);

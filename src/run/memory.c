@@ -2,7 +2,9 @@
 #include "lbm3d/base/text.h"
 #include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/diagnostics/probe.h"
+#include "lbm3d/grid/cell_listing.h"
 #include "lbm3d/run/driver.h"
+#include "lbm3d/setup/storage.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,6 +65,8 @@ void job_count_memory(Job *job)
 
 static const char *other_saving(const Plan *plan)
 {
+    if (storage_is_untried(plan))
+        return ", or solver.storage = \"sparse\" if most of the box is solid";
     if (plan->lattice.precision == PRECISION_Q16)
         return pressure_step_at_start(plan->options) || plan->options->pressure_step.every_steps
                    ? ", or do without the pressure step, which q16 takes in fp32"
@@ -111,6 +115,16 @@ bool job_fits(Job *job)
     job_count_memory(job);
     g_autoptr(Error) shortage = job_check_memory(job);
     return !shortage;
+}
+
+/* A list that cannot be made leaves the job too large, which its refusal then says. */
+bool job_fit(Job *job)
+{
+    if (job_fits(job))
+        return true;
+    if (job->plan.lattice.voxels)
+        error_free(storage_choose(&job->plan, true, false));
+    return job_fits(job);
 }
 
 bool job_fits_map(const Job *job)

@@ -26,6 +26,8 @@ static void add_block(ThicknessMap *thickness, const Plan *block, int axis)
             for (cell[0] = first[0]; cell[0] < first[0] + cells[0]; cell[0]++)
                 if (*body++)
                     add_volume(thickness, block, cell, volume);
+                else if (voxels_unlisted_links(voxels, cell) & 1U << (XP + 2 * axis))
+                    add_volume(thickness, block, cell, volume / 2);
     for (unsigned i = 0; i < voxels->cuts->len; i++) {
         const CutCell *cut = &g_array_index(voxels->cuts, CutCell, i);
         if (cut->body[XP + 2 * axis])

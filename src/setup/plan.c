@@ -12,7 +12,7 @@ Error *plan_domain(const FlowOptions *options, Plan *plan)
                    .last_step = INT64_MAX};
     plan->blocks[0] = plan;
     DomainOptions domain = options->domain;
-    TRY(scene_size_domain(&options->geometry, &domain, &plan->spacing_reason));
+    TRY(scene_size_domain(&options->geometry, &domain, &plan->voxel_size));
     return domain_resolve(&domain, &plan->domain);
 }
 

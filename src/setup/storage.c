@@ -2,6 +2,7 @@
 #include "solids_build.h"
 
 #include "lbm3d/grid/balance.h"
+#include "lbm3d/grid/cell_listing.h"
 
 /* The rate of a list's step over that of the dense one, by whether the device is a GPU and by
  * scheme. docs/performance.md has the measurements. */
@@ -13,7 +14,8 @@ static const double SMALLER_BELOW = 0.75;
 
 /* The cells that a dense step works on. With populations it reads every cell's mask, and skips the
  * sectors or cache lines that are solid. Each run of fluid along a row then costs about one of
- * those more, and walls that face all ways end a run for every two units of their area. */
+ * those more. A run has two ends, and walls that face all ways end one for every two units of their
+ * area. */
 static double dense_work(const Plan *plan)
 {
     const double box = box_volume(&plan->lattice.layout.whole), runs = plan->solids.wetted_area / 4;
@@ -64,6 +66,15 @@ bool storage_may_be_sparse(const Plan *plan)
         encloses |=
             options->geometry.bodies[i].invert || options->geometry.bodies[i].type == BODY_VOXELS;
     return encloses && options->geometry.count > 0 && allows_list(plan);
+}
+
+bool storage_is_untried(const Plan *plan)
+{
+    const FlowOptions *options = plan->options;
+    if (plan->lattice.layout.list || plan->block_count > 1 || options->geometry.count == 0 ||
+        options->tunnel.given || asks_for_list(plan))
+        return false;
+    return plan->coarse ? !storage_may_be_sparse(plan) : plan_porosity(plan) < SMALLER_BELOW;
 }
 
 /* Collective. */

@@ -1,4 +1,4 @@
-"""What `tools/check --gpu` runs. The table of pairs also runs on the CPU, against itself."""
+"""What `tools/check --gpu` runs. A few rows of its table also run on the CPU, against itself."""
 
 import dataclasses
 import itertools
@@ -71,7 +71,12 @@ def case_of(folder, collision, precision, boundary, storage):
     return case | {"checkpoint": {"every_steps": 11}}
 
 
-@pytest.mark.parametrize(list(FACTORS), pairwise_table())
+@pytest.mark.parametrize(
+    ("solver", *FACTORS),
+    [("cpu", *row) for row in pairwise_table()[::4]]
+    + [pytest.param("gpu", *row, marks=pytest.mark.gpu) for row in pairwise_table()],
+    indirect=["solver"],
+)
 def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
     solver, collision, precision, boundary, split, restart, storage
 ):

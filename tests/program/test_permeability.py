@@ -193,3 +193,10 @@ def test_the_flow_starts_at_the_pressure_of_the_current(cpu):
     first = cpu.run(case, "--set=permeability.max_steps=2", status=5)
     settled, start = (run.array("pressure")[0, 0] for run in (cpu.run(case), first))
     assert np.linalg.norm(start - settled) < 0.5 * np.linalg.norm(settled)
+
+
+def test_periodic_sides_on_a_sample_that_does_not_repeat_are_warned_of(cpu):
+    whole = grains((40, 40, 40), 45, 8)
+    for solid, warned in (whole, False), (whole[:24, :24, :24], True):
+        result = cpu.run(sample(cpu, solid, "x", sides="periodic"), "--check")
+        assert ("does not repeat" in result.stderr) == warned

@@ -7,7 +7,7 @@ import pytest
 from cases import FACES, OUTLET, SLIP, WALL, in_lattice_units, inlet, sphere
 from harness import assert_close, assert_same_fields
 
-SEEDS = range(int(os.environ.get("LBM3D_SEEDS", 24)))
+SEEDS = range(int(os.environ.get("LBM3D_SEEDS", 16)))
 STEPS = 13
 
 

@@ -52,6 +52,10 @@ FILES = {
     "zlib": {"a.MHD": metaimage("a.zraw", CompressedData=True), "a.zraw": zlib.compress(RAW)},
     "skipped": {"a.mhd": metaimage("a.raw", HeaderSize=-1), "a.raw": b"header" + RAW},
     "words": {"a.mha": metaimage(ElementType="MET_USHORT", BinaryDataByteOrderMSB=True) + WORDS},
+    "crlf": {"a.mha": metaimage(end="\r\n") + RAW},
+    "names": {"a.mhd": metaimage("list of Åre 20%d.raw"), "list of Åre 20%d.raw": RAW},
+    "layer": {"a.seg.nrrd": nrrd(dimension=4, sizes="1 14 12 5", kinds="list domain domain") + RAW},
+    "notepad": {"a.nhdr": b"\xef\xbb\xbf" + nrrd(data_file="a.raw"), "a.raw": RAW},
     "nrrd": {"a.nrrd": nrrd() + RAW},
     "gzip": {"a.nrrd": nrrd(encoding="gzip", type="uint16", endian="big") + gzip.compress(WORDS)},
     "real": {"a.nrrd": nrrd(type="float", endian="little") + BYTES.astype("<f4").tobytes()},
@@ -77,7 +81,7 @@ def test_a_numpy_array_is_indexed_z_y_x_in_either_order(cpu, kind):
 
 def test_real_values_need_a_threshold(cpu):
     numpy_file(cpu, np.where(SOLID, 0.7, -0.2) + 0.2 * np.random.default_rng(0).random(SOLID.shape))
-    assert "threshold: missing" in cpu.run(case_of("a.npy"), status=2).stderr
+    assert "middle layer from -0.19" in cpu.run(case_of("a.npy"), status=2).stderr
     assert (seen(cpu, case_of("a.npy", threshold=0.35)) == SOLID).all()
 
 
@@ -102,9 +106,31 @@ def test_a_stated_voxel_size_is_the_spacing_unless_the_case_has_one(cpu):
     in_voxels = cpu.run(case_of("a.mha")).summary["permeability"]["x"]
     for file, spacing in {"a.tif": 2.5e-6, "a.mha": 0.004, "a.nrrd": 2.5e-3}.items():
         result = cpu.run(case_of(file, {}))
-        assert ("it names no unit" in result.stdout) == (file == "a.mha")
+        assert ("names no unit" in result.stderr) == (file == "a.mha")
         assert_close(result.summary["spacing"], spacing, relative=1e-12)
         assert_close(result.summary["permeability"]["x"], in_voxels * spacing**2, relative=1e-6)
+
+
+def test_a_unit_is_read_as_it_is_spelled_and_never_guessed(cpu):
+    def with_unit(unit):
+        return cpu.write(nrrd(spacings="2 2 2", units=f'"{unit}" ' * 3) + RAW, "a.nrrd")
+
+    for unit, spacing in {"μm": 2e-6, "Micrometers": 2e-6, "millimetre": 2e-3, "Å": 2e-10}.items():
+        result = cpu.run(case_of(with_unit(unit), {}), "--check")
+        assert f"domain.spacing = {spacing:g}, since" in result.stdout
+    assert "states voxels of 2e-10 m" in cpu.run(case_of("a.nrrd", {"spacing": 5}), "--check").stderr
+    assert "states voxels" not in cpu.run(case_of("a.nrrd", {"spacing": 0.2}), "--check").stderr
+    assert "in a known unit" in cpu.run(case_of(with_unit("furlong"), {}), status=2).stderr
+    blood = {"geometry": case_of(with_unit(""))["geometry"], "fluid": {"name": "blood"}}
+    assert "give 0.002 if that is" in cpu.run(blood | {"time": {"steps": 1}}, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("copies", "advice"), [(2, "bits = 16 would fit"), (4, "32 bits would fit"), (3, "15 layers")]
+)
+def test_a_raw_file_of_another_shape_is_not_taken_for_one_with_a_header(cpu, copies, advice):
+    case = case_of(cpu.write(RAW * copies, "a.raw"), cells=[14, 12, 5])
+    assert advice in cpu.run(case, status=2).stderr
 
 
 SIZES = "states 14 x 12 x 5 voxels of 8 bits, which take 840 bytes, but "
@@ -125,6 +151,11 @@ SIZES = "states 14 x 12 x 5 voxels of 8 bits, which take 840 bytes, but "
         ({"a.mha": metaimage(ElementType="MET_STRING") + RAW}, "type of voxel 'MET_STRING'"),
         ({"a.mha": metaimage(ElementSpacing="1 1 3") + RAW}, "voxels of 1 x 1 x 3"),
         ({"a.nrrd": nrrd(encoding="bzip2") + RAW}, "save it as raw or gzip"),
+        ({"a.mha": metaimage(DimSize="14 60") + RAW}, "number of axes '3'; its size has 2"),
+        ({"a.mha": metaimage(ElementSpacing="5,3 5,3 5,3") + RAW}, "write decimal points"),
+        ({"a.nrrd": nrrd(kinds="RGB-color domain domain") + RAW}, "save one channel"),
+        ({"a.nrrd": nrrd(space_directions="(1,0,0) (.6,.8,0) (0,0,1)") + RAW}, "right angles"),
+        ({"a.nrrd": nrrd(spacings="2 2 2", units='"um" "um" "mm"') + RAW}, "of 2 x 2 x 2000"),
         ({"a.nrrd": RAW}, "states no version of NRRD"),
         ({"a.npy": b""}, "a.npy"),
     ],

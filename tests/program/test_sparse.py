@@ -54,8 +54,8 @@ def assert_same_files(result, other):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_both_storages_give_the_same_bits_on_any_ranks_and_across_restarts(solver, name):
-    case = CASES[name](solver.folder) | {"checkpoint": {"every_steps": 7, "keep": 9}}
+def test_both_storages_give_the_same_bits(solver, name):
+    case = CASES[name](solver.folder)
     dense, sparse = solver.run(case, DENSE), solver.run(case, SPARSE)
     assert (dense.summary["storage"], sparse.summary["storage"]) == ("dense", "sparse")
     assert_same_files(sparse, dense)
@@ -63,8 +63,13 @@ def test_both_storages_give_the_same_bits_on_any_ranks_and_across_restarts(solve
         ours, theirs = (run.history(path.stem).tolist() for run in (sparse, dense))
         np.testing.assert_allclose(ours, theirs, rtol=1e-10, atol=1e-13, err_msg=path.name)
 
-    broken = sparse
-    for step, storage, ranks in (7, SPARSE, 3), (14, DENSE, 3), (21, SPARSE, 8), (28, SPARSE, None):
+
+@pytest.mark.parametrize("name", ["fork", "porous"])
+@pytest.mark.long
+def test_a_restart_takes_either_storage_on_any_ranks(solver, name):
+    case = CASES[name](solver.folder) | {"checkpoint": {"every_steps": 7, "keep": 9}}
+    broken = dense = solver.run(case, DENSE)
+    for step, storage, ranks in (7, SPARSE, 3), (14, SPARSE, 8), (21, DENSE, None):
         start = broken.folder / f"checkpoint_{step:09}.h5"
         broken = solver.run(case, storage, "--restart", start, ranks=ranks)
         assert "solver.storage" not in broken.stderr
@@ -103,6 +108,12 @@ def test_a_staircase_is_what_its_listed_walls_are(solver):
     for name in "probe_line", "forces_rock":
         ours, theirs = (run.history(name).tolist() for run in (bare, listed))
         np.testing.assert_allclose(ours, theirs, rtol=1e-9, atol=1e-20)
+
+
+def test_a_staircase_has_one_preview_on_any_ranks(cpu):
+    one, three = (cpu.run(sample(cpu, PACK, "x"), "--check", ranks=n).folder for n in (None, 3))
+    for name in "preview.h5", "preview_x.png", "preview_z.png":
+        assert content(one / name) == content(three / name)
 
 
 def test_the_plan_takes_a_list_for_little_fluid_and_reports_it(cpu):

@@ -56,3 +56,9 @@ typedef struct {
     bool has_at;
     const char *solid, *file;
 } CapOptions;
+
+/* The size that an image's file states for its voxels. */
+typedef struct {
+    double side;    /* zero if none is stated, or in a unit that is not known */
+    bool in_metres; /* false if the file names no unit */
+} StatedSize;

@@ -30,9 +30,9 @@ typedef struct {
 
 /* Sets `domain->cells` to the voxel counts of the case's images, if it has any. Refuses images
  * whose size differs from the domain's or from one another's. A domain without a spacing or a size
- * takes the first image's voxel size, and `*spacing_reason` then says so in a static string. */
-Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain,
-                         const char **spacing_reason);
+ * takes the first image's voxel size, and `*stated`, which starts as zeros, gets the first that any
+ * image states. */
+Error *scene_size_domain(const GeometryOptions *options, DomainOptions *domain, StatedSize *stated);
 
 /* Moves the solid of each height map that lies above `fluid_point` to the map's upper side. The
  * point is in the user's units. Call this at most once, before voxels_build(). */

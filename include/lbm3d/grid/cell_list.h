@@ -13,16 +13,8 @@ struct CellList {
     Buffer map_on_device, cells_on_device; /* empty until cell_list_upload */
 };
 
-/* Collective. Lists the cells of a layout that has no list, on the host. `solid` is a dense array
- * of the patch along the user's axes, which is zero for fluid; or NULL if all is fluid. Refuses
- * more cells than a list can count. Clear the list even after a failure. */
-Error *cell_list_create(const Layout *layout, const uint16_t *solid, CellList *list);
-
 /* The bytes of device memory that cell_list_upload takes. */
 double cell_list_bytes(const CellList *list);
-
-/* The same for a list of a layout's patch, without what each cell takes. */
-double cell_list_map_bytes(const Layout *layout);
 
 /* Copies a list to the device, unless it is there. */
 Error *cell_list_upload(CellList *list, const Device *device);

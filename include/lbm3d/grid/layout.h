@@ -24,8 +24,8 @@ typedef struct {
      * itself. This serves to measure the exchange on one GPU. */
     unsigned self_exchange;
     Nesting nesting;
-    const int
-        *cuts[3]; /* the first cell of each rank along an axis, and the end; NULL for even cuts */
+    /* The first cell of each rank along an axis, and the end; NULL for even cuts. */
+    const int *cuts[3];
 } LayoutOptions;
 
 typedef struct CellList CellList;
@@ -39,8 +39,8 @@ typedef struct {
     Orientation orientation; /* of every field on it; a coarser layout keeps the finest one's */
     bool wraps[3];           /* the axis is periodic, and needs no exchange */
     unsigned outer_faces;    /* the faces of `patch` that are faces of `whole` */
-    const CellList
-        *list; /* of the cells that are stored; NULL in dense storage, and when coarsened */
+    /* The cells that are stored; NULL in dense storage, and once coarsened. */
+    const CellList *list;
 } Layout;
 
 /* Gives the fastest grid for `count` ranks, or for as many of them as the box has room for. Faces

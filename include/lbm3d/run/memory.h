@@ -13,6 +13,10 @@ Error *job_check_memory(const Job *job);
 /* Collective. Counts the memory of the job as it now stands, and returns whether that fits. */
 bool job_fits(Job *job);
 
+/* Collective. The same, after turning to sparse storage if the job does not fit and that is
+ * smaller. */
+bool job_fit(Job *job);
+
 /* Collective. Whether there is room to find and to list the fluid cells of a job that was counted.
  */
 bool job_fits_map(const Job *job);

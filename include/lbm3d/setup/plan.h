@@ -37,7 +37,7 @@ struct Plan {
     CellList list;              /* empty in dense storage */
     int *cuts;                  /* that `split` points into; or NULL */
     const char *storage_reason; /* why the plan chose sparse storage; or NULL */
-    const char *spacing_reason; /* why an image gave the spacing; or NULL */
+    StatedSize voxel_size;
     Openings openings;
     GPtrArray *sections; /* see sections.h; NULL without any */
     Passage passage;

@@ -16,8 +16,8 @@ typedef struct {
     double *solid_cells; /* of each body */
     double *wall_cells;  /* for each body, the fluid cells with a link that it cuts */
     double fluid_cells, fluid_volume;
-    double
-        solid_updates; /* the solid cells, each counted as often as a step of level 0 updates it */
+    /* The solid cells, each counted as often as a step of level 0 updates it. */
+    double solid_updates;
     double filled_cells; /* made solid because they are cut off from the fluid that is kept */
     /* For each body, the links of filled cells that it cut, and those that its sheets cut. */
     double *filled_links, *filled_sheet_links;

@@ -9,6 +9,9 @@ Error *storage_check(const Plan *plan);
 /* Whether a placed plan could turn out to be stored sparsely, once its bodies have their cells. */
 bool storage_may_be_sparse(const Plan *plan);
 
+/* Whether a plan is dense only because of its settings, or because its fluid was not counted. */
+bool storage_is_untried(const Plan *plan);
+
 /* Collective. Makes the storage sparse if the case asks for that, if that is faster, or if it takes
  * less memory and memory is `short_of_room`. The bodies must have their cells. With `may_move`, the
  * cuts between the ranks then move to balance the fluid. */
