@@ -138,7 +138,10 @@ def test_a_restart_keeps_what_the_answer_depends_on(cpu, setting):
 def test_a_measurement_of_version_3_continues(cpu):
     case = sample(cpu, np.arange(60).reshape(3, 4, 5) % 7 == 0, "xy")
     checkpoint = shutil.copy(ROOT / "tests/data/checkpoint_v3_permeability.h5", cpu.folder)
-    assert_same_results(cpu.run(case, "--restart", checkpoint), cpu.run(case), relative=1e-6)
+    resumed = cpu.run(case, "--restart", checkpoint)
+    unbroken = [0.17010361, 0.151464077]  # from rest, as the checkpoint's flow began
+    assert_close(list(resumed.summary["permeability"].values()), unbroken, relative=1e-6)
+    assert_same_results(resumed, cpu.run(case), relative=1e-4)  # permeability.tolerance
 
 
 @pytest.mark.parametrize(
