@@ -63,9 +63,11 @@ static Error *upload_face(const LatticeOptions *options, int face, Boundary *bou
     return NULL;
 }
 
-static Error *upload_wall_cells(const Device *device, Boundary *boundary)
+Error *boundary_upload_walls(Boundary *boundary)
 {
     const unsigned count = boundary->cuts->len;
+    if (count == 0)
+        return NULL;
     g_autofree WallCell *cells = g_new(WallCell, count);
     int opening_cells = 0;
     for (unsigned i = 0; i < count; i++) {
@@ -77,7 +79,8 @@ static Error *upload_wall_cells(const Device *device, Boundary *boundary)
             cells[i].fraction[link] = cut->fraction[link];
         }
     }
-    return buffer_upload(device, cells, count * sizeof *cells, &boundary->wall_cells);
+    return buffer_upload(boundary->lattice->options.device, cells, count * sizeof *cells,
+                         &boundary->wall_cells);
 }
 
 Error *boundary_upload_faces(Boundary *boundary)
@@ -98,8 +101,7 @@ Error *boundary_create(Lattice *lattice, Boundary *boundary)
     TRY(boundary_upload_faces(boundary));
     if (options->physics.absorbing_faces)
         TRY(buffer_upload(options->device, &(double){0}, sizeof(double), &boundary->density_shift));
-    TRY(cut_masks_fill(lattice, boundary->cuts));
-    return boundary->cuts->len ? upload_wall_cells(options->device, boundary) : NULL;
+    return cut_masks_fill(lattice, boundary->cuts);
 }
 
 Error *boundary_shift_density(Boundary *boundary, double shift)

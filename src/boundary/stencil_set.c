@@ -89,7 +89,8 @@ static void want_cells(Vicinity *around, const WallStencil *stencil)
         sharp_edge_want(around, stencil->cell);
 }
 
-/* A cell that grazes an edge samples itself, and stands for no piece of wall. */
+/* The walls at an edge lie half-way, since the wake would otherwise follow the edge's place within
+ * its cell. A cell that grazes an edge samples itself, and stands for no piece of wall. */
 static void mark_edges(const Vicinity *around, GArray *stencils, GArray *normals)
 {
 #pragma omp parallel for
@@ -97,6 +98,9 @@ static void mark_edges(const Vicinity *around, GArray *stencils, GArray *normals
         WallStencil *stencil = &g_array_index(stencils, WallStencil, i);
         stencil->edge =
             stencil->is_laminar ? stencil->edge : sharp_edge_near(around, stencil->cell);
+        CutCell *cut = &g_array_index(around->cuts, CutCell, i);
+        FOR_LINKS (link, stencil->edge.link == NO_EDGE ? 0 : cut_cell_walls(cut))
+            cut->fraction[link] = 0.5F;
         if (stencil->edge.link != GRAZES_EDGE)
             continue;
         *stencil = (WallStencil){stencil->cell, stencil->wall_cell, .distance = WALL_SAMPLE_HEIGHT,

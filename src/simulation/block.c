@@ -45,6 +45,7 @@ static Error *assemble(Block *block)
     Boundary *boundary = &block->boundary;
     TRY(world_agree(plan_world(plan), opening_signals_attach(plan, boundary)));
     TRY(stencil_set_create(&block->lattice, boundary->cuts, &boundary->stencils));
+    TRY(boundary_upload_walls(boundary));
     TRY(boundary_apply_rules(boundary));
     for (size_t i = 0; i < G_N_ELEMENTS(PASS_TYPES); i++)
         TRY(PASS_TYPES[i]->attach(&block->lattice));

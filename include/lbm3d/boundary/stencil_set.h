@@ -14,7 +14,8 @@ typedef struct {
 /* About how many bytes of device memory stencil_set_create takes. */
 double stencil_set_bytes(const LatticeOptions *options);
 
-/* Collective. Makes the stencils that a lattice's options ask for. `cuts` are the boundary's. The
+/* Collective. Makes the stencils that a lattice's options ask for. `cuts` are the boundary's, and
+ * the wall model moves their walls at sharp edges. The
  * result is this rank's own, and the set must be destroyed even after a failure. */
 Error *stencil_set_create(const Lattice *lattice, GArray *cuts, StencilSet *set);
 
