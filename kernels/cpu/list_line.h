@@ -21,7 +21,8 @@ typedef struct {
     real is_special[LINE_REALS]; /* not zero for a slot that must be updated again, alone */
     uint32_t first;
     const ListedCell *cells;
-    ListRow row; /* of the last cell */
+    Word *target; /* of `words`; NULL before the first slots */
+    ListRow row;  /* of the last cell */
 } ListLine;
 
 static __attribute__((noinline)) void list_row_enter(const Step *step, ListedCell listed,
@@ -81,13 +82,24 @@ KERNEL_INLINE void list_line_bound(const Step *step, ListLine *line)
     }
 }
 
-/* Makes a line that of the slots from `first` on. */
+/* Writes every `every`-th row of a line's words from row `k` on to line->target, if it has one. */
+KERNEL_INLINE void list_line_store(const ListLine *line, int k, int every)
+{
+    for (; k < STATE_WORDS && line->target; k += every)
+        line_stream(line->target + k * SLOT_BLOCK, line->words[k]);
+}
+
+/* Makes a line that of the slots from `first` on. Its last words go to memory meanwhile, since
+ * stores in a row would wait for one another. */
 KERNEL_INLINE void list_line_enter(const Step *step, uint32_t first, ListLine *line)
 {
     line->first = first;
     line->cells = step->from.list.cells + first;
-    for (int x = 0; x < LINE_REALS; x++)
+    for (int x = 0; x < LINE_REALS; x++) {
         list_line_look_up(step, line, x);
+        list_line_store(line, x, LINE_REALS);
+    }
+    line->target = step_target(step, list_source(step, first));
     list_line_bound(step, line);
 }
 

@@ -22,26 +22,32 @@ KERNEL_INLINE void list_prefetch(const Step *step, uint32_t slot, int component)
 KERNEL_INLINE void list_line_gather(const Step *step, ListLine *line)
 {
     const Word *from = (const Word *)step->from.data;
-    const uint32_t own = list_line_offset(line->first);
+    const Word *own = from + list_line_offset(line->first);
     uint32_t offsets[LINKS][LINE_REALS];
     UNROLL
     for (int link = 0; link < LINKS; link++) {
         FOR_LINE (x) {
             const uint32_t streamed = list_line_offset(list_line_neighbour(line, link, x)) +
                                       link_opposite(link) * SLOT_BLOCK;
-            offsets[link][x] =
-                line->blocked[x] & 1U << link ? own + x + link * SLOT_BLOCK : streamed;
+            offsets[link][x] = line->blocked[x] & 1U << link
+                                   ? (uint32_t)(own - from) + x + link * SLOT_BLOCK
+                                   : streamed;
         }
         list_prefetch(step, list_line_neighbour(line, link, 0), link_opposite(link));
         if (link_velocity(link, 2) > 0)
             list_prefetch(step, line->first, link);
     }
     list_prefetch(step, line->first, REST);
-    memcpy(line->f[REST], from + own + REST * SLOT_BLOCK, CACHE_LINE);
+    memcpy(line->f[REST], own + REST * SLOT_BLOCK, CACHE_LINE);
+    /* Loads into the lanes of a vector are quicker than the compiler's own gather. */
+    typedef real Quad __attribute__((vector_size(4 * sizeof(real))));
     for (int link = 0; link < LINKS; link++) {
         UNROLL
-        for (int x = 0; x < LINE_REALS; x++)
-            line->f[link_opposite(link)][x] = from[offsets[link][x]];
+        for (int x = 0; x < LINE_REALS; x += 4) {
+            const uint32_t *at = OPAQUE(&offsets[link][x]);
+            const Quad quad = {from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+            memcpy(&line->f[link_opposite(link)][x], &quad, sizeof quad);
+        }
     }
 }
 
@@ -133,10 +139,8 @@ VECTOR_CLONES static void list_step_slots(const Step *shared, uint32_t first, ui
         for (int x = 0; x < LINE_REALS; x++)
             if (line.is_special[x] != 0)
                 list_update_slot(shared, first + x, &line.words[0][x], LINE_REALS);
-        Word *target = step_target(&step, list_source(&step, first));
-        for (int k = 0; k < STATE_WORDS; k++)
-            line_stream(target + k * SLOT_BLOCK, line.words[k]);
     }
+    list_line_store(&line, 0, 1);
 }
 
 /* Takes one step in all the fluid cells, sharing them among the OpenMP threads. */
