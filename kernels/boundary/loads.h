@@ -88,8 +88,10 @@ KERNEL_INLINE void contact_load(const LoadArgs *args, Cell place)
  * patch's faces are Contacts. */
 KERNEL_INLINE void staircase_load(const LoadArgs *args, Cell cell, Tally *tally)
 {
+    if (STATE_DISCARDS)
+        return;
     const FieldView *from = &args->boundary.step.from;
-    if (STATE_DISCARDS || !view_visit(from, &cell) || view_faces_of(from, cell))
+    if (!view_visit(from, &cell) || view_faces_of(from, cell))
         return;
     const Site site = site_in_staircase(&args->boundary, cell);
     if (!site.cut_links)

@@ -41,7 +41,7 @@ Error *scan_header_refuse(const ScanHeader *header, const char *field, const cha
 Error *scan_header_take_cells(const ScanHeader *header, const char *text, bool from_z, Stack *stack)
 {
     enum { MAX_AXES = 5 };
-    double sides[MAX_AXES];
+    double sides[MAX_AXES] = {0};
     int count = scan_header_numbers(text, sides, MAX_AXES);
     for (int i = count - 1; i >= 0 && count > 3 && count <= MAX_AXES; i--)
         if (sides[i] == 1 && (i == 0 || i == count - 1)) /* a single channel, first or last */

@@ -37,7 +37,9 @@ def metaimage(data="LOCAL", end="\n", **fields):
 def nrrd(**fields):
     usual = {"type": "unsigned char", "dimension": 3, "sizes": "14 12 5", "encoding": "raw"}
     named = {key.replace("_", " "): value for key, value in (usual | fields).items()}
-    return b"NRRD0004\n# Complete NRRD file format specification at:\n" + header(named, ": ") + b"\n"
+    return (
+        b"NRRD0004\n# Complete NRRD file format specification at:\n" + header(named, ": ") + b"\n"
+    )
 
 
 def numpy_file(solver, array):
@@ -64,7 +66,8 @@ FILES = {
 
 
 def write_all(solver, files):
-    return [solver.write(content, f"scans/{name}") for name, content in files.items()][0]
+    paths = [solver.write(content, f"scans/{name}") for name, content in files.items()]
+    return paths[0]
 
 
 @pytest.mark.parametrize("kind", FILES)
@@ -118,7 +121,9 @@ def test_a_unit_is_read_as_it_is_spelled_and_never_guessed(cpu):
     for unit, spacing in {"μm": 2e-6, "Micrometers": 2e-6, "millimetre": 2e-3, "Å": 2e-10}.items():
         result = cpu.run(case_of(with_unit(unit), {}), "--check")
         assert f"domain.spacing = {spacing:g}, since" in result.stdout
-    assert "states voxels of 2e-10 m" in cpu.run(case_of("a.nrrd", {"spacing": 5}), "--check").stderr
+    assert (
+        "states voxels of 2e-10 m" in cpu.run(case_of("a.nrrd", {"spacing": 5}), "--check").stderr
+    )
     assert "states voxels" not in cpu.run(case_of("a.nrrd", {"spacing": 0.2}), "--check").stderr
     assert "in a known unit" in cpu.run(case_of(with_unit("furlong"), {}), status=2).stderr
     blood = {"geometry": case_of(with_unit(""))["geometry"], "fluid": {"name": "blood"}}

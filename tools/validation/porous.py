@@ -79,9 +79,10 @@ def scanned_packs(run: Runner) -> Outcome:
     """The estimate was fitted to 31 packs of seeds below 100."""
     scans = [scan for seed in range(100, 120) for scan in pack_errors(run, seed)]
     radius, error, estimate = np.array(sorted(scans)).T
+    covered = float(np.mean(abs(error) <= estimate))
     checks = [
         Check("Scans", len(scans)),
-        Check("The share that the estimate covers", np.mean(abs(error) <= estimate), 0.9, 0, True, True),
+        Check("The share that the estimate covers", covered, 0.9, 0, True, or_more=True),
         Check("The median error over the estimate", np.median(abs(error) / estimate)),
     ]
     labels = "Radius of the throats in voxels", "True permeability over the scan's, less one"

@@ -154,6 +154,6 @@ def nozzle(run: Runner) -> Outcome:
         )
         for x, speed, scatter, _ in measured
     ]
-    published = {"Mean of the laboratories": (measured["z_m"], measured["u_m_s"])}
-    labels = "Distance from the expansion in m", "Speed on the axis in m/s"
-    return Outcome(checks, [Plot(*labels, {"lbm3d": (line["x"], line["ux"])}, published)])
+    published = {"Mean of the laboratories": (1000 * measured["z_m"], measured["u_m_s"])}
+    labels = "Distance from the expansion in mm", "Speed on the axis in m/s"
+    return Outcome(checks, [Plot(*labels, {"lbm3d": (1000 * line["x"], line["ux"])}, published)])
