@@ -89,17 +89,18 @@ static void want_cells(Vicinity *around, const WallStencil *stencil)
         sharp_edge_want(around, stencil->cell);
 }
 
-/* The walls at an edge lie half-way, since the wake would otherwise follow the edge's place within
- * its cell. A cell that grazes an edge samples itself, and stands for no piece of wall. */
+/* Walls that slip lie half-way at an edge, since the wake would otherwise follow the edge's place
+ * within its cell. A cell that grazes an edge samples itself, and stands for no piece of wall. */
 static void mark_edges(const Vicinity *around, GArray *stencils, GArray *normals)
 {
+    const bool walls_slip = around->lattice->options.walls_slip;
 #pragma omp parallel for
     for (guint i = 0; i < normals->len; i++) {
         WallStencil *stencil = &g_array_index(stencils, WallStencil, i);
         stencil->edge =
             stencil->is_laminar ? stencil->edge : sharp_edge_near(around, stencil->cell);
         CutCell *cut = &g_array_index(around->cuts, CutCell, i);
-        FOR_LINKS (link, stencil->edge.link == NO_EDGE ? 0 : cut_cell_walls(cut))
+        FOR_LINKS (link, walls_slip && stencil->edge.link != NO_EDGE ? cut_cell_walls(cut) : 0)
             cut->fraction[link] = 0.5F;
         if (stencil->edge.link != GRAZES_EDGE)
             continue;
