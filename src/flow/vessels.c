@@ -12,8 +12,8 @@ bool vessel_needs_box(const Job *job)
 {
     const FlowOptions *options = &job->source.options.flow;
     bool has_inside = false, has_image = false;
-    for (const BodyOptions *body = options->geometry.bodies;
-         body < options->geometry.bodies + options->geometry.count; body++) {
+    for (int i = 0; i < options->geometry.count; i++) {
+        const BodyOptions *body = &options->geometry.bodies[i];
         has_inside |= body->invert;
         has_image |= body->type == BODY_VOXELS;
     }

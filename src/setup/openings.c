@@ -76,7 +76,8 @@ Error *openings_read(const FlowOptions *options, Openings *openings)
         return error_in_setting("openings", "has %d entries, and the limit is %d", list->count,
                                 MAX_OPENINGS);
     TRY(check_names(options));
-    *openings = (Openings){.all = g_new0(Opening, list->count), .count = list->count};
+    /* The spare entry keeps an empty list from being NULL, to which C may not add its count. */
+    *openings = (Openings){.all = g_new0(Opening, list->count + 1), .count = list->count};
     for (int i = 0; i < list->count; i++) {
         TRY(read_opening(&list->openings[i], i, &openings->all[i]));
         openings->inlets += openings->all[i].kind == OPENING_INLET;
