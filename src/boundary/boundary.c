@@ -1,4 +1,5 @@
 #include "lbm3d/boundary/boundary.h"
+#include "corner_links.h"
 #include "cut_links.h"
 #include "cut_masks.h"
 
@@ -98,6 +99,7 @@ Error *boundary_create(Lattice *lattice, Boundary *boundary)
 {
     const LatticeOptions *options = &lattice->options;
     *boundary = (Boundary){.lattice = lattice, .cuts = cuts_for_lattice(options)};
+    corner_links_open(lattice, boundary->cuts);
     TRY(boundary_upload_faces(boundary));
     if (options->physics.absorbing_faces)
         TRY(buffer_upload(options->device, &(double){0}, sizeof(double), &boundary->density_shift));

@@ -11,13 +11,6 @@ static bool is_within(Cell offset, Cell lowest, Cell highest)
     return within;
 }
 
-static Cell moved(Cell cell, int link)
-{
-    for (int axis = 0; axis < 3; axis++)
-        cell.at[axis] += link_velocity(link, axis);
-    return cell;
-}
-
 void sharp_edge_want(Vicinity *around, Cell cell)
 {
     const Box near = {{-2, -2, -2}, {5, 5, 5}, {1, 1, 1}};
@@ -78,18 +71,19 @@ SharpEdge sharp_edge_near(const Vicinity *around, Cell cell)
     double direction[3] = {0}, least = 1;
     unsigned open = 0;
     for (int first = 0; first < LINKS && own.cut_links; first++) {
-        const Cell middle = moved((Cell){{0}}, first);
+        const Cell middle = cell_after_link((Cell){{0}}, first);
         if (own.cut_links & 1U << first || !is_within(middle, lowest, highest))
             continue;
         open |= 1U << first;
-        const unsigned blocked = vicinity_walls(around, moved(cell, first)).cut_links;
+        const unsigned blocked = vicinity_walls(around, cell_after_link(cell, first)).cut_links;
         for (int second = 0; second <= REST; second++) {
-            const Cell offset = moved(middle, second);
+            const Cell offset = cell_after_link(middle, second);
             const int x = offset.at[0] + 2, y = offset.at[1] + 2, z = offset.at[2] + 2;
             if (blocked & 1U << second || !is_within(offset, lowest, highest))
                 continue;
             if (!known[z][y][x])
-                seen[z][y][x] = vicinity_walls(around, moved(moved(cell, first), second));
+                seen[z][y][x] =
+                    vicinity_walls(around, cell_after_link(cell_after_link(cell, first), second));
             known[z][y][x] = true;
             const double alignment = alignment_round_edge(own.normal, &seen[z][y][x], offset);
             for (int axis = 0; axis < 3 && alignment < SHARP_ALIGNMENT; axis++)

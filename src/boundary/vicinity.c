@@ -78,8 +78,9 @@ static CellWalls own_walls(const Vicinity *around, Cell cell)
         return walls;
     const CutCell *cut = &g_array_index(around->cuts, CutCell, index);
     walls.cut_links = cut_cell_walls(cut) | cut->opening_links;
-    for (int axis = 0;
-         axis < 3 && cut_cell_walls(cut) && around->lattice->stored_physics.wall_model; axis++)
+    for (int axis = 0; axis < 3 && cut_cell_walls(cut) && around->elements &&
+                       around->lattice->stored_physics.wall_model;
+         axis++)
         walls.normal[axis] = g_array_index(around->elements, WallElement, index).normal[axis];
     return walls;
 }

@@ -14,11 +14,19 @@ typedef struct {
 
 typedef struct {
     const Lattice *lattice;
-    GArray *cuts, *elements; /* the boundary's, and its stencil set's */
+    GArray *cuts, *elements; /* the boundary's, and its stencil set's or NULL */
     GArray *wanted;          /* of Cell: those of other ranks, in the whole box */
     GArray *requests;        /* see remote_cells_request */
     GArray *walls;           /* of CellWalls, for each wanted cell */
 } Vicinity;
+
+/* The cell to which a link leads. */
+static inline Cell cell_after_link(Cell cell, int link)
+{
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] += link_velocity(link, axis);
+    return cell;
+}
 
 /* Starts with no cell of another rank. The caller clears the result. */
 Vicinity vicinity_new(const Lattice *lattice, GArray *cuts, GArray *elements);

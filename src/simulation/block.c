@@ -32,12 +32,6 @@ double block_bytes(const LatticeOptions *options)
            interface_bytes(options);
 }
 
-static Error *allocate(Block *block, const LatticeOptions *options)
-{
-    TRY(lattice_create(options, &block->lattice));
-    return boundary_create(&block->lattice, &block->boundary);
-}
-
 /* Collective, with a result of this rank's own. */
 static Error *assemble(Block *block)
 {
@@ -58,7 +52,8 @@ static Error *assemble(Block *block)
 Error *block_create(const Plan *plan, const LatticeOptions *options, Block *parent, Block *block)
 {
     *block = (Block){.plan = plan};
-    TRY(world_agree(plan_world(plan), allocate(block, options)));
+    TRY(world_agree(plan_world(plan), lattice_create(options, &block->lattice)));
+    TRY(world_agree(plan_world(plan), boundary_create(&block->lattice, &block->boundary)));
     TRY(world_agree(plan_world(plan), assemble(block)));
     return parent ? interface_create(&parent->lattice, &block->lattice, &block->interface) : NULL;
 }

@@ -294,7 +294,18 @@ def test_a_sharp_edge_sheds_its_stream_at_any_time_step(solver, speed):
     case |= {"geometry": [step], "averages": {"start": 100 / speed, "every_steps": 11}}
     flow = solver.run(case).array("mean_velocity")[0] / speed
     assert flow[10, 21, 1] > -0.1
-    assert (flow[5:10, 20, 1] > 0).all()  # the lee's eddy runs up the step
+    assert (flow[5:9, 20, 1] > 0.1).all()  # the lee's eddy runs up the step, to the shear layer
+
+
+def test_a_bar_has_one_drag_wherever_its_front_lies_in_its_cell(solver):
+    """With the first front, a diagonal link clips the windward edge."""
+    faces = {"x_min": inlet(0.1, 0, 0), "x_max": OUTLET, "y_min": SLIP, "y_max": SLIP}
+    case = modelled([60, 18, 1], 1200, boundaries=faces, averages={"start": 600})
+    drags = []
+    for front in (17.6, 18.4):
+        result = solver.run(case | {"geometry": [block([front, -1, -1], [24, 3, 2], "bar")]})
+        drags.append(result.summary["bodies"]["bar"]["mean_force"][0])
+    assert_close(*drags, relative=0.04)
 
 
 @pytest.mark.long

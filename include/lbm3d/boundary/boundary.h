@@ -22,8 +22,8 @@ void boundary_declare(const LatticeOptions *options, FieldSpecs *fields);
 /* The bytes of device memory that a boundary and its sets take, without the field of cut masks. */
 double boundary_bytes(const LatticeOptions *options);
 
-/* Uploads the faces' values and the cut masks of a lattice, which must outlive the boundary. Free
- * it with boundary_destroy, even after a failure. */
+/* Collective. Uploads the faces' values and the cut masks of a lattice, which must outlive the
+ * boundary. Free it with boundary_destroy, even after a failure. */
 Error *boundary_create(Lattice *lattice, Boundary *boundary);
 
 /* Uploads the wall cells, once the stencils have been made. */
