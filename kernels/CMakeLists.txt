@@ -32,13 +32,13 @@ function(add_backend backend extension runtime)
   endforeach()
   add_kernel_table(moments_${backend}_q16 ${backend}/moments.${extension} ${runtime}
     REAL_BITS=32 STORE_Q16)
-  foreach(job projection refinement arrays)
+  foreach(job transport projection refinement arrays)
     foreach(bits 32 64)
       add_kernel_table(${job}_${backend}_fp${bits} ${backend}/${job}.${extension} ${runtime}
         REAL_BITS=${bits})
     endforeach()
   endforeach()
-  foreach(job refinement arrays)
+  foreach(job transport refinement arrays)
     add_kernel_table(${job}_${backend}_q16 ${backend}/${job}.${extension} ${runtime}
       REAL_BITS=32 STORE_Q16)
   endforeach()

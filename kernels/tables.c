@@ -5,6 +5,7 @@
 #include "kernels/primitives/kernel_table.h"
 #include "kernels/projection/kernel_table.h"
 #include "kernels/refinement/kernel_table.h"
+#include "kernels/transport/kernel_table.h"
 
 #ifdef LBM3D_CUDA
 #define ON_BACKEND(on_cpu, on_cuda) (on_gpu ? (on_cuda)() : (on_cpu)())
@@ -23,6 +24,8 @@ const ArrayKernels DECLARE_TABLES(arrays, fp32), DECLARE_TABLES(arrays, fp64),
 const ProjectionKernels DECLARE_TABLES(projection, fp32), DECLARE_TABLES(projection, fp64);
 const RefinementKernels DECLARE_TABLES(refinement, fp32), DECLARE_TABLES(refinement, fp64),
     DECLARE_TABLES(refinement, q16);
+const TransportKernels DECLARE_TABLES(transport, fp32), DECLARE_TABLES(transport, fp64),
+    DECLARE_TABLES(transport, q16);
 
 const PoissonKernels DECLARE_TABLES(poisson, dense), DECLARE_TABLES(poisson, sparse);
 
@@ -52,6 +55,13 @@ const RefinementKernels *refinement_kernels(bool on_gpu, Precision precision)
     if (precision == PRECISION_Q16)
         return TABLE(refinement, q16);
     return precision == PRECISION_FP32 ? TABLE(refinement, fp32) : TABLE(refinement, fp64);
+}
+
+const TransportKernels *transport_kernels(bool on_gpu, Precision precision)
+{
+    if (precision == PRECISION_Q16)
+        return TABLE(transport, q16);
+    return precision == PRECISION_FP32 ? TABLE(transport, fp32) : TABLE(transport, fp64);
 }
 
 const PoissonKernels *poisson_kernels(bool on_gpu, bool sparse)

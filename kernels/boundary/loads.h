@@ -3,6 +3,7 @@
  * constant pressure plays no part. */
 #pragma once
 
+#include "kernels/boundary/outflow.h"
 #include "kernels/boundary/wall_model.h"
 #include "kernels/primitives/tally.h"
 
@@ -114,41 +115,6 @@ KERNEL_INLINE void staircase_load(const LoadArgs *args, Cell cell, Tally *tally)
         tally->sum[k] += load[k];
 }
 
-/* The part of a link's outflow that is due to the velocity across one open face. */
-KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
-{
-    const StepArgs *step = &site->args->step;
-    const int axis = face / 2;
-    real own[MOMENTS];
-    site_moments(site, REST, own);
-    const double velocity = step->physics.velocity_faces & 1U << face
-                                ? link_face_velocity(*site, link, face, axis)
-                                : moments_velocity(own, axis);
-    return (face % 2 ? 6 : -6) * link_weight(link) * velocity;
-}
-
-/* The part of a link's `outflow` that belongs to the open face args->face. At an edge, each face
- * has the part that is due to the velocity across it, and the pressure faces share any
- * remainder. */
-KERNEL_RARE double face_outflow(const Site *site, int link, double outflow)
-{
-    const BoundaryArgs *args = site->args;
-    const unsigned inlets = site_meets(site, link, args->step.physics.velocity_faces);
-    const unsigned outlets = site_meets(site, link, args->step.physics.pressure_faces);
-    const unsigned own = 1U << args->face;
-    if (!inlets && outlets == own)
-        return outflow;
-    if (!inlets)
-        return (outflow + link_outflow_across(site, link, args->face) -
-                link_outflow_across(site, link, first_face(outlets & ~own))) /
-               2;
-    if (site_reflectors(site, link) == own && !outlets)
-        return outflow;
-    const double driven =
-        link_outflow_across(site, link, inlets & own ? args->face : first_face(inlets));
-    return inlets & own ? driven : outflow - driven;
-}
-
 /* Adds to `force` the momentum that one link gives the face args->face. A link into an edge also
  * bears the pressure on the other face, which is left out. */
 KERNEL_INLINE void face_add_force(const Site *site, int link, double momentum, double force[3])
@@ -192,7 +158,7 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
         const double leaving = links.leaving[link], returning = links.returning[link];
         face_add_force(&site, link, leaving + returning, tally->sum + FACE_FORCE);
         if (physics_open_faces(&args->step.physics) & 1U << args->face)
-            tally->sum[FACE_OUTFLOW] += face_outflow(&site, link, leaving - returning);
+            tally->sum[FACE_OUTFLOW] += face_outflow(&site, args->face, link, leaving - returning);
     }
     tally->sum[FACE_DENSITY_EXCESS] += face_density_excess(&site);
     tally->sum[FACE_CELLS] += 1;
@@ -208,7 +174,8 @@ KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tall
     double outflow = 0;
     site_stream(&site, &links);
     FOR_LINKS (link, faces_links(1U << args->face) & ~site.cut_links)
-        outflow += face_outflow(&site, link, (double)links.leaving[link] - links.returning[link]);
+        outflow += face_outflow(&site, args->face, link,
+                                (double)links.leaving[link] - links.returning[link]);
     const double coarse = rint(outflow * 0x1p26) * 0x1p-26;
     tally->sum[OUTFLOW_COARSE] += coarse;
     tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;

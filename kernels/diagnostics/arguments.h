@@ -1,7 +1,7 @@
 /* What host code passes to the diagnostic kernels, in the manner of kernels/lbm/arguments.h. */
 #pragma once
 
-#include "kernels/boundary/arguments.h"
+#include "kernels/transport/arguments.h"
 
 /* The doubles of an average, along the user's axes. The last six are sums of products of the
  * velocity's departures from its mean: xx, xy, xz, yy, yz, zz. */
@@ -25,14 +25,17 @@ typedef enum {
     QUANTITY_MEAN_VELOCITY,
     QUANTITY_MEAN_PRESSURE,
     QUANTITY_REYNOLDS_STRESS,
-    QUANTITIES
+    /* Each of these two is the first of MAX_SCALARS, which no kernel here samples. */
+    QUANTITY_SCALAR,
+    QUANTITY_MEAN_SCALAR = QUANTITY_SCALAR + MAX_SCALARS,
+    QUANTITIES = QUANTITY_MEAN_SCALAR + MAX_SCALARS
 } Quantity;
 
 /* How many numbers a quantity has in each cell. */
 KERNEL_INLINE int quantity_components(Quantity quantity)
 {
-    static const int components[QUANTITIES] = {3, 1, 3, 1, 1, 1, 3, 1, 6};
-    return components[quantity];
+    static const int components[QUANTITY_SCALAR] = {3, 1, 3, 1, 1, 1, 3, 1, 6};
+    return quantity < QUANTITY_SCALAR ? components[quantity] : 1;
 }
 
 typedef struct {

@@ -35,6 +35,7 @@ typedef struct {
         *rheology; /* NULL for a Newtonian fluid, and but in a lattice's own copy */
     double magic;  /* TRT's parameter; zero for another collision */
     double acceleration[3];
+    double buoyancy[3]; /* the acceleration for each degree above the reference temperature */
     unsigned wall_faces, slip_faces, velocity_faces, pressure_faces;
     /* The velocity faces with one velocity but near walls, which a step gets as `wall_velocity`. */
     unsigned uniform_faces;
@@ -117,6 +118,10 @@ typedef struct {
     int storage_axis[3];
     double half_acceleration[3]; /* by which the stored velocity leads the fluid's */
     Quantiser quantiser;
+    /* With buoyancy, the same cells' stored temperatures, and the lead for each degree. Otherwise
+     * the view has no data. */
+    FieldView temperature;
+    double half_buoyancy[3];
 } FluidView;
 
 typedef struct {

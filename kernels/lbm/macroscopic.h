@@ -27,6 +27,13 @@ KERNEL_INLINE FluidCell fluid_read(const FluidView *fluid, Cell cell)
     for (int axis = 0; axis < 3; axis++)
         value.velocity[axis] = moments_velocity(moments, fluid->storage_axis[axis]) -
                                REAL(fluid->half_acceleration[axis]);
+    if (!fluid->temperature.data)
+        return value;
+    const real warmth =
+        ((const real *)fluid->temperature.data)[view_offset(&fluid->temperature, cell)];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        value.velocity[axis] -= isnan(warmth) ? 0 : REAL(fluid->half_buoyancy[axis]) * warmth;
     return value;
 }
 

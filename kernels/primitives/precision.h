@@ -32,3 +32,12 @@ static inline double precision_read(Precision precision, const void *array, int6
     return precision == PRECISION_FP64 ? ((const double *)array)[index]
                                        : ((const float *)array)[index];
 }
+
+/* Sets one element of an array of unpacked numbers. */
+static inline void precision_write(Precision precision, void *array, int64_t index, double value)
+{
+    if (precision == PRECISION_FP64)
+        ((double *)array)[index] = value;
+    else
+        ((float *)array)[index] = (float)value;
+}

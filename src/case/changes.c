@@ -125,6 +125,8 @@ static SettingEffect effect_of(const FlatCase *flat, const char *key)
 {
     if (g_str_equal(key, "initial.seed") && has_turbulent_inlet(flat))
         return EFFECT_ON_FLOW;
+    if (g_str_has_suffix(key, ".initial"))
+        return EFFECT_ON_OUTPUT;
     static const struct {
         const char *prefix;
         SettingEffect effect;
@@ -139,6 +141,8 @@ static SettingEffect effect_of(const FlatCase *flat, const char *key)
                    {"solver.storage", EFFECT_ON_SCHEDULE},
                    {"solver.", EFFECT_ON_FLOW},
                    {"fluid.", EFFECT_ON_FLOW},
+                   {"heat.", EFFECT_ON_FLOW},
+                   {"scalars.", EFFECT_ON_FLOW},
                    {"tunnel.", EFFECT_ON_FLOW},
                    {"boundaries.", EFFECT_ON_FLOW},
                    {"openings.", EFFECT_ON_FLOW},
@@ -146,7 +150,10 @@ static SettingEffect effect_of(const FlatCase *flat, const char *key)
     for (size_t i = 0; i < G_N_ELEMENTS(effects); i++)
         if (g_str_has_prefix(key, effects[i].prefix))
             return effects[i].effect;
-    return g_str_has_suffix(key, "].roughness") || g_str_has_suffix(key, "].boundary_layer")
+    return g_regex_match_simple(
+               "\\]\\.(roughness|boundary_layer|temperature|heat_flux|scalars\\.\\w+|"
+               "conductivity|density|specific_heat|power)$",
+               key, 0, 0)
                ? EFFECT_ON_FLOW
                : EFFECT_ON_OUTPUT;
 }

@@ -42,6 +42,7 @@ char *setting_describe_value(const Setting *setting)
         [SETTING_CHOICES] = {"a list of any of "},
         [SETTING_FORMULA] = {"a formula", "three formulas"},
         [SETTING_WAVEFORM] = {"a formula in t or a table", "a formula in x, y, z and t or a table"},
+        [SETTING_FORMULAS] = {"a group of formulas by name, as in { dye = 1; }"},
         [SETTING_NAME] = {"a name of up to 100 bytes, without slashes"},
         [SETTING_PATH] = {"a path"},
     };

@@ -62,8 +62,10 @@ static void displace_rivals(Node *group, const Rivals *rivals, const char *name)
 static Error *set_member(Node *group, const Setting *table, const char *group_key, char **path,
                          const char *value)
 {
+    static const Setting any_formula = {.type = SETTING_FORMULA};
     const char *name = path[0];
-    const Setting *setting = settings_member(table, name);
+    const Setting *setting =
+        table->type == SETTING_FORMULAS ? &any_formula : settings_member(table, name);
     if (!setting)
         return settings_unknown(table, group_key, name);
     g_autofree char *key = key_join(group_key, name);

@@ -26,6 +26,8 @@ static const Key SIMULATION_ONLY[] = {{"fluid", "acceleration"},
                                       {"solver", "resolved_level"},
                                       {"openings", NULL},
                                       {"sections", NULL},
+                                      {"heat", NULL},
+                                      {"scalars", NULL},
                                       {"fluid", "rheology"}};
 
 static Node *parent_of(Node *tree, Key key)

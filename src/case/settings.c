@@ -50,8 +50,9 @@ static const Setting rheology[] = {
     {0}};
 
 static const Setting fluid[] = {
-    {"name", SETTING_CHOICE, AT(FluidOptions, name), .choices = WORDS("air", "water", "blood"),
-     .help = "Supplies the viscosity and the density in SI units: of air or water at 20 °C and 1 atm, "
+    {"name", SETTING_CHOICE, AT(FluidOptions, name), FLAG(FluidOptions, has_name),
+     .choices = WORDS("air", "water", "blood"),
+     .help = "Supplies the fluid's properties in SI units: of air or water at 20 °C and 1 atm, "
              "or of blood at high shear"},
     {"viscosity", SETTING_NUMBER, AT(FluidOptions, viscosity), .range = &POSITIVE, .required = true,
      .help = "Kinematic viscosity"},
@@ -62,7 +63,45 @@ static const Setting fluid[] = {
      .help = "Body force per unit mass"},
     {"rheology", SETTING_GROUP, AT(FluidOptions, rheology), FLAG(FluidOptions, rheology.given),
      .members = rheology, .type_member = "model"},
+    {"conductivity", SETTING_NUMBER, AT(FluidOptions, conductivity), .range = &POSITIVE,
+     .help = "Thermal conductivity, which `heat` needs"},
+    {"specific_heat", SETTING_NUMBER, AT(FluidOptions, specific_heat), .range = &POSITIVE,
+     .help = "Heat capacity per mass, which `heat` needs"},
+    {"expansion", SETTING_NUMBER, AT(FluidOptions, expansion), FLAG(FluidOptions, has_expansion),
+     .help = "Relative growth of the volume per degree, which `heat.gravity` needs"},
     {0}};
+
+static const Setting heat[] = {
+    {"initial", SETTING_FORMULA, AT(HeatOptions, initial),
+     .help = "Starting temperature. The group turns [heat](heat.md) on. The default is the middle of "
+             "the temperatures that fluid enters with, or else of all those given"},
+    {"gravity", SETTING_NUMBER, AT(HeatOptions, gravity), .vector = true, .fallback = "[0, 0, 0]",
+     .help = "The fluid accelerates by -`fluid.expansion` × (T - `reference`) × `gravity`"},
+    {"reference", SETTING_NUMBER, AT(HeatOptions, reference), FLAG(HeatOptions, has_reference),
+     .help = "Temperature without buoyancy. The default is the middle of the temperatures given, or "
+             "that of the surroundings where the box is open at several heights"},
+    {0}};
+
+static const Setting scalar[] = {
+    {"name", SETTING_NAME, AT(ScalarOptions, name), .required = true,
+     .help = "Names one of up to four passive scalars in the output. It has up to 20 letters, digits "
+             "and underscores"},
+    {"diffusivity", SETTING_NUMBER, AT(ScalarOptions, diffusivity), .range = &NOT_NEGATIVE,
+     .required = true, .help = "Molecular diffusivity, as area per time"},
+    {"initial", SETTING_FORMULA, AT(ScalarOptions, initial), .fallback = "0",
+     .help = "Starting value"},
+    {"source", SETTING_FORMULA, AT(ScalarOptions, source),
+     .help = "Rate at which the value grows in the fluid. 1 gives the fluid's age"},
+    {0}};
+
+#define CONDITIONS(Struct, ...) \
+    {"temperature", SETTING_FORMULA, AT(Struct, conditions.temperature), __VA_ARGS__, \
+     .help = "Fixed temperature. An inlet must have one, and a wall without it or `heat_flux` is " \
+             "insulated"}, \
+    {"heat_flux", SETTING_FORMULA, AT(Struct, conditions.heat_flux), __VA_ARGS__, \
+     .help = "Instead of `temperature`: power per area into the fluid"}, \
+    {"scalars", SETTING_FORMULAS, AT(Struct, conditions.scalars), __VA_ARGS__, \
+     .help = "Fixed values of passive scalars. Otherwise an inlet brings 0, and a wall is tight"}
 
 static const Setting reference[] = {
     {"velocity", SETTING_NUMBER, AT(ReferenceOptions, velocity), .range = &POSITIVE,
@@ -213,6 +252,7 @@ static const Setting face[] = {
     {"absorb", SETTING_BOOLEAN, AT(FaceOptions, absorb), .for_types = WORDS("pressure"),
      .help = "Let the sound that rings between the box's ends leave. If not given, it is true unless "
              "a face has a sponge or turns this off"},
+    CONDITIONS(FaceOptions, .for_types = WORDS("wall", "slip", "velocity", "pressure")),
     {0}};
 
 #define FACE(name, index) \
@@ -291,6 +331,15 @@ static const Setting body[] = {
              "body in a stream, below a Reynolds number of 300,000"},
     {"wrap", SETTING_BOOLEAN, AT(BodyOptions, wrap), .fallback = "false",
      .help = "Continue the body through periodic faces, instead of clipping it to the box"},
+    CONDITIONS(BodyOptions, .for_types = NULL),
+    {"conductivity", SETTING_NUMBER, AT(BodyOptions, conductor.conductivity), .range = &POSITIVE,
+     .help = "Makes the body conduct heat. It then needs `density` and `specific_heat`"},
+    {"density", SETTING_NUMBER, AT(BodyOptions, conductor.density), .range = &POSITIVE,
+     .help = "Of a body that conducts"},
+    {"specific_heat", SETTING_NUMBER, AT(BodyOptions, conductor.specific_heat), .range = &POSITIVE,
+     .help = "Of a body that conducts, per mass"},
+    {"power", SETTING_NUMBER, AT(BodyOptions, conductor.power),
+     .help = "Heat per time that a body which conducts gives off in all, evenly through its volume"},
     {0}};
 
 static const Setting opening[] = {
@@ -316,6 +365,7 @@ static const Setting opening[] = {
      FLAG(OpeningOptions, has_windkessel), .range = &NOT_NEGATIVE,
      .help = "Instead of `resistance`: the proximal resistance, the compliance and the distal "
              "resistance. It starts in balance with the mean inflow"},
+    CONDITIONS(OpeningOptions, .for_types = NULL),
     {0}};
 
 static const Setting section[] = {
@@ -404,7 +454,8 @@ static const Setting time_span[] = {
     {"steps", SETTING_INTEGER, AT(TimeOptions, steps), .range = &STEPS,
      .help = "Step at which to stop; 0 writes the starting state"},
     {"steady", SETTING_NUMBER, AT(TimeOptions, steady), .range = &POSITIVE,
-     .help = "Stop early once the velocity's relative L2 change per flow time is below this"},
+     .help = "Stop early once the relative L2 change per flow time is below this: of the velocity, the "
+             "temperature and each scalar"},
     {"wall_minutes", SETTING_NUMBER, AT(TimeOptions, wall_minutes), .range = &POSITIVE,
      .help = "Write a checkpoint and stop before this much wall-clock time has passed"},
     {0}};
@@ -416,7 +467,7 @@ static const Setting output[] = {
      .help = "Steps between snapshots, instead of `every`"},
     {"fields", SETTING_CHOICES, AT(OutputOptions, fields), .fallback = "[\"velocity\", \"pressure\"]",
      .choices = WORDS("velocity", "pressure", "vorticity", "q_criterion", "viscosity"),
-     .help = "What a snapshot holds; `[]` writes no field files"},
+     .help = "What a snapshot holds, besides the temperature and the scalars; `[]` writes no field files"},
     {"box", SETTING_GROUP, AT(OutputOptions, box), FLAG(OutputOptions, box.given),
      .members = output_box},
     {"stride", SETTING_INTEGER, AT(OutputOptions, stride), .range = &SIDE, .fallback = "1",
@@ -474,6 +525,10 @@ static const Setting groups[] = {
      .element_bytes = sizeof(SectionOptions)},
     {"refine", SETTING_LIST, AT(CaseOptions, flow.refine), .members = refined_box,
      .element_bytes = sizeof(RefineOptions)},
+    {"heat", SETTING_GROUP, AT(CaseOptions, flow.heat), FLAG(CaseOptions, flow.heat.given),
+     .members = heat},
+    {"scalars", SETTING_LIST, AT(CaseOptions, flow.scalars), .members = scalar,
+     .element_bytes = sizeof(ScalarOptions)},
     {"tunnel", SETTING_GROUP, AT(CaseOptions, flow.tunnel), FLAG(CaseOptions, flow.tunnel.given),
      .members = tunnel},
     {"permeability", SETTING_GROUP, AT(CaseOptions, flow.permeability),

@@ -17,6 +17,7 @@ typedef enum {
     SETTING_CHOICES,  /* unsigned, with a bit for each one chosen */
     SETTING_FORMULA,  /* const char * */
     SETTING_WAVEFORM, /* WaveformOptions; the members are those of a table */
+    SETTING_FORMULAS, /* AssignmentList, from a group of any names */
     SETTING_NAME,     /* const char *; unique in its list */
     SETTING_PATH,     /* const char * */
 } SettingType;

@@ -31,15 +31,23 @@ static bool is_word(const Node *node, const char *word)
     return node && node->kind == NODE_STRING && g_ascii_strcasecmp(node->string, word) == 0;
 }
 
+/* The properties of air and water are at 20 C and 1 atm. Blood has the expansion of water at 37 C.
+ */
 Error *supply_fluid(Node *tree)
 {
-    static const char *const fluids[][3] = {
-        {"air", "1.51e-5", "1.204"}, {"water", "1.003e-6", "998.2"}, {"blood", "3.3e-6", "1060"}};
+    enum { FLOW_PROPERTIES = 2, PROPERTIES = 5 };
+    static const char *const keys[PROPERTIES] = {"fluid.viscosity", "fluid.density",
+                                                 "fluid.conductivity", "fluid.specific_heat",
+                                                 "fluid.expansion"};
+    static const struct {
+        const char *name, *values[PROPERTIES];
+    } fluids[] = {{"air", {"1.51e-5", "1.204", "0.0259", "1006", "3.42e-3"}},
+                  {"water", {"1.003e-6", "998.2", "0.598", "4184", "2.07e-4"}},
+                  {"blood", {"3.3e-6", "1060", "0.52", "3617", "3.6e-4"}}};
+    const int needed = node_member(tree, "heat") ? PROPERTIES : FLOW_PROPERTIES;
     for (size_t i = 0; i < G_N_ELEMENTS(fluids); i++)
-        if (is_word(find(tree, "fluid", "name"), fluids[i][0])) {
-            TRY(supply_default(tree, "fluid.viscosity", fluids[i][1]));
-            TRY(supply_default(tree, "fluid.density", fluids[i][2]));
-        }
+        for (int k = 0; k < needed && is_word(find(tree, "fluid", "name"), fluids[i].name); k++)
+            TRY(supply_default(tree, keys[k], fluids[i].values[k]));
     if (node_member(tree, "fluid") &&
         is_word(find(node_member(tree, "fluid"), "rheology", "model"), "power_law")) {
         TRY(supply_default(tree, "fluid.viscosity", "1")); /* which a power law does not use */

@@ -201,8 +201,25 @@ static Error *store_item(const Setting *setting, Node *item, void *target, unsig
     }
 }
 
+static Error *store_assignments(const Setting *setting, Node *group, AssignmentList *list)
+{
+    static const Setting formula = {.type = SETTING_FORMULA};
+    if (group->kind != NODE_GROUP)
+        return value_refuse(setting, group);
+    group->elements = g_new0(Assignment, group->children->len);
+    *list = (AssignmentList){group->elements, (int)group->children->len};
+    for (int i = 0; i < list->count; i++) {
+        Node *member = node_at(group, (unsigned)i);
+        list->assignments[i].name = member->name;
+        TRY(value_store(&formula, member, (void *)&list->assignments[i].formula));
+    }
+    return NULL;
+}
+
 Error *value_store(const Setting *setting, Node *node, void *target)
 {
+    if (setting->type == SETTING_FORMULAS)
+        return store_assignments(setting, node, target);
     if (setting->word && node->kind == NODE_STRING &&
         g_ascii_strcasecmp(node->string, setting->word) == 0) {
         respell(node, g_strdup(setting->word));

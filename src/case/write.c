@@ -58,7 +58,15 @@ static bool is_recorded(const Node *node)
 static void write_value(const Node *node, const Setting *setting, int indent, Writer *writer)
 {
     GString *text = writer->text;
-    if (node->kind == NODE_GROUP) {
+    if (setting->type == SETTING_FORMULAS) {
+        g_string_append(text, "{ ");
+        for (unsigned i = 0; i < node->children->len; i++) {
+            g_string_append_printf(text, "%s = ", node_at(node, i)->name);
+            node_write(node_at(node, i), text);
+            g_string_append(text, "; ");
+        }
+        g_string_append_c(text, '}');
+    } else if (node->kind == NODE_GROUP) {
         g_string_append(text, "{\n");
         write_group(node, setting, indent + 2, writer);
         g_string_append_printf(text, "%*s}", indent, "");

@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include "lbm3d/io/checksum.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/time_scales.h"
 
 #include <inttypes.h>
@@ -143,6 +144,7 @@ uint64_t checkpoint_faces_checksum(const Plan *plan)
     if (law->given)
         g_string_append_printf(text, "%a;%a;%a;%a;%a;", law->viscosity_zero, law->relaxation_time,
                                law->yasuda, law->consistency, law->index);
+    scalars_append_identity(plan->options, text);
     return text->len ? checksum_text(text->str) : 0;
 }
 

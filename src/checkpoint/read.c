@@ -248,10 +248,7 @@ static void drop_trace(Precision precision, int64_t cells, void *moments)
     for (int64_t first = 0; first < cells * MOMENTS; first += MOMENTS) {
         const double zz = -precision_read(precision, moments, first + M_XX) -
                           precision_read(precision, moments, first + M_YY);
-        if (precision == PRECISION_FP64)
-            ((double *)moments)[first + M_ZZ] = zz;
-        else
-            ((float *)moments)[first + M_ZZ] = (float)zz;
+        precision_write(precision, moments, first + M_ZZ, zz);
     }
 }
 
@@ -306,17 +303,18 @@ static Error *load_own_cells(const Loading *loading, ArraySpec array, const Box 
 }
 
 /* A field that the file lacks, or holds over other cells, keeps its starting state. */
-static Error *load_field(const Loading *loading, const NamedField *named)
+static Error *load_part(const Loading *loading, const NamedField *named, int index)
 {
     const FieldSpec *spec = &named->spec;
-    const StoredName name = checkpoint_array_name(loading->block, spec->name);
-    ArraySpec array = {.name = name.text, .components = spec->components};
+    const FieldPart part = field_part(named, index);
+    const StoredName name = checkpoint_array_name(loading->block, part.name);
+    ArraySpec array = {.name = name.text, .components = part.components};
     if (!spec->checkpointed || named->samples == 0 || !grid_reader_has(loading->reader, name.text))
         return NULL;
     TRY(grid_reader_describe(loading->reader, &array, array.cells));
     if (cell_compare(array.cells, checkpoint_array_cells(loading->header, &spec->box).cells) != 0)
         return NULL;
-    return load_own_cells(loading, array, &spec->box, &named->field);
+    return load_own_cells(loading, array, &spec->box, &part.field);
 }
 
 static Error *load_block(const GridReader *reader, const CheckpointHeader *header,
@@ -337,7 +335,8 @@ static Error *load_block(const GridReader *reader, const CheckpointHeader *heade
     mass_empty_hollows(lattice);
     TRY(fluid_finish_start(lattice));
     for (int i = 0; i < lattice->fields.count; i++)
-        TRY(load_field(&loading, &lattice->fields.fields[i]));
+        for (int k = 0; k < field_part_count(&lattice->fields.fields[i]); k++)
+            TRY(load_part(&loading, &lattice->fields.fields[i], k));
     return NULL;
 }
 

@@ -67,6 +67,7 @@ typedef struct {
     Box box; /* of the domain, which the array covers */
     Lattice *lattice;
     const Field *field;
+    Field part;        /* of a named field, which `field` then points to */
     const void *table; /* instead of a field: all the values, on the root */
     /* Set if the array lists the fluid cells, or without a field is their mask. */
     const FluidOrder *order;
@@ -102,11 +103,15 @@ static int list_fields(const CheckpointDraft *draft, const FluidOrder *order,
         for (int i = 0; i < lattice->fields.count; i++) {
             const NamedField *named = &lattice->fields.fields[i];
             const FieldSpec *spec = &named->spec;
-            if (spec->checkpointed && named->samples > 0)
+            for (int k = 0; spec->checkpointed && named->samples > 0 && k < field_part_count(named);
+                 k++) {
+                const FieldPart part = field_part(named, k);
                 describe_field(
                     &draft->header, order,
-                    (ArraySpec){spec->name, spec->components, .precision = spec->precision},
-                    &spec->box, block, simulation, &named->field, &stored[count++]);
+                    (ArraySpec){part.name, part.components, .precision = spec->precision},
+                    &spec->box, block, simulation, &stored[count].part, &stored[count]);
+                stored[count++].part = part.field;
+            }
         }
     }
     if (order->plan)
@@ -225,7 +230,8 @@ Error *checkpoint_write_partial(const char *path, Simulation *simulation, Checkp
     const World *world = plan_world(simulation->plan);
     CheckpointHeader *header = &draft->header;
     const size_t most =
-        (size_t)simulation->plan->block_count * (1 + MAX_NAMED_FIELDS) + 1 + draft->tables->len;
+        (size_t)simulation->plan->block_count * (1 + MAX_NAMED_FIELDS * MAX_LABELS) + 1 +
+        draft->tables->len;
     g_autofree StoredField *stored = g_new(StoredField, most);
     g_autofree ArraySpec *arrays = g_new(ArraySpec, most);
     Attribute attributes[CHECKPOINT_ATTRIBUTES];

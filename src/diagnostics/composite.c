@@ -1,4 +1,5 @@
 #include "lbm3d/diagnostics/composite.h"
+#include "lbm3d/setup/scalars.h"
 
 #include <math.h>
 
@@ -15,16 +16,24 @@ double composite_bytes(const Plan *plan)
 static void store_mean(const Composite *composite, const double *sums, void *values, int64_t index)
 {
     const int components = quantity_components(composite->quantity);
-    const double count = sums[components];
-    for (int k = 0; k < components; k++) {
-        const double mean = count > 0 ? sums[k] / count : 0;
+    const Plan *plan = composite->simulation->plan;
+    const int scalar = quantity_scalar(composite->quantity);
+    const double count = sums[components],
+                 in_solid = scalar < 0 ? 0 : scalar_offset(plan->options, scalar);
+    for (int k = 0; k < components; k++)
         if (composite->quantity == QUANTITY_SOLID)
             ((uint8_t *)values)[index] = count == 0;
-        else if (composite->simulation->plan->lattice.precision == PRECISION_FP64)
-            ((double *)values)[components * index + k] = mean;
         else
-            ((float *)values)[components * index + k] = (float)mean;
-    }
+            precision_write(plan->lattice.precision, values, components * index + k,
+                            count > 0 ? sums[k] / count : in_solid);
+}
+
+/* Whether a cell with this entry of Voxels.body has no value of the composite's quantity. */
+static bool lacks_quantity(const Composite *composite, int body)
+{
+    const FlowOptions *options = composite->simulation->plan->options;
+    return body && !(quantity_scalar(composite->quantity) == 0 &&
+                     options->geometry.bodies[body - 1].conductor.conductivity > 0);
 }
 
 /* Puts the means into the dense `values` of a box of this rank's cells. `solid` is a mask of the
@@ -86,7 +95,7 @@ static Error *add_chunk(void *context, const Box *chunk, void *values)
         box_cell(chunk, row, first);
         const int64_t start = box_index(&voxels->box, first);
         for (int x = 0; x < chunk->cells[0]; x++)
-            solid[row + x] = body[start + x];
+            solid[row + x] = lacks_quantity(composite, body[start + x]);
     }
     overlay(composite, summing->block, chunk, values, solid);
     for (int row = 0, cell[3]; row < count; row += chunk->cells[0]) {

@@ -1,5 +1,6 @@
 #include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/sections.h"
 #include "lbm3d/simulation/advance.h"
 
@@ -17,8 +18,9 @@ Error *passages_read_openings(Simulation *simulation, PassageReading *readings)
     if (openings_are_open(openings))
         TRY(passages_read_network(simulation, states, &(double){0}));
     for (int i = 0; i < openings->count; i++)
-        readings[i] = (PassageReading){
-            states[i].flow_rate, openings->all[i].kind == OPENING_SHUT ? NAN : states[i].pressure};
+        readings[i] =
+            (PassageReading){.flow_rate = states[i].flow_rate,
+                             openings->all[i].kind == OPENING_SHUT ? NAN : states[i].pressure};
     return NULL;
 }
 
@@ -39,13 +41,30 @@ Error *passages_sample_section(const Simulation *simulation, int section, CellSa
     return cell_sampler_create(&simulation->blocks->lattice, cells, sampler);
 }
 
+static double mean_scalar(const GArray *places, const double normal[3], const FluidCell *cells,
+                          const CellScalars *scalars, int scalar)
+{
+    double area = 0, flow = 0, by_area = 0, by_flow = 0;
+    for (guint i = 0; i < places->len; i++) {
+        const double own = g_array_index(places, SectionCell, i).area;
+        const double passing =
+            own * (1 + cells[i].density_excess) * fabs(vector_dot(cells[i].velocity, normal));
+        area += own;
+        flow += passing;
+        by_area += own * scalars[i].of[scalar];
+        by_flow += passing * scalars[i].of[scalar];
+    }
+    return flow > 0 ? by_flow / flow : by_area / area;
+}
+
 /* As at the faces and the openings, the flow is that of mass over the reference density. */
 Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler,
                              PassageReading *reading)
 {
     const GArray *places = plan->sections->pdata[section];
     g_autofree FluidCell *cells = g_new0(FluidCell, places->len);
-    TRY(cell_sampler_read(sampler, cells));
+    g_autofree CellScalars *scalars = g_new0(CellScalars, places->len);
+    TRY(cell_sampler_read(sampler, cells, scalars));
     double normal[3], area = 0, flow = 0, excess = 0;
     section_normal(&plan->options->sections.sections[section], normal);
     for (guint i = 0; i < places->len; i++) {
@@ -54,8 +73,11 @@ Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler
         flow += own * (1 + cells[i].density_excess) * vector_dot(cells[i].velocity, normal);
         excess += own * cells[i].density_excess;
     }
-    *reading = (PassageReading){flow * plan_unit_flow(plan),
+    *reading = (PassageReading){.flow_rate = flow * plan_unit_flow(plan),
                                 plan->units.scale.pressure_offset +
                                     plan->units.scale.pressure * excess / area};
+    for (int scalar = 0; scalar < scalars_count(plan->options); scalar++)
+        reading->scalars[scalar] = scalar_offset(plan->options, scalar) +
+                                   mean_scalar(places, normal, cells, scalars, scalar);
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "lbm3d/diagnostics/probe.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/setup/scalars.h"
 
 static Error *check_inside(const Domain *domain, const double point[3], int index,
                            const char *member)
@@ -105,10 +106,28 @@ void probe_destroy(Probe *probe)
     g_free(probe->stencils);
 }
 
+static void read_scalars(const Probe *probe, const Stencil *stencil, const FluidCell *corners,
+                         const CellScalars *scalars, ProbeReading *reading)
+{
+    const FlowOptions *options = probe->plan->options;
+    for (int scalar = 0; scalar < scalars_count(options); scalar++) {
+        double values[CORNERS];
+        bool has_conductor = false;
+        for (int corner = 0; corner < CORNERS; corner++) {
+            values[corner] = scalars[corner].of[scalar];
+            has_conductor |= isnan(corners[corner].density_excess) && !isnan(values[corner]);
+        }
+        const double value = stencil_interpolate_scalar(stencil, values, has_conductor);
+        reading->scalars[scalar] = scalar_offset(options, scalar) + (isnan(value) ? 0 : value);
+        reading->in_body &= !has_conductor;
+    }
+}
+
 static Error *read_block(Probe *probe, int block, ProbeReading *readings)
 {
     g_autofree FluidCell *cells = g_new0(FluidCell, probe->samplers[block].count);
-    TRY(cell_sampler_read(&probe->samplers[block], cells));
+    g_autofree CellScalars *scalars = g_new0(CellScalars, probe->samplers[block].count);
+    TRY(cell_sampler_read(&probe->samplers[block], cells, scalars));
     const FluidCell *corners = cells;
     for (int point = 0; point < probe_points(probe->options); point++) {
         ProbeReading *reading = &readings[point];
@@ -119,6 +138,7 @@ static Error *read_block(Probe *probe, int block, ProbeReading *readings)
         reading->in_body =
             !stencil_interpolate(&probe->stencils[point], corners, &probe->plan->units.scale,
                                  reading->velocity, &reading->pressure);
+        read_scalars(probe, &probe->stencils[point], corners, scalars + (corners - cells), reading);
         corners += CORNERS;
     }
     return NULL;

@@ -1,4 +1,6 @@
 #include "lbm3d/diagnostics/quantities.h"
+#include "lbm3d/lbm/transfer.h"
+#include "lbm3d/setup/scalars.h"
 
 bool quantities_have_means(Simulation *simulation)
 {
@@ -6,8 +8,29 @@ bool quantities_have_means(Simulation *simulation)
     return means && means->samples > 0;
 }
 
+/* A cell without the scalar gets its offset. */
+static Error *sample_scalar(Block *block, Quantity quantity, const Box *box, void *values)
+{
+    Lattice *lattice = &block->lattice;
+    const int scalar = quantity_scalar(quantity);
+    const Field field =
+        quantity < QUANTITY_MEAN_SCALAR
+            ? scalar_transport_values(&block->scalars, scalar)
+            : field_component(&field_set_find(&lattice->fields, SCALAR_MEANS_FIELD)->field, scalar);
+    const int64_t count = (int64_t)box_volume(box);
+    const double offset = scalar_offset(block->plan->options, scalar);
+    g_autofree void *stored = g_malloc0_n((size_t)count, sizeof(double));
+    TRY(transfer_to_host(lattice, &field, box, stored));
+    for (int64_t i = 0; i < count; i++)
+        precision_write(lattice->options.precision, values, i,
+                        offset + precision_read(field.shape.precision, stored, i));
+    return NULL;
+}
+
 static Error *sample_chunk(Block *block, Quantity quantity, const Box *box, void *values)
 {
+    if (quantity_scalar(quantity) >= 0)
+        return sample_scalar(block, quantity, box, values);
     Lattice *lattice = &block->lattice;
     const NamedField *means = field_set_find(&lattice->fields, MEANS_FIELD);
     SampleArgs args = {.state = {.fluid = fluid_view(lattice)},

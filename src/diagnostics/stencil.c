@@ -106,3 +106,22 @@ bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS
     }
     return true;
 }
+
+double stencil_interpolate_scalar(const Stencil *stencil, const double corners[CORNERS],
+                                  bool through_walls)
+{
+    unsigned known = 0;
+    double lowest = INFINITY, highest = -INFINITY, sum = 0;
+    for (int corner = 0; corner < CORNERS; corner++) {
+        known |= (unsigned)!isnan(corners[corner]) << corner;
+        lowest = fmin(lowest, corners[corner]);
+        highest = fmax(highest, corners[corner]);
+    }
+    if (!known)
+        return NAN;
+    const Weights weights =
+        weights_at(through_walls ? &(StencilCuts){0} : &stencil->cuts, known, stencil->share);
+    for (int corner = 0; corner < CORNERS; corner++)
+        sum += known >> corner & 1 ? weights.pressure[corner] * corners[corner] : 0;
+    return CLAMP(sum, lowest, highest);
+}

@@ -158,21 +158,21 @@ SurfaceMap surface_map_new(const Plan *plan, int body, GArray *elements)
     return map;
 }
 
-void surface_map_apply(const SurfaceMap *map, const double *values, guint triangle,
-                       double result[TRACTION_COMPONENTS])
+void surface_map_apply(const SurfaceMap *map, const double *values, int components, guint triangle,
+                       double *result)
 {
     double total = 0;
-    for (int k = 0; k < TRACTION_COMPONENTS; k++)
+    for (int k = 0; k < components; k++)
         result[k] = 0;
     for (guint i = triangle ? g_array_index(map->ends, guint, triangle - 1) : 0;
          i < g_array_index(map->ends, guint, triangle); i++) {
         const Share *share = &g_array_index(map->shares, Share, i);
         total += share->weight;
-        for (int k = 0; k < TRACTION_COMPONENTS; k++)
+        for (int k = 0; k < components; k++)
             result[k] +=
-                share->weight * values[(size_t)share->element * TRACTION_COMPONENTS + (size_t)k];
+                share->weight * values[(size_t)share->element * (size_t)components + (size_t)k];
     }
-    for (int k = 0; k < TRACTION_COMPONENTS; k++)
+    for (int k = 0; k < components; k++)
         result[k] /= total;
 }
 

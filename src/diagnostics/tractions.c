@@ -35,6 +35,15 @@ static int compare_elements(const void *one, const void *other)
     return a->level != b->level ? a->level - b->level : cell_compare(a->cell, b->cell);
 }
 
+int tractions_find_element(const Tractions *tractions, int level, const int cell[3])
+{
+    const PlacedElement wanted = {.level = level, {cell[0], cell[1], cell[2]}};
+    guint index = 0;
+    return g_array_binary_search(tractions->elements, &wanted, compare_elements, &index)
+               ? (int)index
+               : -1;
+}
+
 static Error *allocate(Tractions *tractions)
 {
     const Device *device = tractions->simulation->plan->lattice.device;

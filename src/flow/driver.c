@@ -1,5 +1,6 @@
 #include "lbm3d/flow/driver.h"
 #include "choices.h"
+#include "heat_choices.h"
 #include "report.h"
 #include "tunnel_choices.h"
 #include "vessels.h"
@@ -14,25 +15,16 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const ObserverType *const OBSERVERS[] = {&PRESSURE_STEP_OBSERVER,
-                                                &OPENINGS_OBSERVER,
-                                                &ABSORBER_OBSERVER,
-                                                &MASS_FIXER_OBSERVER,
-                                                &PRESSURE_LEVEL_OBSERVER,
-                                                &FINAL_LOADS_OBSERVER,
-                                                &FINAL_PASSAGES_OBSERVER,
-                                                &FINAL_VISCOSITY_OBSERVER,
-                                                &STEADY_OBSERVER,
-                                                &START_UP_OBSERVER,
-                                                &AVERAGES_OBSERVER,
-                                                &MEAN_LOADS_OBSERVER,
-                                                &MONITOR_OBSERVER,
-                                                &SURFACES_OBSERVER,
-                                                &SNAPSHOT_OBSERVER,
-                                                &TUNNEL_OBSERVER,
-                                                &CHECKPOINT_OBSERVER,
-                                                &ADAPTATION_OBSERVER,
-                                                NULL};
+static const ObserverType *const OBSERVERS[] = {&PRESSURE_STEP_OBSERVER,  &OPENINGS_OBSERVER,
+                                                &ABSORBER_OBSERVER,       &MASS_FIXER_OBSERVER,
+                                                &PRESSURE_LEVEL_OBSERVER, &FINAL_LOADS_OBSERVER,
+                                                &FINAL_PASSAGES_OBSERVER, &FINAL_VISCOSITY_OBSERVER,
+                                                &SCALARS_OBSERVER,        &STEADY_OBSERVER,
+                                                &START_UP_OBSERVER,       &AVERAGES_OBSERVER,
+                                                &MEAN_LOADS_OBSERVER,     &MONITOR_OBSERVER,
+                                                &SURFACES_OBSERVER,       &SNAPSHOT_OBSERVER,
+                                                &TUNNEL_OBSERVER,         &CHECKPOINT_OBSERVER,
+                                                &ADAPTATION_OBSERVER,     NULL};
 
 static bool fits_box(const Job *job)
 {
@@ -59,6 +51,7 @@ static Error *plan_steps(Job *job)
     const TimeOptions *time = &job->source.options.time;
     TRY(vessel_check_rims(job));
     TRY(choose_start(job));
+    TRY(choose_heat(job));
     TRY(plan_units(&job->plan, time, restart_units(&job->restart), 0));
     if (time->steady > 0 && job->plan.units.speed == 0)
         return error_in_setting("time.steady",

@@ -1,4 +1,5 @@
 #include "report.h"
+#include "heat_choices.h"
 #include "vessels.h"
 
 #include "lbm3d/base/vector.h"
@@ -121,6 +122,7 @@ void flow_report(const Job *job, Log *log)
     if (job->request->check_only)
         report_inlets(&job->plan, log);
     report_units(&job->plan, log);
+    heat_report(&job->plan, log);
     if (job->plan.lattice.precision == PRECISION_Q16) {
         g_autofree char *ranges = q16_ranges_describe(&job->plan);
         log_line(log, "  q16        holds %s", ranges);

@@ -60,3 +60,14 @@ void field_destroy(Field *field)
 {
     buffer_destroy(&field->buffer);
 }
+
+Field field_component(const Field *field, int component)
+{
+    Field part = {field->shape, {field->buffer.device, field->buffer.data, NULL}, field->view};
+    part.shape.components = 1;
+    if (part.view.data)
+        part.view.data = (char *)part.view.data + (size_t)component *
+                                                      (size_t)part.view.component_stride *
+                                                      precision_bytes(part.shape.precision);
+    return part;
+}

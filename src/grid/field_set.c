@@ -1,4 +1,5 @@
 #include "lbm3d/grid/field_set.h"
+#include "lbm3d/grid/halo.h"
 
 void field_declare(FieldSpecs *declared, const FieldSpec *spec)
 {
@@ -9,6 +10,10 @@ void field_declare(FieldSpecs *declared, const FieldSpec *spec)
 /* Gives the shape of this rank's part, along the storage axes. False if that part is empty. */
 static bool find_shape(const FieldSpec *spec, const Layout *layout, FieldShape *shape)
 {
+    if (spec->is_stepped) {
+        *shape = halo_field_shape(layout, spec->components, spec->precision);
+        return true;
+    }
     const Box part = box_clip(&spec->box, &layout->patch);
     *shape = (FieldShape){
         .wraps = {true, true, true},
@@ -27,7 +32,8 @@ double field_set_bytes(const FieldSpecs *declared, const Layout *layout)
     double bytes = 0;
     FieldShape shape;
     for (int i = 0; i < declared->count; i++)
-        bytes += find_shape(&declared->specs[i], layout, &shape) ? field_bytes(&shape) : 0;
+        if (find_shape(&declared->specs[i], layout, &shape))
+            bytes += (1 + declared->specs[i].is_stepped) * field_bytes(&shape);
     return bytes;
 }
 
@@ -40,14 +46,29 @@ Error *field_set_create(const FieldSpecs *declared, const Layout *layout, const 
         set->fields[i].spec = declared->specs[i];
         if (find_shape(&declared->specs[i], layout, &shape))
             TRY(field_create(device, &shape, &set->fields[i].field));
+        if (declared->specs[i].is_stepped)
+            TRY(field_create(device, &shape, &set->fields[i].next));
     }
     return NULL;
 }
 
 void field_set_destroy(FieldSet *set)
 {
-    for (int i = 0; i < set->count; i++)
+    for (int i = 0; i < set->count; i++) {
         field_destroy(&set->fields[i].field);
+        field_destroy(&set->fields[i].next);
+    }
+}
+
+FieldPart field_part(const NamedField *named, int index)
+{
+    const FieldSpec *spec = &named->spec;
+    const bool is_labelled = *spec->labels[0];
+    FieldPart part = {.field = is_labelled ? field_component(&named->field, index) : named->field,
+                      is_labelled ? 1 : spec->components};
+    g_snprintf(part.name, sizeof part.name, "%s%s%s", spec->name, is_labelled ? "_" : "",
+               spec->labels[index]);
+    return part;
 }
 
 NamedField *field_set_find(FieldSet *set, const char *name)

@@ -132,3 +132,29 @@ Error *halo_create(const Layout *layout, const Field *field, GatherScatter *plan
 {
     return halo_create_chosen(layout, field, NULL, plan);
 }
+
+Error *halo_create_second_layer(const Layout *layout, const Field *field, GatherScatter *plan)
+{
+    g_autoptr(GArray) local = g_array_new(FALSE, FALSE, sizeof(GatherEntry));
+    g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
+    g_autoptr(GArray) receives = g_array_new(FALSE, FALSE, sizeof(RemoteItem));
+    const FieldView view = field_host_view(field);
+    for (int face = 0; face < FACES; face++) {
+        Cell side = {{0}}, other_side = {{0}}, cell;
+        side.at[face / 2] = face_sign(face);
+        other_side.at[face / 2] = -face_sign(face);
+        const Box outermost = halo_region(view.cells, side, 0),
+                  ghosts = halo_region(view.cells, other_side, 1);
+        RemoteItem item = {halo_partner(layout, side), 0};
+        for (int64_t i = 0; item.rank >= 0 && i < (int64_t)box_volume(&outermost); i++) {
+            box_cell(&outermost, i, cell.at);
+            item.place = view_offset_behind(&view, cell, face ^ 1);
+            g_array_append_vals(sends, &item, view_stores(&view, cell));
+        }
+        halo_region_list(&view, &ghosts, halo_partner(layout, other_side), receives);
+    }
+    return gather_scatter_create(
+        &(GatherScatterOptions){layout->world, field->buffer.device, field->shape.precision,
+                                field->shape.components, local, sends, receives, false},
+        plan);
+}

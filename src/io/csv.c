@@ -3,24 +3,46 @@
 #include "lbm3d/io/files.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static int count_names(const char *names)
 {
-    int count = names != NULL;
+    int count = names && *names;
     for (; names && *names; names++)
         count += *names == ',';
     return count;
 }
 
-static int count_columns(CsvColumns columns, bool with_optional)
+static int count_columns(CsvColumns columns, const char *further)
 {
-    return count_names(columns.required) + (with_optional ? count_names(columns.optional) : 0);
+    return count_names(columns.required) + count_names(further);
 }
 
-static char *header_of(CsvColumns columns, bool with_optional)
+static char *header_of(CsvColumns columns, const char *further)
 {
-    return g_strjoin(",", "step", columns.required, with_optional ? columns.optional : NULL, NULL);
+    return g_strjoin(",", "step", columns.required, *further ? further : NULL, NULL);
+}
+
+/* The place of a name among `names`, which may be NULL; negative if it is not there. */
+static int find_name(const char *names, const char *name)
+{
+    g_auto(GStrv) all = g_strsplit(names ? names : "", ",", -1);
+    for (int i = 0; all[i]; i++)
+        if (g_str_equal(all[i], name))
+            return i;
+    return -1;
+}
+
+/* The names `kept`, and then those of `wanted` that they lack, as an interned string. */
+static const char *unite_names(const char *kept, const char *wanted)
+{
+    g_autoptr(GString) names = g_string_new(kept);
+    g_auto(GStrv) all = g_strsplit(wanted ? wanted : "", ",", -1);
+    for (char **name = all; *name; name++)
+        if (find_name(kept, *name) < 0)
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", *name);
+    return g_intern_string(names->str);
 }
 
 /* The step of a line that holds a step and `width` numbers; negative for any other line. */
@@ -50,24 +72,28 @@ typedef struct {
     int64_t step;
     CsvContents contents;
     FILE *copy; /* gets the rows up to the step; may be NULL */
-    bool copy_has_optional;
+    const char *copy_further;
 } Scan;
 
 /* A spreadsheet may put a byte-order mark before the header. */
 static void scan_header(Scan *scan, const char *line)
 {
-    g_autofree char *shorter = header_of(scan->columns, false);
-    g_autofree char *longer = header_of(scan->columns, true);
+    g_autofree char *required = header_of(scan->columns, "");
+    const char *start = strstr(line, required), *rest = start ? start + strlen(required) : NULL;
+    const bool goes_on = rest && *rest == ',' &&
+                         (scan->columns.is_extensible
+                              ? g_regex_match_simple("^(,[A-Za-z0-9_]+)+$", rest, G_REGEX_RAW, 0)
+                              : g_strcmp0(rest + 1, scan->columns.optional) == 0);
     CsvContents *contents = &scan->contents;
-    contents->has_optional = scan->columns.optional && g_str_has_suffix(line, longer);
-    contents->has_header = contents->has_optional || g_str_has_suffix(line, shorter);
-    contents->edited |= !g_str_equal(line, contents->has_optional ? longer : shorter);
+    contents->further = g_intern_string(goes_on ? rest + 1 : "");
+    contents->has_header = goes_on || (rest && !*rest);
+    contents->edited |= !contents->has_header || start != line;
 }
 
 static void scan_row(Scan *scan, const char *line)
 {
     CsvContents *contents = &scan->contents;
-    const int width = count_columns(scan->columns, contents->has_optional);
+    const int width = count_columns(scan->columns, contents->further);
     const int64_t step = step_of_row(line, width);
     if (step < MAX(contents->last_step, 0)) {
         contents->edited = true;
@@ -80,7 +106,7 @@ static void scan_row(Scan *scan, const char *line)
     if (!scan->copy)
         return;
     fputs(line, scan->copy);
-    for (int i = width; i < count_columns(scan->columns, scan->copy_has_optional); i++)
+    for (int i = width; i < count_columns(scan->columns, scan->copy_further); i++)
         fputs(",nan", scan->copy);
     fputc('\n', scan->copy);
 }
@@ -90,7 +116,7 @@ static void scan_file(const char *path, Scan *scan)
     g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     g_autofree char *line = NULL;
     CsvContents *contents = &scan->contents;
-    *contents = (CsvContents){.last_step = -1};
+    *contents = (CsvContents){.further = "", .last_step = -1};
     size_t room = 0;
     for (ssize_t bytes = 0; file && (bytes = getline(&line, &room, file)) > 0;) {
         contents->torn = line[bytes - 1] != '\n';
@@ -115,14 +141,15 @@ Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step)
     const char *path = history->path;
     const CsvContents found = csv_scan(path, history->columns, step);
     const bool own = manifest_ownership(manifest, path) == OWNERSHIP_OWN && !found.edited;
-    history->has_optional |= found.has_optional;
+    history->further =
+        unite_names(found.further, history->has_optional ? history->columns.optional : NULL);
     history->last_step = found.last_step;
-    if (own && found.has_header && found.has_optional == history->has_optional &&
+    if (own && found.has_header && g_str_equal(found.further, history->further) &&
         !found.has_later_rows && !found.torn && !file_is_shared(path))
         return NULL;
 
-    Scan scan = {history->columns, step, .copy_has_optional = history->has_optional};
-    g_autofree char *header = header_of(history->columns, history->has_optional);
+    Scan scan = {history->columns, step, .copy_further = history->further};
+    g_autofree char *header = header_of(history->columns, history->further);
     TRY(file_open_partial(path, &scan.copy));
     fprintf(scan.copy, "%s\n", header);
     scan_file(path, &scan);
@@ -145,14 +172,25 @@ Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
                     rows->step);
         TRY(csv_continue(manifest, history, -1));
     }
-    const int stride = count_columns(history->columns, true);
-    const int width = count_columns(history->columns, history->has_optional);
+    const int required = count_names(history->columns.required);
+    const int stride = count_columns(history->columns, history->columns.optional);
+    const int width = count_columns(history->columns, history->further);
+    g_auto(GStrv) further = g_strsplit(history->further, ",", -1);
+    g_autofree int *sources = g_new0(int, width);
+    for (int column = 0; column < width; column++) {
+        const int place = column < required
+                              ? 0
+                              : find_name(history->columns.optional, further[column - required]);
+        sources[column] = column < required ? column : place < 0 ? -1 : required + place;
+    }
     g_autoptr(GString) text = g_string_new(NULL);
     for (int row = 0; row < rows->count; row++) {
         g_string_append_printf(text, "%" PRId64, rows->step);
         for (int column = 0; column < width; column++)
-            g_string_append_printf(text, ",%s",
-                                   text_exact(rows->values[row * stride + column]).text);
+            g_string_append_printf(
+                text, ",%s",
+                text_exact(sources[column] < 0 ? NAN : rows->values[row * stride + sources[column]])
+                    .text);
         g_string_append_c(text, '\n');
     }
     TRY(file_append(history->path, text->str));

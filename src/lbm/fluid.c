@@ -1,15 +1,28 @@
 #include "lbm3d/lbm/fluid.h"
+#include "lbm3d/base/vector.h"
 
-#include <math.h>
+#include "kernels/transport/arguments.h"
+
+FluidView fluid_box_view(const Lattice *lattice, const Box *box)
+{
+    const StepPhysics *physics = &lattice->options.physics;
+    FluidView fluid = {.field = lattice_stored_view(lattice, &lattice->now, box),
+                       .quantiser = lattice->quantiser};
+    for (int axis = 0; axis < 3; axis++) {
+        fluid.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
+        fluid.half_acceleration[axis] = physics->acceleration[axis] / 2;
+        fluid.half_buoyancy[axis] = physics->buoyancy[axis] / 2;
+    }
+    if (vector_length(physics->buoyancy) > 0) {
+        const Field temperature = field_component(&lattice->scalars->field, FIRST_SCALAR);
+        fluid.temperature = lattice_stored_view(lattice, &temperature, box);
+    }
+    return fluid;
+}
 
 FluidView fluid_view(const Lattice *lattice)
 {
-    FluidView fluid = {.field = lattice->now.view, .quantiser = lattice->quantiser};
-    for (int axis = 0; axis < 3; axis++) {
-        fluid.storage_axis[axis] = lattice->options.layout.orientation.storage_axis[axis];
-        fluid.half_acceleration[axis] = lattice->options.physics.acceleration[axis] / 2;
-    }
-    return fluid;
+    return fluid_box_view(lattice, &lattice->options.layout.patch);
 }
 
 Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values)
@@ -63,8 +76,7 @@ Error *fluid_finish_start(Lattice *lattice)
 
 static int queue_totals(const Lattice *lattice, const Box *box, G_GNUC_UNUSED const void *context)
 {
-    FluidView fluid = fluid_view(lattice);
-    fluid.field = lattice_stored_view(lattice, &lattice->now, box);
+    const FluidView fluid = fluid_box_view(lattice, box);
     return lattice->kernels->state.totals(view_launch(&fluid.field).at, &fluid,
                                           lattice->staging.data);
 }

@@ -80,6 +80,7 @@ static StepPhysics turn_physics(const LatticeOptions *options, const Orientation
     for (int axis = 0; axis < 3; axis++) {
         const int stored_axis = orientation->storage_axis[axis];
         stored.acceleration[stored_axis] = user->acceleration[axis];
+        stored.buoyancy[stored_axis] = user->buoyancy[axis];
         stored.wind_friction[stored_axis] = user->wind_friction[axis];
         for (int face = 0; face < FACES; face++)
             stored.wall_velocity[orientation_face(orientation, face)][stored_axis] =
@@ -190,6 +191,9 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     if (options->scheme == SCHEME_POPULATIONS)
         TRY(halo_create_chosen(&options->layout, &lattice->now, &crossing, &lattice->crossing));
     TRY(field_set_create(&options->fields, &options->layout, device, &lattice->fields));
+    for (int i = 0; i < lattice->fields.count; i++)
+        if (lattice->fields.fields[i].spec.is_stepped)
+            lattice->scalars = &lattice->fields.fields[i];
     lattice->interior_stream = stream_create(device, false);
     lattice->halo_stream = stream_create(device, true);
     return buffer_create(device, staging_bytes(options), &lattice->staging);
@@ -239,17 +243,23 @@ Error *lattice_restore_spare(Lattice *lattice)
     return lattice_spread_solids(lattice);
 }
 
+static Error *copy_field(const Field *from, const Field *to)
+{
+    return device_copy(from->buffer.device, to->buffer.data, from->buffer.data,
+                       (size_t)field_bytes(&from->shape));
+}
+
 Error *lattice_save(Lattice *lattice)
 {
-    return device_copy(lattice->options.device, lattice->next.buffer.data, lattice->now.buffer.data,
-                       (size_t)field_bytes(&lattice->now.shape));
+    TRY(copy_field(&lattice->now, &lattice->next));
+    return lattice->scalars ? copy_field(&lattice->scalars->field, &lattice->scalars->next) : NULL;
 }
 
 void lattice_swap(Lattice *lattice)
 {
-    const Field former = lattice->now;
-    lattice->now = lattice->next;
-    lattice->next = former;
+    field_swap(&lattice->now, &lattice->next);
+    if (lattice->scalars)
+        field_swap(&lattice->scalars->field, &lattice->scalars->next);
 }
 
 void lattice_fill_solid_slot(const Lattice *lattice)
@@ -262,7 +272,7 @@ void lattice_fill_solid_slot(const Lattice *lattice)
 
 Error *lattice_spread_solids(Lattice *lattice)
 {
-    return lattice->cut_masks.data ? lattice_save(lattice) : NULL;
+    return lattice->cut_masks.data ? copy_field(&lattice->now, &lattice->next) : NULL;
 }
 
 FieldView lattice_box_view(const Lattice *lattice, const Field *field, const Box *box)

@@ -28,10 +28,8 @@ static void halve_field(const Lattice *lattice, const NamedField *named)
     const ArrayKernels *kernels = array_kernels(lattice->options.device->is_gpu, spec->precision);
     for (int k = 0; k < spec->components; k++) {
         const Scaling scaling = spec->scalings[k];
-        AffineArgs args = {named->field.view, scaling == SCALES_AS_PRESSURE ? 0.25 : 0.5, 0};
-        args.field.data = (char *)args.field.data + (size_t)k *
-                                                        (size_t)args.field.component_stride *
-                                                        precision_bytes(spec->precision);
+        AffineArgs args = {field_component(&named->field, k).view,
+                           scaling == SCALES_AS_PRESSURE ? 0.25 : 0.5, 0};
         if (scaling >= SCALES_AS_STORED_X)
             args.shift =
                 lead_shift(lattice->options.physics.acceleration[scaling - SCALES_AS_STORED_X]);

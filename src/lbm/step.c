@@ -194,7 +194,8 @@ static bool suits_graph(const Lattice *lattice, const Steps *steps)
 void lattice_queue_steps(Lattice *lattice, const Steps *steps)
 {
     Queueing queueing = {lattice, steps};
-    const Batch batch = {lattice->now.view.data, lattice->next.view.data, steps->count,
+    const Batch batch = {lattice->now.view.data, lattice->next.view.data,
+                         lattice->scalars ? lattice->scalars->field.view.data : NULL, steps->count,
                          steps->factors[0]};
     stream_follow(lattice->options.device, lattice->interior_stream, NULL);
     if (suits_graph(lattice, steps))

@@ -1,6 +1,8 @@
 #include "lbm3d/diagnostics/quantities.h"
+#include "lbm3d/diagnostics/scalar_totals.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/time_scales.h"
 
 #include <math.h>
@@ -25,6 +27,16 @@ static void declare(const Job *job, Needs *needs)
     field_declare(&needs->fields,
                   &(FieldSpec){MEANS_FIELD, job->plan.lattice.layout.whole, MEAN_COMPONENTS,
                                PRECISION_FP64, .checkpointed = true, scalings});
+    const FieldSpec scalars = scalar_field_spec(&job->plan, SCALAR_MEANS_FIELD, PRECISION_FP64);
+    if (scalars.components)
+        field_declare(&needs->fields, &scalars);
+}
+
+static void set_samples(Simulation *simulation, int64_t samples)
+{
+    simulation_set_samples(simulation, MEANS_FIELD, samples);
+    if (scalars_count(simulation->plan->options))
+        simulation_set_samples(simulation, SCALAR_MEANS_FIELD, samples);
 }
 
 static Error *create(void *self, Run *run)
@@ -40,7 +52,7 @@ static Error *load(void *self, Run *run, const Restart *restart)
     Averages *averages = self;
     if (!checkpoint_averages_apply(&restart->header, averages->plan))
         return NULL;
-    simulation_set_samples(&run->simulation, MEANS_FIELD, restart->header.average_samples);
+    set_samples(&run->simulation, restart->header.average_samples);
     averages->last_tick = restart->header.average_last_tick;
     return NULL;
 }
@@ -69,7 +81,7 @@ static Error *sample(void *self, Run *run)
     averages->last_tick = tick;
     const int64_t samples =
         tick == averages_first_tick(averages->plan) ? 1 : averages->means->samples + 1;
-    simulation_set_samples(&run->simulation, MEANS_FIELD, samples);
+    set_samples(&run->simulation, samples);
     for (int i = 0; i < averages->plan->block_count; i++) {
         Lattice *lattice = &run->simulation.blocks[i].lattice;
         const AverageArgs args = {fluid_view(lattice),
@@ -77,6 +89,7 @@ static Error *sample(void *self, Run *run)
                                   (double)samples, units_density_rise(&averages->plan->units)};
         lattice->kernels->diagnostics.average(view_launch(&args.fluid.field).at, &args, NULL);
     }
+    scalars_average(&run->simulation, SCALAR_MEANS_FIELD, samples);
     return NULL;
 }
 

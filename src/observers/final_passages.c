@@ -1,4 +1,6 @@
 /* The summary's openings and sections. */
+#include "scalar_summary.h"
+
 #include "lbm3d/base/vector.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
@@ -62,8 +64,10 @@ static Error *describe_sections(Run *run, bool sound, cJSON *json)
         PassageReading reading;
         if (sound)
             TRY(passages_read_section(plan, i, &run->results.histories.sections[i], &reading));
-        describe(&plan->domain, &place, sound ? &reading : NULL,
-                 cJSON_AddObjectToObject(json, section->name));
+        cJSON *own = cJSON_AddObjectToObject(json, section->name);
+        describe(&plan->domain, &place, sound ? &reading : NULL, own);
+        if (sound)
+            scalar_summary_describe(plan->options, NULL, reading.scalars, own);
     }
     return NULL;
 }

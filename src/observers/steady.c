@@ -1,16 +1,23 @@
 #include "lbm3d/diagnostics/passages.h"
+#include "lbm3d/diagnostics/scalar_totals.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/steady_criterion.h"
 #include "lbm3d/setup/time_scales.h"
 
 #include <math.h>
 
 #define FIELD_NAME "steady_velocity"
+#define SCALARS_FIELD "steady_scalar"
+
+/* Where scalars may be all that changes, the velocity's size counts as at least this share of the
+ * typical speed. Fluid at rest would otherwise never be steady beside its own rounding. */
+static const double LEAST_SPEED = 0.01;
 
 typedef struct {
     int64_t remembered_tick; /* of the last check, whose velocity is kept; negative before any */
-    double change; /* the velocity's, relative and per flow time; NaN before the second check */
+    double change; /* the largest relative one, per flow time; NaN before the second check */
     SteadyCriterion criterion;
 } Steady;
 
@@ -26,6 +33,17 @@ static void declare(const Job *job, Needs *needs)
     field_declare(&needs->fields, &(FieldSpec){FIELD_NAME, lattice->layout.whole, 3,
                                                precision_unpacked(lattice->precision),
                                                .checkpointed = true, scalings});
+    const FieldSpec scalars =
+        scalar_field_spec(&job->plan, SCALARS_FIELD, precision_unpacked(lattice->precision));
+    if (scalars.components)
+        field_declare(&needs->fields, &scalars);
+}
+
+static void mark_remembered(Simulation *simulation)
+{
+    simulation_set_samples(simulation, FIELD_NAME, 1);
+    if (scalars_count(simulation->plan->options))
+        simulation_set_samples(simulation, SCALARS_FIELD, 1);
 }
 
 static Error *create(void *self, Run *run)
@@ -39,7 +57,7 @@ static Error *load(void *self, Run *run, const Restart *restart)
 {
     Steady *steady = self;
     if (checkpoint_steady_applies(&restart->header, &run->job->plan)) {
-        simulation_set_samples(&run->simulation, FIELD_NAME, 1);
+        mark_remembered(&run->simulation);
         steady->remembered_tick = restart->header.steady_tick;
         steady->change = restart->header.steady_change;
     }
@@ -65,8 +83,8 @@ static int64_t next_step(G_GNUC_UNUSED const void *self, const Run *run)
 
 static int queue_change(const Lattice *lattice, const Box *box, const void *remembered)
 {
-    ChangeArgs args = {fluid_view(lattice), lattice_stored_view(lattice, remembered, box)};
-    args.fluid.field = lattice_stored_view(lattice, &lattice->now, box);
+    const ChangeArgs args = {fluid_box_view(lattice, box),
+                             lattice_stored_view(lattice, remembered, box)};
     return lattice->kernels->diagnostics.change(view_launch(&args.fluid.field).at, &args,
                                                 lattice->staging.data);
 }
@@ -112,7 +130,7 @@ static Error *include_charging(Simulation *simulation, double *change)
     return NULL;
 }
 
-/* Remembers the velocity, and measures the change if it remembered one before. */
+/* Remembers the velocity and the scalars, and measures the change if it remembered one before. */
 static Error *check(void *self, Run *run)
 {
     Steady *steady = self;
@@ -122,13 +140,18 @@ static Error *check(void *self, Run *run)
         return NULL;
     Tally tally;
     TRY(measure_change(&run->simulation, &tally));
+    double of_scalars = 0;
+    TRY(scalars_measure_change(&run->simulation, SCALARS_FIELD, &of_scalars));
+    const Plan *plan = &run->job->plan;
+    const double least = scalars_count(plan->options) ? LEAST_SPEED * plan->units.lattice_speed : 0;
     const double difference = tally.sum[CHANGE_DIFFERENCE];
-    const double flow_times = (double)(tick - last) / steady_flow_time(&run->job->plan);
+    const double norm = tally.sum[CHANGE_NORM] + least * least * plan->solids.fluid_volume;
+    const double flow_times = (double)(tick - last) / steady_flow_time(plan);
     if (last >= 0)
         steady->change =
-            difference == 0 ? 0 : sqrt(difference / tally.sum[CHANGE_NORM]) / flow_times;
+            fmax(difference == 0 ? 0 : sqrt(difference / norm), of_scalars) / flow_times;
     TRY(include_charging(&run->simulation, &steady->change));
-    simulation_set_samples(&run->simulation, FIELD_NAME, 1);
+    mark_remembered(&run->simulation);
     steady->remembered_tick = tick;
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "lbm3d/observers/surfaces.h"
+#include "lbm3d/diagnostics/scalar_flows.h"
 #include "lbm3d/observers/mean_loads.h"
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/setup/time_scales.h"
@@ -101,10 +102,12 @@ static void save(void *self, G_GNUC_UNUSED const Run *run, CheckpointDraft *draf
 static Error *write_surfaces(Surfaces *surfaces, Run *run)
 {
     const Scene *scene = &surfaces->plan->solids.scene;
-    g_autofree double *present = NULL, *means = NULL;
+    g_autofree double *present = NULL, *means = NULL, *heat = NULL;
     TRY(tractions_gather(&surfaces->tractions, false, &present));
     if (surfaces->tractions.samples)
         TRY(tractions_gather(&surfaces->tractions, true, &means));
+    if (surfaces->plan->options->heat.given)
+        TRY(scalar_flows_at_walls(&surfaces->tractions, &heat));
     if (world_is_root(&run->job->world) && !surfaces->maps) {
         surfaces->maps = g_new0(SurfaceMap, scene->count);
         for (int body = 0; body < scene->count; body++)
@@ -114,7 +117,7 @@ static Error *write_surfaces(Surfaces *surfaces, Run *run)
     }
     return results_add_surfaces(
         &run->results, surfaces->maps,
-        &(SurfaceState){surfaces->plan, run->simulation.step, present, means});
+        &(SurfaceState){surfaces->plan, run->simulation.step, present, means, heat});
 }
 
 Error *surfaces_write(Run *run)

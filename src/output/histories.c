@@ -1,11 +1,14 @@
 #include "lbm3d/output/histories.h"
 #include "history_files.h"
 
+#include "lbm3d/diagnostics/scalar_flows.h"
 #include "lbm3d/diagnostics/surface_integrals.h"
+#include "lbm3d/setup/scalars.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { PROBE_COLUMNS = 8, FORCE_COLUMNS = 1 + LOAD_COMPONENTS };
+enum { PROBE_COLUMNS = 8, FLOW_COLUMNS = 3, FORCE_COLUMNS = 1 + LOAD_COMPONENTS };
 
 static const GeometryOptions *geometry_of(const Folder *folder)
 {
@@ -32,12 +35,17 @@ Error *histories_start(Histories *histories)
 {
     const Folder *folder = histories->folder;
     const bool coefficients = !isnan(plan_coefficient_scale(folder->plan));
+    g_autofree char *scalars = scalar_names(folder->plan->options);
     g_autoptr(GArray) files = history_files_list(&folder->source->options, folder->path);
     for (unsigned i = 0; i < files->len; i++) {
         const OutputFile *file = output_file_at(files, i);
         CsvHistory *history = g_new(CsvHistory, 1);
         *history = (CsvHistory){g_strdup(file->path), output_columns(file->kind),
                                 .has_optional = file->kind == FILE_FORCES && coefficients};
+        if (history->columns.is_extensible) {
+            history->columns.optional = g_intern_string(scalars);
+            history->has_optional = true;
+        }
         g_hash_table_insert(histories->files, history->path, history);
         TRY(csv_continue(folder->manifest, history, folder->kept_step));
     }
@@ -103,14 +111,17 @@ static Error *append_forces(const Histories *histories, int64_t step, const Load
 }
 
 static Error *add_flow(const Histories *histories, const char *name, int64_t step,
-                       PassageReading reading)
+                       PassageReading reading, const double scalars[MAX_SCALARS])
 {
     const Plan *plan = histories->folder->plan;
-    const double row[] = {plan_time(plan, step), reading.flow_rate, reading.mean_pressure};
+    double row[FLOW_COLUMNS + MAX_SCALARS] = {plan_time(plan, step), reading.flow_rate,
+                                              reading.mean_pressure};
+    memcpy(row + FLOW_COLUMNS, scalars, sizeof(double[MAX_SCALARS]));
     return ON_ROOT(plan_world(plan), append(histories, FILE_FLOW, name, &(CsvRows){step, row, 1}));
 }
 
-static Error *add_flows(const Histories *histories, Simulation *simulation)
+static Error *add_flows(const Histories *histories, Simulation *simulation,
+                        const SurfaceFlow *surfaces)
 {
     const Plan *plan = simulation->plan;
     for (int face = 0; face < FACES; face++) {
@@ -119,20 +130,54 @@ static Error *add_flows(const Histories *histories, Simulation *simulation)
         FaceIntegrals sums;
         TRY(integrate_face(simulation, face, &sums));
         TRY(add_flow(histories, face_name(face), simulation->step,
-                     (PassageReading){sums.flow_rate, sums.mean_pressure}));
+                     (PassageReading){.flow_rate = sums.flow_rate, sums.mean_pressure},
+                     surfaces[face].means));
     }
     g_autofree PassageReading *readings = g_new0(PassageReading, plan->openings.count);
     TRY(passages_read_openings(simulation, readings));
     for (int i = 0; i < plan->openings.count; i++)
-        TRY(add_flow(histories, plan->openings.all[i].options->name, simulation->step,
-                     readings[i]));
+        TRY(add_flow(histories, plan->openings.all[i].options->name, simulation->step, readings[i],
+                     surfaces[surface_of_opening(i)].means));
     for (int i = 0; i < plan->options->sections.count; i++) {
         PassageReading reading;
         TRY(passages_read_section(plan, i, &histories->sections[i], &reading));
-        TRY(add_flow(histories, plan->options->sections.sections[i].name, simulation->step,
-                     reading));
+        TRY(add_flow(histories, plan->options->sections.sections[i].name, simulation->step, reading,
+                     reading.scalars));
     }
     return NULL;
+}
+
+static Error *append_heat(const Histories *histories, int64_t step, const SurfaceFlow *surfaces)
+{
+    const Plan *plan = histories->folder->plan;
+    for (int surface = 0; surface < surfaces_count(plan->options); surface++) {
+        const SurfaceFlow *flow = &surfaces[surface];
+        const double row[] = {plan_time(plan, step), flow->flows[0], flow->means[0],
+                              flow->max_temperature};
+        if (history_has_heat(plan->options, surface))
+            TRY(append(histories, FILE_HEAT, surface_name(plan->options, surface),
+                       &(CsvRows){step, row, 1}));
+    }
+    return NULL;
+}
+
+/* Adds the rows of the scalars and of the surfaces' heat, and gives the surfaces' flows. */
+static Error *add_scalars(Histories *histories, Simulation *simulation, SurfaceFlow *surfaces)
+{
+    const Plan *plan = simulation->plan;
+    for (int scalar = 0; scalar < scalars_count(plan->options); scalar++) {
+        ScalarSpread spread;
+        TRY(scalar_spread(simulation, scalar, &spread));
+        if (!scalar_passive(plan->options, scalar))
+            histories->temperature = spread;
+        const double row[] = {plan_time(plan, simulation->step), spread.mean, spread.deviation,
+                              spread.lowest, spread.highest};
+        TRY(ON_ROOT(plan_world(plan),
+                    append(histories, FILE_SCALAR, scalar_name(plan->options, scalar),
+                           &(CsvRows){simulation->step, row, 1})));
+    }
+    TRY(scalar_flows_measure(simulation, surfaces));
+    return ON_ROOT(plan_world(plan), append_heat(histories, simulation->step, surfaces));
 }
 
 /* With a log, it warns of a point inside a body. */
@@ -141,20 +186,22 @@ static Error *add_probe(const Histories *histories, Probe *probe, int64_t step, 
     const Folder *folder = histories->folder;
     const int points = probe_points(probe->options);
     g_autofree ProbeReading *readings = g_new0(ProbeReading, points);
-    g_autofree double *rows = g_new(double, (size_t)points *PROBE_COLUMNS);
+    const int scalars = scalars_count(folder->plan->options), width = PROBE_COLUMNS + scalars;
+    g_autofree double *rows = g_new(double, (size_t)(points * width));
     TRY(probe_read(probe, readings));
     if (log && readings->in_body)
         log_warning(log,
                     "the probe \"%s\" lies inside a body, and reads zero; move it into the fluid",
                     probe->options->name);
     for (int point = 0; point < points; point++) {
-        double *row = rows + (ptrdiff_t)point * PROBE_COLUMNS;
+        double *row = rows + (ptrdiff_t)point * width;
         row[0] = plan_time(folder->plan, step);
         for (int axis = 0; axis < 3; axis++) {
             row[1 + axis] = readings[point].position[axis];
             row[4 + axis] = readings[point].velocity[axis];
         }
         row[7] = readings[point].pressure;
+        memcpy(row + PROBE_COLUMNS, readings[point].scalars, (size_t)scalars * sizeof *row);
     }
     return ON_ROOT(plan_world(folder->plan), append(histories, FILE_PROBE, probe->options->name,
                                                     &(CsvRows){step, rows, points}));
@@ -167,7 +214,10 @@ Error *histories_add_rows(Histories *histories, Simulation *simulation, const Fl
     g_autofree Load *loads = g_new0(Load, geometry_of(folder)->count);
     TRY(integrate_body_loads(simulation, loads));
     TRY(ON_ROOT(plan_world(folder->plan), append_forces(histories, simulation->step, loads)));
-    TRY(add_flows(histories, simulation));
+    g_autofree SurfaceFlow *surfaces = g_new0(SurfaceFlow, surfaces_count(folder->plan->options));
+    if (scalars_count(folder->plan->options))
+        TRY(add_scalars(histories, simulation, surfaces));
+    TRY(add_flows(histories, simulation, surfaces));
     for (int i = 0; i < probes_of(folder)->count; i++)
         if (probes_of(folder)->probes[i].has_at)
             TRY(add_probe(histories, &histories->probes[i], simulation->step,

@@ -1,6 +1,14 @@
 #include "history_files.h"
 
 #include "lbm3d/setup/faces.h"
+#include "lbm3d/setup/scalars.h"
+
+bool history_has_heat(const FlowOptions *options, int surface)
+{
+    const ScalarConditions *conditions = surface_conditions(options, surface);
+    return options->heat.given && (surface >= FACES || surface_is_open(options, surface) ||
+                                   conditions->temperature || conditions->heat_flux);
+}
 
 GArray *history_files_list(const CaseOptions *options, const char *folder)
 {
@@ -16,6 +24,11 @@ GArray *history_files_list(const CaseOptions *options, const char *folder)
         output_files_add(files, folder, FILE_FLOW, options->flow.sections.sections[i].name);
     for (int probe = 0; probe < options->probes.count; probe++)
         output_files_add(files, folder, FILE_PROBE, options->probes.probes[probe].name);
+    for (int surface = 0; surface < surfaces_count(&options->flow); surface++)
+        if (history_has_heat(&options->flow, surface))
+            output_files_add(files, folder, FILE_HEAT, surface_name(&options->flow, surface));
+    for (int scalar = 0; scalar < scalars_count(&options->flow); scalar++)
+        output_files_add(files, folder, FILE_SCALAR, scalar_name(&options->flow, scalar));
     output_files_add(files, folder, FILE_MONITOR, "");
     return files;
 }

@@ -18,6 +18,8 @@ static const struct {
     [FILE_FORCES] = {"forces_", ".csv", "time,fx,fy,fz,mx,my,mz"},
     [FILE_FLOW] = {"flow_", ".csv", "time,flow_rate,mean_pressure"},
     [FILE_PROBE] = {"probe_", ".csv", "time,x,y,z,ux,uy,uz,p"},
+    [FILE_HEAT] = {"heat_", ".csv", "time,heat_flow,mean_temperature,max_temperature"},
+    [FILE_SCALAR] = {"scalar_", ".csv", "time,mean,deviation,min,max"},
     [FILE_FIELDS] = {"fields_", ".h5", NULL},
     [FILE_EARLIER_INDEX] = {"fields_", ".xmf2", NULL},
     [FILE_PICTURE] = {"speed_", ".png", NULL},
@@ -53,7 +55,8 @@ char *output_surface_body(const char *path)
 
 CsvColumns output_columns(FileKind kind)
 {
-    return (CsvColumns){NAMES[kind].columns, kind == FILE_FORCES ? "cx,cy,cz" : NULL};
+    return (CsvColumns){NAMES[kind].columns, kind == FILE_FORCES ? "cx,cy,cz" : NULL,
+                        kind == FILE_FLOW || kind == FILE_PROBE};
 }
 
 /* MPI-IO may add to the name of a partial HDF5 file, for files of its own. */

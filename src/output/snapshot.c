@@ -1,18 +1,28 @@
 #include "lbm3d/output/snapshot.h"
 #include "lbm3d/diagnostics/composite.h"
 #include "lbm3d/io/grid_reader.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/simulation/advance.h"
 
 /* A smaller snapshot is written at once. A larger one may take this share of the free memory. */
 enum { MIN_COPY_BYTES = 8 << 20 };
 static const double MAX_COPY_SHARE = 0.25;
 
-static ArraySpec array_of(Quantity quantity, Precision precision)
+/* The attribute that lists a file's scalars, if it has any. */
+#define SCALARS_ATTRIBUTE "scalars"
+
+/* `scalars` are their names. The array has no name if its quantity is a scalar beyond those. */
+static ArraySpec array_of(Quantity quantity, Precision precision, char **scalars)
 {
-    static const char *const names[QUANTITIES] = {
+    static const char *const names[QUANTITY_SCALAR] = {
         "velocity", "pressure",      "vorticity",     "q_criterion",    "viscosity",
         "solid",    "mean_velocity", "mean_pressure", "reynolds_stress"};
-    return (ArraySpec){.name = names[quantity],
+    const int scalar = quantity_scalar(quantity);
+    g_autofree char *scalar_array =
+        scalar >= 0 && scalar < (int)g_strv_length(scalars)
+            ? g_strconcat(quantity < QUANTITY_MEAN_SCALAR ? "" : "mean_", scalars[scalar], NULL)
+            : NULL;
+    return (ArraySpec){.name = scalar < 0 ? names[quantity] : g_intern_string(scalar_array),
                        .components = quantity_components(quantity),
                        .precision = precision,
                        .is_mask = quantity == QUANTITY_SOLID};
@@ -31,10 +41,17 @@ Error *snapshot_of_file(const char *path, Snapshot *snapshot)
     g_auto(GridReader) reader = {0};
     *snapshot = (Snapshot){.patches = g_array_new(FALSE, FALSE, sizeof(FilePatch))};
     TRY(grid_reader_open(path, &reader));
+    if (grid_reader_has_attribute(&reader, SCALARS_ATTRIBUTE))
+        TRY(grid_reader_attribute(
+            &reader, &(Attribute){SCALARS_ATTRIBUTE, ATTRIBUTE_TEXT, &snapshot->scalars, 1}));
+    if (snapshot->scalars &&
+        !g_regex_match_simple("^[A-Za-z0-9_,]*$", snapshot->scalars, G_REGEX_RAW, 0))
+        return error_new(STATUS_INPUT, "its attribute " SCALARS_ATTRIBUTE " is no list of names");
+    g_auto(GStrv) scalars = g_strsplit(snapshot->scalars ? snapshot->scalars : "", ",", -1);
     for (Quantity quantity = 0; quantity < QUANTITIES; quantity++) {
         ArraySpec *array = &snapshot->arrays[snapshot->count];
-        *array = array_of(quantity, PRECISION_FP32);
-        if (!grid_reader_has(&reader, array->name))
+        *array = array_of(quantity, PRECISION_FP32, scalars);
+        if (!array->name || !grid_reader_has(&reader, array->name))
             continue;
         TRY(grid_reader_describe(&reader, array, (int[3]){0}));
         snapshot->count++;
@@ -49,6 +66,7 @@ Error *snapshot_of_file(const char *path, Snapshot *snapshot)
 void snapshot_clear(Snapshot *snapshot)
 {
     g_clear_pointer(&snapshot->patches, g_array_unref);
+    g_clear_pointer(&snapshot->scalars, g_free);
 }
 
 static Snapshot snapshot_of_flow(Simulation *simulation, unsigned fields, const GArray *regions)
@@ -58,13 +76,21 @@ static Snapshot snapshot_of_flow(Simulation *simulation, unsigned fields, const 
     Snapshot snapshot = {plan_time(plan, simulation->step),
                          output_regions_as_patches(regions, plan),
                          .domain_cells = {cells[0], cells[1], cells[2]}};
-    for (Quantity quantity = 0; quantity < QUANTITIES; quantity++)
-        if (fields & 1U << quantity || (quantity == QUANTITY_SOLID && plan->solids.scene.count) ||
-            (quantity >= QUANTITY_MEAN_VELOCITY && quantities_have_means(simulation))) {
+    snapshot.scalars = scalar_names(plan->options);
+    g_auto(GStrv) scalars = g_strsplit(snapshot.scalars, ",", -1);
+    for (Quantity quantity = 0; quantity < QUANTITIES; quantity++) {
+        const ArraySpec array =
+            array_of(quantity, precision_unpacked(plan->lattice.precision), scalars);
+        const bool is_present_scalar =
+            quantity >= QUANTITY_SCALAR && quantity < QUANTITY_MEAN_SCALAR;
+        if (array.name &&
+            (fields & 1U << quantity || is_present_scalar ||
+             (quantity == QUANTITY_SOLID && plan->solids.scene.count) ||
+             (quantity >= QUANTITY_MEAN_VELOCITY && quantities_have_means(simulation)))) {
             snapshot.quantities[snapshot.count] = quantity;
-            snapshot.arrays[snapshot.count++] =
-                array_of(quantity, precision_unpacked(plan->lattice.precision));
+            snapshot.arrays[snapshot.count++] = array;
         }
+    }
     return snapshot;
 }
 
@@ -128,6 +154,8 @@ Error *snapshot_begin(SnapshotWriter *writer, const char *path, Simulation *simu
     Attribute own[1 + ATTRIBUTES] = {{"step", ATTRIBUTE_INTEGER, &simulation->step, 1}};
     list_attributes(snapshot, own + 1);
     g_array_prepend_vals(writer->contents.attributes, own, G_N_ELEMENTS(own));
+    const Attribute scalars = {SCALARS_ATTRIBUTE, ATTRIBUTE_TEXT, &snapshot->scalars, 1};
+    g_array_append_vals(writer->contents.attributes, &scalars, *snapshot->scalars != '\0');
     const GridContents contents = patch_contents_for_file(&writer->contents);
     TRY(simulation_fill_ghosts(simulation));
     TRY(grid_file_create(world, path, &contents, &writer->file));

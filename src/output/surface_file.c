@@ -1,5 +1,6 @@
 #include "lbm3d/output/surface_file.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/diagnostics/scalar_flows.h"
 #include "lbm3d/io/grid_file.h"
 #include "lbm3d/io/grid_reader.h"
 
@@ -11,6 +12,9 @@ typedef enum {
     SURFACE_SHEAR,
     SURFACE_Y_PLUS,
     SURFACE_CP,
+    /* These need heat. */
+    SURFACE_TEMPERATURE,
+    SURFACE_HEAT_FLUX,
     /* These need averages. */
     SURFACE_MEAN_PRESSURE,
     SURFACE_MEAN_SHEAR,
@@ -24,16 +28,37 @@ static ArraySpec array_of(SurfaceArray kind, Precision precision, guint rows)
     static const struct {
         const char *name;
         int components;
-    } all[SURFACE_ARRAYS] = {{"points", 3},   {"triangles", 3},     {"area", 1},
-                             {"pressure", 1}, {"wall_shear", 3},    {"y_plus", 1},
-                             {"cp", 1},       {"mean_pressure", 1}, {"mean_wall_shear", 3},
-                             {"osi", 1},      {"mean_cp", 1}};
+    } all[SURFACE_ARRAYS] = {{"points", 3},
+                             {"triangles", 3},
+                             {"area", 1},
+                             {"pressure", 1},
+                             {"wall_shear", 3},
+                             {"y_plus", 1},
+                             {"cp", 1},
+                             {"temperature", 1},
+                             {"heat_flux", 1},
+                             {"mean_pressure", 1},
+                             {"mean_wall_shear", 3},
+                             {"osi", 1},
+                             {"mean_cp", 1}};
     precision = kind == SURFACE_POINTS      ? PRECISION_FP64
                 : kind == SURFACE_TRIANGLES ? PRECISION_FP32
                                             : precision;
     return (ArraySpec){all[kind].name,   all[kind].components,
                        precision,        .cells = {(int)rows, 1, 1},
                        .is_table = true, .is_integer = kind == SURFACE_TRIANGLES};
+}
+
+/* A triangle that no link along an axis comes near exchanges no heat. */
+static double wall_heat(SurfaceArray kind, const SurfaceMap *map, const SurfaceState *state,
+                        guint row)
+{
+    double heat[WALL_HEAT_COMPONENTS];
+    surface_map_apply(map, state->heat, WALL_HEAT_COMPONENTS, row, heat);
+    if (heat[WALL_HEAT_AREA] == 0)
+        return kind == SURFACE_HEAT_FLUX ? 0 : state->plan->options->heat.reference;
+    return heat[kind == SURFACE_HEAT_FLUX ? WALL_HEAT_FLUX : WALL_HEAT_TEMPERATURE] /
+           heat[WALL_HEAT_AREA];
 }
 
 /* Gives one row of an array of real numbers. */
@@ -55,9 +80,13 @@ static void find_row(SurfaceArray kind, const SurfaceMap *map, const SurfaceStat
             spacing * spacing * surface_triangle(&map->mesh, row, (double[3]){0}, (double[3]){0});
         return;
     }
+    if (kind == SURFACE_TEMPERATURE || kind == SURFACE_HEAT_FLUX) {
+        values[0] = wall_heat(kind, map, state, row);
+        return;
+    }
     double traction[TRACTION_COMPONENTS];
-    surface_map_apply(map, kind >= SURFACE_MEAN_PRESSURE ? state->means : state->present, row,
-                      traction);
+    surface_map_apply(map, kind >= SURFACE_MEAN_PRESSURE ? state->means : state->present,
+                      TRACTION_COMPONENTS, row, traction);
     const double *shear = traction + TRACTION_SHEAR, size = traction[TRACTION_SHEAR_SIZE];
     for (int axis = 0; axis < 3; axis++)
         values[axis] = shear[axis];
@@ -95,6 +124,7 @@ Error *surface_file_write(const char *path, const SurfaceMap *map, const Surface
     int count = 0;
     for (SurfaceArray kind = 0; kind < SURFACE_ARRAYS; kind++) {
         if ((kind >= SURFACE_MEAN_PRESSURE && !state->means) ||
+            ((kind == SURFACE_TEMPERATURE || kind == SURFACE_HEAT_FLUX) && !state->heat) ||
             ((kind == SURFACE_CP || kind == SURFACE_MEAN_CP) &&
              plan->options->reference.velocity == 0))
             continue;

@@ -37,7 +37,11 @@ static Error *start_from_checkpoint(Run *run, const Restart *restart)
     for (int i = 0; i < run->observer_count; i++)
         if (run->observers[i].type->load)
             TRY(run->observers[i].type->load(run->observers[i].state, run, restart));
-    return checkpoint_load(restart->path, &restart->header, &run->simulation);
+    TRY(checkpoint_load(restart->path, &restart->header, &run->simulation));
+    for (int i = 0; i < run->observer_count; i++)
+        if (run->observers[i].type->loaded)
+            TRY(run->observers[i].type->loaded(run->observers[i].state, run));
+    return NULL;
 }
 
 /* The folder is touched last, when nothing can keep the run from starting but a solve that does not
@@ -45,7 +49,7 @@ static Error *start_from_checkpoint(Run *run, const Restart *restart)
  * that --resume finds it. */
 static Error *start(Job *job, Run *run)
 {
-    TRY(simulation_create(&job->plan, &job->fields, &run->simulation));
+    TRY(case_locate(&job->source, simulation_create(&job->plan, &job->fields, &run->simulation)));
     TRY(create_observers(run));
     g_autoptr(Error) failure =
         job->restart.path ? start_from_checkpoint(run, &job->restart) : start_at_time_zero(run);

@@ -4,6 +4,7 @@
 #include "lbm3d/output/folder_lock.h"
 #include "lbm3d/output/output_files.h"
 #include "lbm3d/setup/blocks.h"
+#include "lbm3d/setup/scalars.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -119,6 +120,11 @@ uint64_t restart_lineage(const Restart *restart, const Plan *plan)
                                plan->options->pressure_step.start);
     if (plan->lattice.scheme != SCHEME_MOMENTS)
         g_string_append_printf(text, ";%a %u", physics->magic, plan->options->permeability.axes);
+    for (int scalar = 0; scalar < scalars_count(plan->options); scalar++) {
+        const ScalarOptions *passive = scalar_passive(plan->options, scalar);
+        g_string_append_printf(text, ";%s",
+                               passive ? passive->initial : plan->options->heat.initial);
+    }
     return checksum_text(text->str) + checkpoint_faces_checksum(plan) +
            checkpoint_walls_checksum(plan) + plan->solids.checksum + blocks_checksum(plan);
 }

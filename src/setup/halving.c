@@ -38,7 +38,8 @@ bool plan_explains_speed(const Plan *plan, double speed, double time)
 {
     const FluidOptions *fluid = &plan->options->fluid;
     const double acceleration = vector_length(fluid->acceleration);
-    const bool pushed = acceleration > 0 || physics_open_faces(&plan->lattice.physics) ||
+    const bool pushed = acceleration > 0 || plan->scales.buoyant_speed > 0 ||
+                        physics_open_faces(&plan->lattice.physics) ||
                         openings_are_open(&plan->openings);
     const bool stable =
         (plan->options->solver.smagorinsky > 0 && plan->lattice.scheme == SCHEME_MOMENTS) ||

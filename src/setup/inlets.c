@@ -3,8 +3,7 @@
 /* A smaller net flow through a face, as a share of its gross flow, is only rounding. */
 static const double MIN_NET_FLOW = 1e-6;
 
-/* 1 for a velocity face with a net inflow, -1 for one with a net outflow, and otherwise 0. */
-static int net_direction(const Face *face)
+int inlet_direction(const Face *face)
 {
     const double least = MIN_NET_FLOW * face->gross_flow;
     return (face->inflow > least) - (face->inflow < -least);
@@ -12,14 +11,14 @@ static int net_direction(const Face *face)
 
 static unsigned outlets_of(const Face faces[FACES], int inlet)
 {
-    const bool pushes = net_direction(&faces[inlet]) > 0;
+    const bool pushes = inlet_direction(&faces[inlet]) > 0;
     const bool has_pressure = faces[inlet].options->type == FACE_PRESSURE;
     unsigned outlets = 0;
     for (int face = 0; face < FACES && (pushes || has_pressure); face++) {
         const bool lets_out =
             faces[face].options->type == FACE_PRESSURE &&
             (pushes || faces[face].highest_pressure < faces[inlet].highest_pressure);
-        outlets |= lets_out || net_direction(&faces[face]) < 0 ? 1U << face : 0;
+        outlets |= lets_out || inlet_direction(&faces[face]) < 0 ? 1U << face : 0;
     }
     return outlets;
 }
@@ -30,7 +29,7 @@ InletReach inlet_reach(const Plan *plan, int face)
         return (InletReach){0};
     const unsigned outlets = outlets_of(plan->faces, face);
     InletReach reach = {.is_inlet =
-                            !plan->coarse && (outlets || net_direction(&plan->faces[face]) > 0)};
+                            !plan->coarse && (outlets || inlet_direction(&plan->faces[face]) > 0)};
     if (!plan->lattice.voxels) {
         reach.outlets = outlets;
         reach.sealed_cells = outlets ? 0 : plan->faces[face].fluid_cells;

@@ -1,4 +1,6 @@
 #include "lbm3d/setup/plan_layout.h"
+#include "scalar_checks.h"
+
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/blocks.h"
 #include "lbm3d/setup/rheology.h"
@@ -47,6 +49,7 @@ Error *plan_split(Plan *plan, int ranks)
     TRY(faces_read(options->faces, &plan->domain, plan->faces));
     TRY(openings_read(options, &plan->openings));
     TRY(rheology_check(options));
+    TRY(scalars_check(options));
     if (options->reference.area > 0 && options->reference.velocity == 0)
         return error_in_setting("reference.velocity",
                                 "missing; force coefficients need it as well as reference.area");

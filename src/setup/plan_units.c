@@ -8,6 +8,7 @@
 #include "lbm3d/setup/passage.h"
 #include "lbm3d/setup/q16_ranges.h"
 #include "lbm3d/setup/rheology.h"
+#include "lbm3d/setup/scalar_scales.h"
 
 #include <math.h>
 
@@ -103,6 +104,9 @@ static void convert_block(Plan *plan, const SampleScale *face_scale)
     for (int axis = 0; axis < 3; axis++) {
         physics->acceleration[axis] =
             plan->options->fluid.acceleration[axis] * units->time_step / units->scale.velocity;
+        physics->buoyancy[axis] = -plan->options->fluid.expansion *
+                                  plan->options->heat.gravity[axis] * units->time_step /
+                                  units->scale.velocity;
         for (int face = 0; face < FACES; face++)
             physics->wall_velocity[face][axis] =
                 plan->faces[face].wall_velocity[axis] / units->scale.velocity;
@@ -135,6 +139,7 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
     plan->passage = passage_measure(plan);
     TRY(initial_measure_scales(plan, &scales));
     measure_pressure_faces(plan, &scales);
+    scalar_scales_measure(plan, &scales);
     scales.preferred_tau = preferred_tau;
     scales.floats = plan_floats(plan);
     scales.depth = plan_depth(plan);
@@ -143,6 +148,7 @@ Error *plan_units(Plan *plan, const TimeOptions *time, const KeptUnits *kept, do
         time->steps > 0 ? span_of_steps(plan, scales, time->steps, kept) : time->end;
     TRY(drives_check_tables(plan, span));
     TRY(choose_units(plan, scales, span, kept));
+    TRY(scalar_scales_check(plan));
     plan_convert_physics(plan, &plan->units.scale);
     TRY(q16_ranges_choose(plan, kept));
     const double end = fmax(time->end, plan_time(plan, MAX(time->steps, 1)));

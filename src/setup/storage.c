@@ -1,4 +1,5 @@
 #include "lbm3d/setup/storage.h"
+#include "lbm3d/setup/scalars.h"
 #include "solids_build.h"
 
 #include "lbm3d/grid/balance.h"
@@ -38,7 +39,7 @@ static bool asks_for_list(const Plan *plan)
 static bool allows_list(const Plan *plan)
 {
     return (!plan->options->solver.has_storage || asks_for_list(plan)) && plan->block_count == 1 &&
-           longest_side(plan) <= LIST_MAX_SIDE;
+           longest_side(plan) <= LIST_MAX_SIDE && !heat_has_conductors(plan->options);
 }
 
 Error *storage_check(const Plan *plan)
@@ -72,7 +73,7 @@ bool storage_is_untried(const Plan *plan)
 {
     const FlowOptions *options = plan->options;
     if (plan->lattice.layout.list || plan->block_count > 1 || options->geometry.count == 0 ||
-        options->tunnel.given || asks_for_list(plan))
+        options->tunnel.given || asks_for_list(plan) || heat_has_conductors(options))
         return false;
     return plan->coarse ? !storage_may_be_sparse(plan) : plan_porosity(plan) < SMALLER_BELOW;
 }

@@ -74,6 +74,7 @@ static Candidate default_step(const FlowOptions *options, double spacing, double
         {scales->depth ? ldexp(step_for_tau(FINEST_TAU, spacing, scales->viscosity), -scales->depth)
                        : INFINITY,
          "the limit of 0.9 on the finest level's tau"},
+        {scales->diffusion_step, "the diffusion of heat or a scalar"},
         {reach * sqrt(MAX_DENSITY_VARIATION / (3 * pressure)),
          tunnel ? "the limit of 4% on density variation" : "the limit of 1% on density variation"},
     };
@@ -132,7 +133,11 @@ Error *units_choose(const FlowOptions *options, const Domain *domain, const Flow
 {
     const double spacing = domain->spacing, viscosity = scales->viscosity;
     const double prescribed = scales->speed;
-    const double speed = fmax(options->reference.velocity, prescribed);
+    const double driven =
+        fmax(fmax(options->reference.velocity, prescribed), scales->buoyant_speed);
+    const bool is_pushed = vector_length(options->fluid.acceleration) > 0 ||
+                           scales->highest_pressure > scales->lowest_pressure;
+    const double speed = driven > 0 || is_pushed ? driven : scales->diffusion_speed;
     if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0 &&
         scales->preferred_tau == 0)
         return error_in_setting(

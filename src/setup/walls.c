@@ -1,6 +1,7 @@
 #include "lbm3d/setup/walls.h"
 #include "lbm3d/setup/blocks.h"
 #include "lbm3d/setup/resolution.h"
+#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/wind.h"
 
 #include "kernels/boundary/wall_law.h"
@@ -86,10 +87,10 @@ static Error *plan_block_walls(Plan *plan, Plan *block)
     lattice->physics.inlet_slip = lattice->physics.wall_model ? inlet_slip(plan, block) : 0;
     for (int body = 0; body < solids->scene.count; body++)
         sampled |= !solids->scene.bodies[body].image;
-    if (!sampled || !lattice->voxels)
+    if (!lattice->voxels || !(sampled || scalars_count(options)))
         return NULL;
-    lattice->sampled_scene = &solids->scene;
-    plan->wall_cells += solids->voxels.cuts->len;
+    lattice->sampled_scene = sampled ? &solids->scene : NULL;
+    plan->wall_cells += sampled ? solids->voxels.cuts->len : 0;
     return voxels_find_normals(&solids->scene, &solids->voxels);
 }
 

@@ -1,5 +1,6 @@
 #include "lbm3d/setup/warnings.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/setup/boussinesq.h"
 #include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/inlets.h"
 #include "lbm3d/setup/remedies.h"
@@ -200,6 +201,8 @@ Warnings warnings_on_plan(const Plan *plan, const TimeOptions *time, Log *log)
     warn_of_inlets(plan, log);
     warn_of_openings(plan, log);
     warn_of_sponges(plan->faces, log);
+    if (heat_range_is_wide(plan->options, plan->heat.all))
+        heat_warn_of_range(plan->options, plan->heat.all, log);
     warn_of_rounding(&given.force, plan, time, log);
     return given;
 }

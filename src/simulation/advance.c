@@ -3,6 +3,7 @@
 #include "lbm3d/lbm/step.h"
 #include "lbm3d/setup/inflow_schedule.h"
 #include "lbm3d/setup/remedies.h"
+#include "lbm3d/simulation/carried_scalars.h"
 #include "lbm3d/simulation/opening_signals.h"
 
 #include <inttypes.h>
@@ -80,6 +81,8 @@ static void queue_children(Cycle *cycle, int parent, int index, Stream stream)
         }
         interpolation_queue(&child->interface.restriction, stream);
         interpolation_queue(&child->interface.prolongation, stream);
+        if (child->lattice.scalars)
+            carried_scalars_queue_exchange(&cycle->simulation->blocks[parent], child, stream);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "lbm3d/boundary/rules.h"
 #include "lbm3d/physics/sponge.h"
 #include "lbm3d/simulation/opening_signals.h"
+#include "lbm3d/transport/level_exchange.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ LatticeOptions block_options(const Plan *plan, int index, const FieldSpecs *fiel
         field_declare(&options.fields, &spec);
     }
     boundary_declare(&options, &options.fields);
+    scalar_transport_declare(plan, &options, &options.fields);
     for (size_t i = 0; i < G_N_ELEMENTS(PASS_TYPES); i++)
         if (PASS_TYPES[i]->declare)
             PASS_TYPES[i]->declare(&options, &options.fields);
@@ -60,6 +62,8 @@ Error *block_create(const Plan *plan, const LatticeOptions *options, Block *pare
 
 void block_destroy(Block *block)
 {
+    level_exchange_destroy(&block->scalars.level);
+    scalar_transport_destroy(&block->scalars);
     interface_destroy(&block->interface);
     loads_destroy(&block->loads);
     boundary_destroy(&block->boundary);

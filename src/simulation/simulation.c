@@ -4,6 +4,8 @@
 #include "lbm3d/setup/initial.h"
 #include "lbm3d/setup/q16_ranges.h"
 #include "lbm3d/setup/remedies.h"
+#include "lbm3d/setup/scalars.h"
+#include "lbm3d/simulation/carried_scalars.h"
 #include "lbm3d/simulation/opening_signals.h"
 
 #include <inttypes.h>
@@ -14,7 +16,7 @@ double simulation_bytes(const Plan *plan, const FieldSpecs *fields)
     double bytes = turbulent_inlets_bytes(plan) + opening_signals_bytes(plan);
     for (int i = 0; i < plan->block_count; i++) {
         const LatticeOptions options = block_options(plan, i, fields);
-        bytes += block_bytes(&options);
+        bytes += block_bytes(&options) + scalar_transport_bytes(plan, plan->blocks[i]);
     }
     return bytes;
 }
@@ -30,6 +32,8 @@ Error *simulation_create(Plan *plan, const FieldSpecs *fields, Simulation *simul
         TRY(block_create(plan->blocks[i], &options, i ? &blocks[plan->blocks[i]->parent] : NULL,
                          &blocks[i]));
     }
+    if (scalars_count(plan->options))
+        TRY(carried_scalars_create(plan, blocks));
     return turbulent_inlets_create(plan, blocks, &simulation->inlets);
 }
 

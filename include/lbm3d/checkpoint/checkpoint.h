@@ -54,8 +54,8 @@ static inline int64_t checkpoint_tick(const CheckpointHeader *header)
 void checkpoint_header_clear(CheckpointHeader *header);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckpointHeader, checkpoint_header_clear)
 
-/* A hash of the settings of the slip and open faces, the openings and the rheology, with their
- * tables; zero if there are none. */
+/* A hash of the settings of the slip and open faces, the openings, the rheology and the scalars,
+ * with their tables; zero if there are none. */
 uint64_t checkpoint_faces_checksum(const Plan *plan);
 
 /* A hash of the walls' roughness and boundary layers; zero without the wall model. */

@@ -1,14 +1,25 @@
-/* The density and velocity in a list of cells anywhere in the domain. */
+/* The density, the velocity and the scalars in a list of cells anywhere in the domain. */
 #pragma once
 
 #include "lbm3d/lbm/lattice.h"
 
+#include "kernels/transport/arguments.h"
+
 typedef struct {
-    const Lattice *lattice;
     GatherScatter plan;
     Buffer gathered; /* zeros for the cells of other ranks */
+} FieldSampler;
+
+typedef struct {
+    const Lattice *lattice;
+    FieldSampler states, scalars;
     int count;
 } CellSampler;
+
+/* A cell's stored scalars. Those that it lacks are NaN. */
+typedef struct {
+    double of[MAX_SCALARS];
+} CellScalars;
 
 /* The bytes of device memory that a sampler keeps for each cell. */
 double cell_sampler_device_bytes(const LatticeOptions *options);
@@ -24,5 +35,6 @@ Error *cell_sampler_create(const Lattice *lattice, const GArray *cells, CellSamp
 void cell_sampler_destroy(CellSampler *sampler);
 
 /* Collective. Gives every rank the density excess and velocity of every listed cell, in lattice
- * units. A solid cell has NaN for its density. */
-Error *cell_sampler_read(CellSampler *sampler, FluidCell *values);
+ * units. A solid cell has NaN for its density. `scalars` gets the cells' too, if the lattice has
+ * any. */
+Error *cell_sampler_read(CellSampler *sampler, FluidCell *values, CellScalars *scalars);

@@ -8,6 +8,7 @@
 typedef struct {
     double flow_rate; /* out of the fluid, or along a section's normal */
     double mean_pressure;
+    double scalars[MAX_SCALARS]; /* of a section: their means by the flow, or else by the area */
 } PassageReading;
 
 /* Collective. Gives the states of the step that is about to be taken, and NetworkArgs.level. Some

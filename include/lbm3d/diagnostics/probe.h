@@ -1,4 +1,5 @@
-/* The velocity and pressure at a point, or along a line, interpolated from the cells round it. */
+/* The velocity, the pressure and the scalars at a point, or along a line, interpolated from the
+ * cells round it. */
 #pragma once
 
 #include "lbm3d/diagnostics/cell_sampler.h"
@@ -40,7 +41,8 @@ void probe_destroy(Probe *probe);
 
 typedef struct {
     double position[3], velocity[3], pressure; /* the last two are zero deep in a body */
-    bool in_body;
+    double scalars[MAX_SCALARS];               /* deep in a body that lacks them, their offsets */
+    bool in_body;                              /* nothing can be read there */
 } ProbeReading;
 
 /* Collective. Gives a reading for each of the probe's points, in the user's units. */

@@ -8,6 +8,15 @@
 /* The named field of MEAN_COMPONENTS doubles from which the mean quantities come. */
 #define MEANS_FIELD "means"
 
+/* The named field of the scalars' means, as doubles and less their offsets. */
+#define SCALAR_MEANS_FIELD "mean_scalar"
+
+/* The scalar that a quantity is, or is the mean of; negative for any other quantity. */
+static inline int quantity_scalar(Quantity quantity)
+{
+    return quantity < QUANTITY_SCALAR ? -1 : (int)(quantity - QUANTITY_SCALAR) % MAX_SCALARS;
+}
+
 /* Whether the field MEANS_FIELD exists and has samples. */
 bool quantities_have_means(Simulation *simulation);
 

@@ -20,3 +20,8 @@ Stencil stencil_at(const Plan *plan, const double position[3]);
  * lattice units. Returns false if all eight corners are solid. */
 bool stencil_interpolate(const Stencil *stencil, const FluidCell corners[CORNERS],
                          const SampleScale *scale, double velocity[3], double *pressure);
+
+/* Interpolates a scalar from the corners that have one, within their range; NaN if none has. With
+ * `through_walls`, as for a temperature beside a conductor, it takes no notice of the walls. */
+double stencil_interpolate_scalar(const Stencil *stencil, const double corners[CORNERS],
+                                  bool through_walls);

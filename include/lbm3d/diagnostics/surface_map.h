@@ -14,9 +14,9 @@ typedef struct {
  * block gives the part that it owns. The caller clears the result. */
 SurfaceMap surface_map_new(const Plan *plan, int body, GArray *elements);
 
-/* Gives a triangle's TRACTION_COMPONENTS, from those of all the elements. */
-void surface_map_apply(const SurfaceMap *map, const double *values, guint triangle,
-                       double result[TRACTION_COMPONENTS]);
+/* Gives a triangle's `components` numbers, from as many for each of the elements. */
+void surface_map_apply(const SurfaceMap *map, const double *values, int components, guint triangle,
+                       double *result);
 
 /* Frees the arrays of a map. A zeroed map is allowed. */
 void surface_map_clear(SurfaceMap *map);

@@ -31,6 +31,9 @@ Error *tractions_create(Simulation *simulation, Tractions *tractions);
 /* Frees the memory of tractions. */
 void tractions_destroy(Tractions *tractions);
 
+/* On the root, the index of the element of a level's cell; negative if there is none. */
+int tractions_find_element(const Tractions *tractions, int level, const int cell[3]);
+
 /* Collective. Adds the present state to the means. */
 Error *tractions_sample(Tractions *tractions);
 

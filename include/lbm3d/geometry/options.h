@@ -1,6 +1,8 @@
 /* Solid bodies as the user states them. */
 #pragma once
 
+#include "lbm3d/geometry/conditions.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -43,6 +45,8 @@ typedef struct {
     const char *file;
     double scale, rotate[3], translate[3]; /* in this order; degrees about x, then y, then z */
     ImageOptions image;
+    ScalarConditions conditions;
+    ConductorOptions conductor;
 } BodyOptions;
 
 typedef struct {

@@ -32,6 +32,17 @@ Error *field_create(const Device *device, const FieldShape *shape, Field *field)
 void field_destroy(Field *field);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_destroy)
 
+/* Exchanges two fields. */
+static inline void field_swap(Field *one, Field *other)
+{
+    const Field former = *one;
+    *one = *other;
+    *other = former;
+}
+
+/* One component of a field, as a field that borrows its memory. */
+Field field_component(const Field *field, int component);
+
 /* A field's view for finding offsets on the host. */
 static inline FieldView field_host_view(const Field *field)
 {

@@ -5,7 +5,7 @@
 #include "lbm3d/grid/field.h"
 #include "lbm3d/grid/layout.h"
 
-enum { MAX_NAMED_FIELDS = 32 };
+enum { MAX_NAMED_FIELDS = 32, MAX_LABELS = 7, LABEL_BYTES = 21 };
 
 /* How a number in lattice units follows a change of the time step. */
 typedef enum {
@@ -20,12 +20,18 @@ typedef enum {
 } Scaling;
 
 typedef struct {
-    char name[32]; /* unique; also the name of its array in a checkpoint */
+    char name[48]; /* unique; also the name of its array in a checkpoint */
     Box box; /* the cells of the whole domain that it covers; a field over them all may be sparse */
     int components;
     Precision precision;
     bool checkpointed;
     const Scaling *scalings; /* a static array with one for each component; NULL if none scales */
+    /* A step reads the field and writes a second copy. Both cover the whole box, with ghost cells.
+     */
+    bool is_stepped;
+    /* If the components have labels, a checkpoint has an array "<name>_<label>" for each, so that a
+     * restart may add or drop some. */
+    char labels[MAX_LABELS][LABEL_BYTES];
 } FieldSpec;
 
 /* The declared fields; none when zeroed. */
@@ -36,7 +42,8 @@ typedef struct {
 
 typedef struct {
     FieldSpec spec;
-    Field field; /* this rank's part, without ghosts; it has no data if that part is empty */
+    Field field; /* this rank's part; it has no data if that part is empty */
+    Field next;  /* of a stepped field */
     /* How many states of the flow have gone into the field, as its owner counts them. A checkpoint
      * stores and restores a field only while this is positive. */
     int64_t samples;
@@ -46,6 +53,22 @@ typedef struct {
     NamedField fields[MAX_NAMED_FIELDS];
     int count;
 } FieldSet;
+
+/* A part of a named field that a checkpoint stores as one array. */
+typedef struct {
+    char name[sizeof(FieldSpec){0}.name];
+    Field field; /* borrowed */
+    int components;
+} FieldPart;
+
+/* How many parts a named field has. */
+static inline int field_part_count(const NamedField *named)
+{
+    return *named->spec.labels[0] ? named->spec.components : 1;
+}
+
+/* One of those parts. */
+FieldPart field_part(const NamedField *named, int index);
 
 /* Adds a copy of `spec` to the declared fields. */
 void field_declare(FieldSpecs *declared, const FieldSpec *spec);

@@ -45,6 +45,11 @@ double halo_choice_bytes(const Layout *layout, const FieldShape *shape, const Ha
 Error *halo_create_chosen(const Layout *layout, const Field *field, const HaloChoice *choice,
                           GatherScatter *plan);
 
+/* Plans the exchange of a second layer of ghost cells across the faces, without communicating. It
+ * reads a field whose own ghost cells are filled, and writes the ghost cells of another field of
+ * the same shape. Free the plan with gather_scatter_destroy, even after a failure. */
+Error *halo_create_second_layer(const Layout *layout, const Field *field, GatherScatter *plan);
+
 /* Collective. Runs a halo, or any other plan whose sources and destinations lie in one field. */
 static inline void halo_run(GatherScatter *plan, const Field *field)
 {

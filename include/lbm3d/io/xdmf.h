@@ -29,7 +29,7 @@ void xdmf_add(XdmfIndex *index, const XdmfEntry *entry);
  * the rest have a row for each triangle. */
 typedef struct {
     char *name, *file; /* any text; the file is in the index's folder */
-    ArraySpec arrays[12];
+    ArraySpec arrays[16];
     int array_count;
 } XdmfSurface;
 

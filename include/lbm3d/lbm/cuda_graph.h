@@ -13,7 +13,7 @@ typedef struct {
 
 /* All that the launches of a batch depend on. It has no padding. */
 typedef struct {
-    const void *from, *to;
+    const void *from, *to, *scalars;
     int64_t steps;
     FaceFactors factors; /* of every step */
 } Batch;

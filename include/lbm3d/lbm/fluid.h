@@ -6,6 +6,9 @@
 /* The present state of the whole patch, as kernels read the density and the velocity from it. */
 FluidView fluid_view(const Lattice *lattice);
 
+/* The same for a box of this rank's cells. */
+FluidView fluid_box_view(const Lattice *lattice, const Box *box);
+
 /* Puts up to FLUID_CHUNK_CELLS of this rank's cells at the equilibrium of the dense `values`. */
 Error *fluid_set(Lattice *lattice, const Box *box, const FluidCell *values);
 

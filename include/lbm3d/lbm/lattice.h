@@ -25,7 +25,8 @@ struct Lattice {
 
     Field now, next; /* the states before and after a step */
     FieldSet fields;
-    GArray *passes; /* of Pass */
+    NamedField *scalars; /* the one of those that a step advances; NULL if there is none */
+    GArray *passes;      /* of Pass */
 
     /* The physics and the faces' data are along the storage axes, and of this rank's faces. */
     StepPhysics stored_physics;
@@ -80,10 +81,12 @@ void lattice_release_spare(Lattice *lattice);
 /* Allocates `next` again, after lattice_release_spare. */
 Error *lattice_restore_spare(Lattice *lattice);
 
-/* Copies the present state into `next`, so that lattice_swap can return to it. */
+/* Copies the present state into `next`, and the scalars likewise, so that lattice_swap can return
+ * to it. */
 Error *lattice_save(Lattice *lattice);
 
-/* Exchanges `now` and `next`: at the end of a step, or to return to the state that was saved. */
+/* Exchanges `now` and `next`, and the scalars' two copies: at the end of a step, or to return to
+ * the state that was saved. */
 void lattice_swap(Lattice *lattice);
 
 /* In sparse storage, makes the slot of `now` solid that stands for all the solid cells. */

@@ -35,5 +35,5 @@ StepArgs lattice_step_args(const Lattice *lattice);
  * it. Each pass that stores cells takes its own `salt`. */
 uint32_t lattice_dither_seed(const Field *field, int64_t step, int salt);
 
-/* The salt of the collision. The sponges take their faces' numbers. */
-enum { COLLISION_SALT = FACES };
+/* The salts of the collision and of buoyancy. The sponges take their faces' numbers. */
+enum { COLLISION_SALT = FACES, BUOYANCY_SALT };

@@ -28,6 +28,11 @@ extern const ObserverType FINAL_PASSAGES_OBSERVER;
 /* The summary's viscosities of a fluid with a rheology. */
 extern const ObserverType FINAL_VISCOSITY_OBSERVER;
 
+/* The start of the heat and the scalars, which follows the flow's, their part of the summary, and
+ * the balance of heat. It adds to the summary's faces, openings, sections and bodies, so it follows
+ * their observers. */
+extern const ObserverType SCALARS_OBSERVER;
+
 /* The steady stop. */
 extern const ObserverType STEADY_OBSERVER;
 

@@ -1,9 +1,10 @@
 /* A run's CSV files: the monitor, each body's forces, the flow through each open face, opening and
- * section, and the probes. */
+ * section, the probes, the heat of each surface, and each scalar. */
 #pragma once
 
 #include "lbm3d/diagnostics/passages.h"
 #include "lbm3d/diagnostics/probe.h"
+#include "lbm3d/diagnostics/scalar_totals.h"
 #include "lbm3d/output/folder.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     CellSampler *sections;
     GHashTable *files; /* the CsvHistory of each path; empty but on the root rank */
     bool warned_of_probes;
+    ScalarSpread temperature; /* in the last row, with heat */
 } Histories;
 
 /* Collective. Places the probes, and writes nothing. `folder` must outlive the histories, which the

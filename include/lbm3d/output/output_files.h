@@ -13,6 +13,8 @@ typedef enum {
     FILE_FORCES,
     FILE_FLOW,
     FILE_PROBE,
+    FILE_HEAT,
+    FILE_SCALAR,
     /* Of these there is one for each of some steps. */
     FILE_FIELDS,
     FILE_EARLIER_INDEX,
@@ -39,7 +41,7 @@ static inline bool output_is_history(FileKind kind)
     return kind >= FILE_MONITOR && kind < FILE_FIELDS;
 }
 
-/* Whether the files of this kind carry the name of a body, a face or a probe. */
+/* Whether the files of this kind carry the name of a body, a face, a probe or a scalar. */
 static inline bool output_is_named(FileKind kind)
 {
     return kind > FILE_MONITOR && kind < FILE_FIELDS;

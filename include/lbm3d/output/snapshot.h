@@ -9,6 +9,7 @@ typedef struct {
     double time;
     GArray *patches; /* of FilePatch */
     int64_t domain_cells[3];
+    char *scalars; /* their names, with commas between */
     ArraySpec arrays[QUANTITIES];
     Quantity quantities[QUANTITIES];
     int count;
@@ -18,7 +19,7 @@ typedef struct {
  * snapshot, after a failure too. */
 Error *snapshot_of_file(const char *path, Snapshot *snapshot);
 
-/* Frees a snapshot's list of patches. A zeroed snapshot is allowed. */
+/* Frees a snapshot's patches and names. A zeroed snapshot is allowed. */
 void snapshot_clear(Snapshot *snapshot);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Snapshot, snapshot_clear)
 
@@ -33,9 +34,9 @@ typedef struct {
 } SnapshotWriter;
 
 /* Collective. Takes a snapshot of an array of OutputRegion. `fields` is a mask of Quantity, and the
- * solid cells and the averages come with them, where the flow has them. A large snapshot is copied
- * to the host, if there is room, and written while the flow goes on; HDF5 must then be left alone
- * until the finish. */
+ * solid cells, the scalars and the averages come with them, where the flow has them. A large
+ * snapshot is copied to the host, if there is room, and written while the flow goes on; HDF5 must
+ * then be left alone until the finish. */
 Error *snapshot_begin(SnapshotWriter *writer, const char *path, Simulation *simulation,
                       unsigned fields, const GArray *regions);
 

@@ -10,6 +10,7 @@ typedef struct {
     int64_t step;
     const double *present;
     const double *means; /* NULL without averages */
+    const double *heat;  /* as scalar_flows_at_walls gives it; NULL without heat */
 } SurfaceState;
 
 /* Writes the partial file of `path` from a surface that has triangles, and lists its arrays. */

@@ -29,10 +29,11 @@ typedef struct {
 
     /* `create` comes first. In a run from time zero `start` follows, once the cells are set. In a
      * restart `load` does, before the cells are read: the named fields to which it gives samples
-     * are then read too. */
+     * are then read too, and `loaded` comes after that. */
     Error *(*create)(void *self, Run *run);
     Error *(*start)(void *self, Run *run);
     Error *(*load)(void *self, Run *run, const Restart *restart);
+    Error *(*loaded)(void *self, Run *run);
     void (*destroy)(void *self);
 
     /* The loop calls `run` at least at `next_step`, which lies after the present step. It also does

@@ -13,3 +13,6 @@ typedef struct {
  * with a net inflow, or a pressure face that drives the fluid towards another face. A coarse plan
  * has no inlets. */
 InletReach inlet_reach(const Plan *plan, int face);
+
+/* 1 for a velocity face with a net inflow, -1 for one with a net outflow, and otherwise 0. */
+int inlet_direction(const Face *face);

@@ -16,7 +16,30 @@ typedef struct {
     double viscosity, density;
     double acceleration[3];
     RheologyOptions rheology;
+    double conductivity, specific_heat, expansion;
+    bool has_name, has_expansion;
 } FluidOptions;
+
+typedef struct {
+    bool given;
+    const char *initial; /* a formula; NULL until the plan chooses it */
+    double gravity[3], reference;
+    bool has_reference;
+} HeatOptions;
+
+enum { MAX_PASSIVE_SCALARS = 4 };
+
+/* One entry of the case's scalars list. */
+typedef struct {
+    const char *name;
+    double diffusivity;
+    const char *initial, *source; /* formulas; the source may be NULL */
+} ScalarOptions;
+
+typedef struct {
+    ScalarOptions *scalars;
+    int count;
+} ScalarList;
 
 typedef struct {
     double velocity, length, area;
@@ -100,6 +123,7 @@ typedef struct {
     bool guard, has_guard, absorb;
     TurbulenceOptions turbulence;
     WindOptions wind;
+    ScalarConditions conditions;
 } FaceOptions;
 
 typedef enum { PROFILE_DEVELOPED, PROFILE_UNIFORM } InflowProfile;
@@ -114,6 +138,7 @@ typedef struct {
     InflowProfile profile;
     double resistance, windkessel[3];
     bool has_inflow, has_profile, has_resistance, has_windkessel;
+    ScalarConditions conditions;
 } OpeningOptions;
 
 typedef struct {
@@ -201,6 +226,8 @@ typedef struct {
     OpeningList openings;
     SectionList sections;
     RefineList refine;
+    HeatOptions heat;
+    ScalarList scalars;
     AverageOptions averages;
     TunnelOptions tunnel;
     PermeabilityOptions permeability;

@@ -14,6 +14,21 @@ typedef struct {
     double throat; /* the least area that all the flow must pass */
 } Passage;
 
+/* The lowest and the highest of some values. The lowest is above the highest if there are none. */
+typedef struct {
+    double lowest, highest;
+} Span;
+
+/* What heat_survey finds of the temperatures and the heating that a case gives. */
+typedef struct {
+    Span initial;      /* at the start */
+    Span entering;     /* of all open faces and openings */
+    Span surroundings; /* of the pressure faces and the outlets among those */
+    Span all;          /* with the walls' and the bodies' too */
+    double heating;    /* an estimate of the sum of the sizes of all powers and heat fluxes */
+    bool is_anchored;  /* heat can leave, so a steady state does not depend on the start */
+} HeatSurvey;
+
 /* A plan's parts point at one another, so it must not move.
  *
  * A flow's plan is also the plan of its block of level 0; see grid/nesting.h. Each refined block
@@ -41,7 +56,9 @@ struct Plan {
     Openings openings;
     GPtrArray *sections; /* see sections.h; NULL without any */
     Passage passage;
-    FlowScales scales; /* that the units were chosen for */
+    HeatSurvey heat;
+    bool hastens_conductors; /* they approach a steady state, and do not follow the time */
+    FlowScales scales;       /* that the units were chosen for */
     Halvings halvings;
     double averages_start; /* the option's time; infinite until a tunnel's start-up ends */
     int64_t last_step;     /* INT64_MAX for a run that ends only when it has converged */

@@ -15,6 +15,9 @@ typedef struct {
     /* The fluid's viscosity at the flow's typical shear rate, and the most that much of the flow
      * has. */
     double viscosity, highest_viscosity;
+    /* See scalar_scales.h: the speed that buoyancy gives; that at which a scalar diffuses through
+     * the box, which stands in where nothing moves; and the longest default time step. */
+    double buoyant_speed, diffusion_speed, diffusion_step;
     double preferred_tau; /* see plan_units */
     bool has_obstacle;    /* a solid stands in the flow, and bears the force's head along a periodic
                              axis */

@@ -3,7 +3,7 @@
 
 #include "lbm3d/boundary/momentum_exchange.h"
 #include "lbm3d/refinement/interface.h"
-#include "lbm3d/setup/plan.h"
+#include "lbm3d/transport/scalar_transport.h"
 
 /* A block's parts point at one another, so it must not move. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     Boundary boundary;
     Loads loads;
     Interface interface; /* with its parent; zeros on level 0 */
+    ScalarTransport scalars;
 } Block;
 
 /* The options of a block's lattice, with the passes' named fields and the caller's own `fields`. A

@@ -1,0 +1,15 @@
+/* The scalars' part of a lattice's step. */
+#pragma once
+
+#include "lbm3d/transport/scalar_transport.h"
+
+/* Adds the scalars' step, and buoyancy after it, to the passes of the block's lattice. */
+void scalar_step_attach(ScalarTransport *transport);
+
+/* Gives the starting velocities the half step of buoyancy by which stored ones lead the fluid's. */
+void scalar_step_lead(const ScalarTransport *transport);
+
+/* Collective, with a result of this rank's own. Works out the next step without taking it, once the
+ * lattice's ghost cells are filled. Gives a reading for each link, and the stored temperature of
+ * each solid cell. */
+Error *scalar_step_measure(ScalarTransport *transport, LinkReading *readings, double *temperatures);
