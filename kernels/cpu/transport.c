@@ -13,6 +13,8 @@ VECTOR_CLONES static void carry_span(const TransportArgs *shared, Cell first, in
     args.now.list.map = args.states.list.map = NULL;
     const ptrdiff_t offset = view_offset(&args.now, first);
     real *next = (real *)args.next + offset;
+    const uint32_t seed = fair_seed(&args.rounding, first);
+    const Neighbourhood near = neighbourhood_of(&args, first);
     for (int scalar = 0; scalar < args.scalars; scalar++) {
         real masses[MAX_SPAN], amounts[MAX_SPAN];
         for (int x = 0; x < count; x++)
@@ -21,7 +23,7 @@ VECTOR_CLONES static void carry_span(const TransportArgs *shared, Cell first, in
         for (int face = 0; face < FACES; face++) {
             if (axis_is_flat(&args, face / 2))
                 continue;
-            const FaceCells cells = face_cells(&args, first, face);
+            const FaceCells cells = face_cells(&near, face);
             INDEPENDENT_ITERATIONS
             for (int x = 0; x < count; x++) {
                 Gain gain = {masses[x], amounts[x]};
@@ -33,7 +35,7 @@ VECTOR_CLONES static void carry_span(const TransportArgs *shared, Cell first, in
         INDEPENDENT_ITERATIONS
         for (int x = 0; x < count; x++)
             bulk_store(&args, (const real *)args.now.data + offset + x, next + x, scalar,
-                       (Gain){masses[x], amounts[x]});
+                       (Gain){masses[x], amounts[x]}, dither_seed(seed, (Cell){{x, 0, 0}}));
     }
     if (!args.eddy_component)
         return;
@@ -44,7 +46,7 @@ VECTOR_CLONES static void carry_span(const TransportArgs *shared, Cell first, in
         next[x] = cell_eddy_diffusivity(&args, states + x);
 }
 
-KERNEL_RARE void carry_single(const TransportArgs *args, Cell place)
+VECTOR_CLONES static void carry_single(const TransportArgs *args, Cell place)
 {
     carry_place(args, place);
 }

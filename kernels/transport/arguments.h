@@ -12,6 +12,13 @@ enum { MAX_SCALARS = 5 };
  * temperature first, and in LES their eddy diffusivity. A cell has NaN for what it lacks. */
 enum { CARRIER, FIRST_SCALAR };
 
+/* What fair_sum.h draws its random numbers from. Steps are the scalars' own, and wrap round. */
+typedef struct {
+    const uint32_t *first_step; /* of the batch; in memory, so that a graph can follow it */
+    uint32_t step;              /* in the batch */
+    uint32_t corner_seed;       /* see dither_seed */
+} FairRounding;
+
 typedef struct {
     FieldView now;
     void *next; /* laid out like `now`. Its ghost cells hold the second layer of `now`'s */
@@ -25,6 +32,7 @@ typedef struct {
     float share;                    /* of the lattice's step that this step takes */
     float diffusivity[MAX_SCALARS]; /* all rates are for the lattice's whole step */
     float half_acceleration[3], half_buoyancy[3];
+    FairRounding rounding;
 } TransportArgs;
 
 typedef enum {
@@ -124,6 +132,7 @@ typedef struct {
     FieldView states;
     Quantiser quantiser;
     double number;
+    FairRounding rounding; /* for a source */
 } ScalarArgs;
 
 /* The sums of one scalar over BorderCells, for what ScalarArgs takes to be whole cells. */

@@ -22,7 +22,8 @@ KERNEL_INLINE real closed_faces_heat(const TransportArgs *args, const BorderCell
 
 /* Stores one scalar's next value in a cell, and the carrier's. */
 KERNEL_INLINE void border_carry(const BorderArgs *args, const BorderCell *cell,
-                                const WallState *wall, const real *masses, int scalar)
+                                const Neighbourhood *near, const WallState *wall,
+                                const real *masses, int scalar)
 {
     const TransportArgs *step = &args->step;
     const ptrdiff_t offset = view_offset(&step->now, cell->cell);
@@ -32,7 +33,7 @@ KERNEL_INLINE void border_carry(const BorderArgs *args, const BorderCell *cell,
     UNROLL
     for (int face = 0; face < FACES; face++)
         if (cell->open & 1U << face && !axis_is_flat(step, face / 2)) {
-            const FaceCells cells = face_cells(step, cell->cell, face);
+            const FaceCells cells = face_cells(near, face);
             face_add_gain(step, &cells, face, 0, scalar, cell->conductance[face], &gain);
         }
     if (step->has_heat && scalar == 0)
@@ -49,12 +50,12 @@ KERNEL_INLINE void border_carry(const BorderArgs *args, const BorderCell *cell,
     }
     real *next = (real *)step->next + offset;
     const real carrier = now[CARRIER] + step->share * gain.mass / cell->capacity;
-    const real value = own + step->share * gain.amount /
-                                 (cell->capacity * (1 + carrier) + step->share * conductance);
+    const real change =
+        step->share * gain.amount / (cell->capacity * (1 + carrier) + step->share * conductance);
     next[CARRIER] = carrier;
-    next[component] = value;
+    next[component] = fair_sum(own, change, fair_seed(&step->rounding, cell->cell));
     for (int i = 0; i < cell->links; i++)
-        link_record(args, cell, i, scalar, &terms[i], masses[i], own, value);
+        link_record(args, cell, i, scalar, &terms[i], masses[i], own, change);
 }
 
 /* Takes one step in one of the listed cells of fluid, or holds one of a margin. */
@@ -78,8 +79,9 @@ KERNEL_INLINE void border_cell(const BorderArgs *args, Cell place)
     real masses[MAX_CELL_LINKS];
     for (int i = 0; i < cell->links; i++)
         masses[i] = link_inflow(args, cell, &args->links[cell->first_link + i]);
+    const Neighbourhood near = neighbourhood_of(step, cell->cell);
     for (int scalar = 0; scalar < step->scalars; scalar++)
-        border_carry(args, cell, &wall, masses, scalar);
+        border_carry(args, cell, &near, &wall, masses, scalar);
     if (step->eddy_component)
         next[step->eddy_component * stride] =
             real_smaller(REAL(MAX_EDDY_DIFFUSIVITY),

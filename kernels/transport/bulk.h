@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/transport/face_flux.h"
+#include "kernels/transport/fair_sum.h"
 
 /* The most that leaves a step bounded, beside the largest molecular diffusivity and speed. */
 #define MAX_EDDY_DIFFUSIVITY 0.02
@@ -22,12 +23,12 @@ KERNEL_INLINE real cell_eddy_diffusivity(const TransportArgs *args, const Word *
 
 /* Stores one scalar's next value in a whole cell, and the carrier's. */
 KERNEL_INLINE void bulk_store(const TransportArgs *args, const real *now, real *next, int scalar,
-                              Gain gain)
+                              Gain gain, uint32_t seed)
 {
     const int offset = (FIRST_SCALAR + scalar) * args->now.component_stride;
     const real carrier = now[CARRIER] + args->share * gain.mass;
     next[CARRIER] = carrier;
-    next[offset] = now[offset] + args->share * gain.amount / (1 + carrier);
+    next[offset] = fair_sum(now[offset], args->share * gain.amount / (1 + carrier), seed);
 }
 
 /* Takes one step in one cell. */
@@ -35,15 +36,17 @@ KERNEL_INLINE void carry_cell(const TransportArgs *args, Cell cell)
 {
     const ptrdiff_t offset = view_offset(&args->now, cell);
     real *next = (real *)args->next + offset;
+    const Neighbourhood near = neighbourhood_of(args, cell);
     for (int scalar = 0; scalar < args->scalars; scalar++) {
         Gain gain = {0, 0};
         UNROLL
         for (int face = 0; face < FACES; face++)
             if (!axis_is_flat(args, face / 2)) {
-                const FaceCells cells = face_cells(args, cell, face);
+                const FaceCells cells = face_cells(&near, face);
                 face_add_gain(args, &cells, face, 0, scalar, 1, &gain);
             }
-        bulk_store(args, (const real *)args->now.data + offset, next, scalar, gain);
+        bulk_store(args, (const real *)args->now.data + offset, next, scalar, gain,
+                   fair_seed(&args->rounding, cell));
     }
     if (args->eddy_component)
         next[args->eddy_component * args->now.component_stride] =

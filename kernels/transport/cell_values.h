@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/lbm/state.h"
-#include "kernels/transport/arguments.h"
+#include "kernels/transport/fair_sum.h"
 
 /* The address of a cell's number in a view of `real`. */
 KERNEL_INLINE real *real_at(const FieldView *view, Cell cell)
@@ -33,8 +33,11 @@ KERNEL_INLINE void take_density_cell(const ScalarArgs *args, Cell cell)
 /* Adds args->number times the `other` field to a cell's value. */
 KERNEL_INLINE void add_source_cell(const ScalarArgs *args, Cell cell)
 {
-    if (view_visit(&args->values, &cell))
-        *real_at(&args->values, cell) += REAL(args->number) * *real_at(&args->other, cell);
+    if (!view_visit(&args->values, &cell))
+        return;
+    real *value = real_at(&args->values, cell);
+    *value = fair_sum(*value, REAL(args->number) * *real_at(&args->other, cell),
+                      ~fair_seed(&args->rounding, cell));
 }
 
 /* Adds a cell's value to its running mean in the `other` field, of doubles, as sample number

@@ -38,7 +38,7 @@ KERNEL_INLINE void conductor_cell(const BorderArgs *args, Cell place)
         const LinkTerms terms =
             link_terms(args, cell, &args->links[cell->first_link + i], &no_wall, 0, own, 0);
         heat += terms.conductance * (terms.outer - own) + terms.source;
-        link_record(args, cell, i, 0, &terms, 0, own, own);
+        link_record(args, cell, i, 0, &terms, 0, own, 0);
     }
     if (args->temperatures)
         args->temperatures[list_index(place)] = own;

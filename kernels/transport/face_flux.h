@@ -11,8 +11,10 @@
  *
  *   (1 - c) ((2 - c) b + (1 + c) a) / 6 - v . grad T / 2
  *
- * That excess is limited to lie between zero and the smaller of (1 - c) a and b, as Koren's (1993)
- * is. A step then makes each value a weighted mean of former ones. */
+ * That excess is limited to lie between zero and the smaller of b and (1 - c) a + G b / m, where G
+ * is the face's conductance. A step then makes each value a weighted mean of former ones. Without G
+ * this is Koren's (1993) limit; with it, nothing is clipped where diffusion keeps the scheme
+ * bounded. */
 #pragma once
 
 #include "kernels/lbm/state.h"
@@ -20,6 +22,47 @@
 
 /* The most that diffusion allows in a cell of half a volume. */
 #define RESTORING_RATE (1.0 / 12)
+
+/* The addresses of what a cell's step reads. */
+typedef struct {
+    const Word *own_state, *states[FACES]; /* of the cell, and behind each face */
+    const real *values[POPULATIONS];       /* at the far end of each link */
+    const real *seconds[FACES];            /* two cells behind each face */
+} Neighbourhood;
+
+/* Finds a cell's neighbours. The second one behind a patch's face is in a ghost cell of `next`. */
+KERNEL_INLINE Neighbourhood neighbourhood_of(const TransportArgs *args, Cell cell)
+{
+    const FieldView *now = &args->now;
+    const real *values = (const real *)now->data;
+    const Word *states = (const Word *)args->states.data;
+    const ptrdiff_t place = view_place(now, cell);
+    ptrdiff_t steps[FACES];
+    Neighbourhood near;
+    near.own_state = states + view_offset(&args->states, cell);
+    UNROLL
+    for (int face = 0; face < FACES; face++) {
+        const int axis = face / 2;
+        const bool is_ghost =
+            !now->wraps[axis] && view_faces_at(now, axis, cell.at[axis]) & 1U << face;
+        Cell next = cell;
+        next.at[axis] = view_layer(now, axis, cell.at[axis] + face_sign(face));
+        steps[face] = view_step(now, cell, face);
+        near.states[face] = states + view_offset_behind(&args->states, cell, face);
+        near.seconds[face] =
+            (is_ghost ? (const real *)args->next : values) +
+            view_locate(now, place + steps[face] + (is_ghost ? 0 : view_step(now, next, face)));
+    }
+    UNROLL
+    for (int link = 0; link < POPULATIONS; link++) {
+        ptrdiff_t end = place;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            end += link_velocity(link, axis) ? steps[link_face(link, axis)] : 0;
+        near.values[link] = values + view_locate(now, end);
+    }
+    return near;
+}
 
 /* The cells round a face. The first index is 0 below the face and 1 above it. */
 typedef struct {
@@ -29,43 +72,30 @@ typedef struct {
     const real *flank[2][4]; /* those before and after along each of the other two axes */
 } FaceCells;
 
-/* The face along another axis that index `k` of FaceCells.flank stands for. */
-KERNEL_INLINE int flank_face(int face, int k)
+/* The diagonal link that leaves through two faces of different axes. */
+KERNEL_INLINE int link_between(int face, int other)
 {
-    return 2 * ((face / 2 + 1 + k / 2) % 3) + k % 2;
+    const int first = int_min(face, other), second = face + other - first;
+    return XP_YP + 4 * (first / 2 + second / 2 - 1) + (first % 2 ? 0 : 1) +
+           (first % 2 == second % 2 ? 0 : 2);
 }
 
-/* The address of the cell two cells behind a face of `cell`. */
-KERNEL_INLINE const real *second_behind(const TransportArgs *args, Cell cell, int face)
+/* Picks the cells round one of a cell's faces. */
+KERNEL_INLINE FaceCells face_cells(const Neighbourhood *near, int face)
 {
-    const FieldView *now = &args->now;
-    const int axis = face / 2;
-    if (!now->wraps[axis] && view_faces_at(now, axis, cell.at[axis]) & 1U << face)
-        return (const real *)args->next + view_offset_behind(now, cell, face);
-    cell.at[axis] = view_layer(now, axis, cell.at[axis] + face_sign(face));
-    return (const real *)now->data + view_offset_behind(now, cell, face);
-}
-
-/* Finds the cells round one of a cell's faces. */
-KERNEL_INLINE FaceCells face_cells(const TransportArgs *args, Cell cell, int face)
-{
-    const FieldView *now = &args->now;
-    const real *values = (const real *)now->data;
-    const Word *states = (const Word *)args->states.data;
     const int own = face % 2 ? 0 : 1, other = 1 - own;
-    const ptrdiff_t place = view_place(now, cell), across = view_step(now, cell, face);
     FaceCells cells;
-    cells.state[own] = states + view_offset(&args->states, cell);
-    cells.state[other] = states + view_offset_behind(&args->states, cell, face);
-    cells.value[own] = values + view_locate(now, place);
-    cells.value[other] = values + view_locate(now, place + across);
-    cells.far[own] = values + view_offset_behind(now, cell, face ^ 1);
-    cells.far[other] = second_behind(args, cell, face);
+    cells.state[own] = near->own_state;
+    cells.state[other] = near->states[face];
+    cells.value[own] = near->values[REST];
+    cells.value[other] = near->values[face_link(face)];
+    cells.far[own] = near->values[face_link(face ^ 1)];
+    cells.far[other] = near->seconds[face];
     UNROLL
     for (int k = 0; k < 4; k++) {
-        const ptrdiff_t beside = place + view_step(now, cell, flank_face(face, k));
-        cells.flank[own][k] = values + view_locate(now, beside);
-        cells.flank[other][k] = values + view_locate(now, beside + across);
+        const int flank = 2 * ((face / 2 + 1 + k / 2) % 3) + k % 2;
+        cells.flank[own][k] = near->values[face_link(flank)];
+        cells.flank[other][k] = near->values[link_between(face, flank)];
     }
     return cells;
 }
@@ -125,23 +155,24 @@ KERNEL_INLINE real flank_rise(const FaceCells *cells, int k, int offset)
     return isnan(rise) ? 0 : rise;
 }
 
-/* The limited excess of the face's value over the upwind cell's, with the sign that it has in a
- * flow upwards. It is zero where the cell behind has no value. */
-KERNEL_INLINE real face_excess(const TransportArgs *args, const FaceCells *cells,
-                               const FaceFlow *flow, bool rises, int offset)
+/* What the limited excess of the face's value over the upwind cell's adds to the flux upwards.
+ * Where the cell behind has no value, the slope ahead stands in for that one. */
+KERNEL_INLINE real face_excess_flux(const TransportArgs *args, const FaceCells *cells,
+                                    const FaceFlow *flow, real mass, real conductance, int offset)
 {
     const real lower = cells->value[0][offset], upper = cells->value[1][offset];
     const real below = lower - cells->far[0][offset], above = cells->far[1][offset] - upper;
-    const real a = rises ? below : above, b = upper - lower;
-    const real c = args->share * REAL_ABS(flow->velocity[0]);
-    const real along = args->share / 8 *
+    const real sign = upper > lower ? 1 : -1, b = sign * (upper - lower);
+    const real behind = sign * (mass > 0 ? below : above), a = isnan(behind) ? b : behind;
+    const real c = args->share * REAL_ABS(flow->velocity[0]), size = REAL_ABS(mass);
+    const real along = args->share / 8 * sign *
                        (flow->velocity[1] * flank_rise(cells, 0, offset) +
                         flow->velocity[2] * flank_rise(cells, 2, offset));
-    const real aim =
-        (1 - c) * REAL(1.0 / 6) * ((2 - c) * b + (1 + c) * a) - (rises ? along : -along);
-    const real sign = b > 0 ? 1 : -1;
-    const real size = real_smaller(real_smaller(sign * aim, sign * b), (1 - c) * (sign * a));
-    return size > 0 ? sign * size : 0;
+    const real aim = size * (1 - c) * REAL(1.0 / 6) * ((2 - c) * b + (1 + c) * a) - mass * along;
+    const real most =
+        real_smaller(size * b, size * (1 - c) * (behind > 0 ? behind : 0) + conductance * b);
+    const real flux = real_smaller(aim, most);
+    return flux > 0 ? sign * flux : 0;
 }
 
 /* What one face gives a cell in a step: mass, and one scalar beyond what that mass would have at
@@ -158,16 +189,16 @@ KERNEL_INLINE void face_add_gain(const TransportArgs *args, const FaceCells *cel
     const int offset = x + (FIRST_SCALAR + scalar) * args->now.component_stride;
     const FaceFlow flow = face_flow(args, cells, face / 2, x);
     const real mass = flow.advected + flow.restoring;
-    const bool rises = mass > 0;
-    const real excess = face_excess(args, cells, &flow, rises, offset);
+    const real conductance = aperture * (args->diffusivity[scalar] + flow.eddy);
     const real step = cells->value[1][offset] - cells->value[0][offset];
-    const real diffused = aperture * (args->diffusivity[scalar] + flow.eddy) * step;
+    const real rising =
+        face_excess_flux(args, cells, &flow, mass, conductance, offset) - conductance * step;
     if (face % 2) {
         gain->mass -= mass;
-        gain->amount += diffused - mass * (rises ? excess : step - excess);
+        gain->amount -= rising + (mass > 0 ? 0 : mass) * step;
     } else {
         gain->mass += mass;
-        gain->amount += mass * (rises ? excess - step : -excess) - diffused;
+        gain->amount += rising - (mass > 0 ? mass : 0) * step;
     }
 }
 

@@ -55,7 +55,8 @@ KERNEL_RARE real boundary_inflow(const BorderArgs *args, const BorderCell *cell,
 /* The mass that enters a cell from the parent's. */
 KERNEL_RARE real interface_inflow(const TransportArgs *args, Cell cell, int face)
 {
-    const FaceCells cells = face_cells(args, cell, face);
+    const Neighbourhood near = neighbourhood_of(args, cell);
+    const FaceCells cells = face_cells(&near, face);
     const FaceFlow flow = face_flow(args, &cells, face / 2, 0);
     return REAL(-face_sign(face)) * (flow.advected + flow.restoring / REAL(INTERFACE_DISTANCE));
 }
@@ -161,14 +162,13 @@ KERNEL_INLINE LinkTerms link_terms(const BorderArgs *args, const BorderCell *cel
     return terms;
 }
 
-/* Hands on what a link has given its cell, whose value went from `before` to `after`. */
+/* Hands on what a link has given its cell, whose value `own` changes by `change`. */
 KERNEL_INLINE void link_record(const BorderArgs *args, const BorderCell *cell, int index,
-                               int scalar, const LinkTerms *terms, real mass, real before,
-                               real after)
+                               int scalar, const LinkTerms *terms, real mass, real own, real change)
 {
     const ScalarLink *link = &args->links[cell->first_link + index];
     const bool is_heat = args->step.has_heat && scalar == 0;
-    const real conducted = terms->conductance * (terms->outer - after) + terms->source;
+    const real conducted = terms->conductance * ((terms->outer - own) - change) + terms->source;
     if (link->kind == LINK_CONJUGATE && is_heat)
         ((real *)args->contacts_out)[link->slot] = conducted;
     if (link->kind == LINK_INTERFACE) {
@@ -191,8 +191,7 @@ KERNEL_INLINE void link_record(const BorderArgs *args, const BorderCell *cell, i
     else if (terms->conductance > 0)
         reading->values[scalar] = terms->outer;
     else
-        reading->values[scalar] =
-            terms->source != 0 && terms->inner > 0
-                ? terms->bare + (after - before) + terms->source / terms->inner
-                : terms->bare;
+        reading->values[scalar] = terms->source != 0 && terms->inner > 0
+                                      ? terms->bare + change + terms->source / terms->inner
+                                      : terms->bare;
 }

@@ -14,7 +14,7 @@ static ScalarArgs args_over(const Operands *operands, const Lattice *lattice, co
     return (ScalarArgs){lattice_stored_view(lattice, &operands->values, box),
                         lattice_stored_view(lattice, &operands->other, box),
                         lattice_stored_view(lattice, &lattice->now, box), lattice->quantiser,
-                        operands->number};
+                        .number = operands->number};
 }
 
 static int queue_spread(const Lattice *lattice, const Box *box, const void *context)

@@ -1,7 +1,6 @@
 #include "lbm3d/setup/rounding.h"
 #include "lbm3d/base/vector.h"
 #include "lbm3d/setup/passage.h"
-#include "lbm3d/setup/scalars.h"
 #include "lbm3d/setup/time_scales.h"
 
 #include <float.h>
@@ -21,22 +20,21 @@ char *rounding_of_force(const Plan *plan, double lattice_speed)
                            force / lattice_speed);
 }
 
-/* The steps in which a departure from the steady flow decays: by diffusion across the slit with the
- * fluid's wetted area, or by being washed out through an outlet. `slowness` is the viscosity over
- * the diffusivity. */
-static double settling_steps(const Plan *plan, double slowness)
+/* The steps in which a departure from the steady flow decays: by viscosity across the slit with the
+ * fluid's wetted area, or by being washed out through an outlet. */
+static double settling_steps(const Plan *plan)
 {
     const double gap = passage_hydraulic_diameter(plan) / 2;
-    const double viscous = slowness * fmin(steady_viscous_time(plan),
-                                           pow(gap / G_PI, 2) / ((plan->units.tau - 0.5) / 3));
+    const double viscous =
+        fmin(steady_viscous_time(plan), pow(gap / G_PI, 2) / ((plan->units.tau - 0.5) / 3));
     const double flushing =
         plan->passage.length * plan->units.scale.velocity / plan->scales.throat_speed;
     return ldexp(fmin(viscous, flushing), -(int)plan->halvings.count);
 }
 
-static char *rounding_of_settling(const Plan *plan, const TimeOptions *time, double slowness)
+static char *rounding_of_settling(const Plan *plan, const TimeOptions *time)
 {
-    const double settling = settling_steps(plan, slowness);
+    const double settling = settling_steps(plan);
     const double steps = fmax(time->end / plan_first_time_step(plan), (double)time->steps);
     const double flow_time = ldexp(steady_flow_time(plan), -(int)plan->halvings.count);
     const bool gets_there =
@@ -69,11 +67,6 @@ char *rounding_flaw(const Plan *plan, const TimeOptions *time)
     char *flaw =
         rounding_of_force(plan, ldexp(plan->units.lattice_speed, -(int)plan->halvings.count));
     flaw = flaw ? flaw : rounding_of_pressure(plan);
-    if (flaw || plan->lattice.precision == PRECISION_Q16)
-        return flaw;
-    flaw = rounding_of_settling(plan, time, 1);
-    for (int scalar = 0; !flaw && scalar < scalars_count(plan->options); scalar++)
-        flaw = rounding_of_settling(
-            plan, time, plan->scales.viscosity / scalar_diffusivity(plan->options, scalar));
-    return flaw;
+    return flaw || plan->lattice.precision == PRECISION_Q16 ? flaw
+                                                            : rounding_of_settling(plan, time);
 }

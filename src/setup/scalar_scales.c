@@ -64,8 +64,8 @@ void scalar_scales_measure(const Plan *plan, FlowScales *scales)
     scales->diffusion_step = diffusion_step(plan) * (plan_depth(plan) ? 1 : USUAL_SUBSTEPS);
     scales->diffusion_speed = 0;
     for (int scalar = 0; scalar < scalars_count(options); scalar++)
-        scales->diffusion_speed =
-            fmax(scales->diffusion_speed, scalar_diffusivity(options, scalar) / length);
+        scales->diffusion_speed = fmax(scales->diffusion_speed,
+                                       G_PI * G_PI * scalar_diffusivity(options, scalar) / length);
 }
 
 static double substeps_needed(const Plan *plan)

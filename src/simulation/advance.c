@@ -152,6 +152,8 @@ Error *simulation_advance(Simulation *simulation, int steps)
         TRY(turbulent_inlets_prepare(&simulation->inlets, simulation->step, &fault.steps));
         TRY(opening_signals_prepare(simulation->plan, &simulation->blocks->boundary,
                                     simulation->step, &fault.steps));
+        if (simulation->blocks->lattice.scalars)
+            TRY(carried_scalars_prepare(simulation->plan, simulation->blocks, simulation->step));
         TRY(queue_cycle(simulation, fault.steps));
         TRY(find_fault(simulation, &fault, &faulty));
         simulation->step += fault.steps;

@@ -47,6 +47,18 @@ Error *carried_scalars_resume(const Plan *plan, Block *blocks, double reference)
     return NULL;
 }
 
+static Error *prepare_blocks(const Plan *plan, const Block *blocks, int64_t step)
+{
+    for (int i = 0; i < plan->block_count; i++)
+        TRY(scalar_step_prepare(&blocks[i].scalars, step << plan_nesting(plan->blocks[i])->level));
+    return NULL;
+}
+
+Error *carried_scalars_prepare(const Plan *plan, const Block *blocks, int64_t step)
+{
+    return world_agree(plan_world(plan), prepare_blocks(plan, blocks, step));
+}
+
 void carried_scalars_queue_exchange(Block *parent, Block *child, Stream stream)
 {
     level_exchange_reflux(&parent->scalars, &child->scalars, stream);

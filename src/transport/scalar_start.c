@@ -130,7 +130,7 @@ void scalar_start_take_density(const ScalarTransport *transport)
 {
     const Lattice *lattice = transport->boundary->lattice;
     const ScalarArgs args = {field_component(scalar_transport_field(transport), CARRIER).view,
-                             .states = lattice->now.view, lattice->quantiser, 0};
+                             .states = lattice->now.view, lattice->quantiser};
     transport->kernels->take_density(view_launch(&args.values).at, &args, NULL);
 }
 

@@ -33,7 +33,8 @@ static TransportArgs step_args(const ScalarTransport *transport)
         options->heat.given,
         .eddy_component = now->shape.components > FIRST_SCALAR + count ? FIRST_SCALAR + count : 0,
         eddy_per_stress(physics),
-        .share = 1 / (float)transport->substeps};
+        .share = 1 / (float)transport->substeps,
+        .rounding = {transport->first_step.data, 0, lattice_dither_seed(now, 0, 0)}};
     for (int scalar = 0; scalar < count; scalar++)
         args.diffusivity[scalar] =
             (float)(scalar_diffusivity(options, scalar) * transport->block->units.time_step /
@@ -105,7 +106,8 @@ static void queue_substep(ScalarTransport *transport, BorderArgs *args, Stream s
     const Items now = field_items(&scalars->field);
     exchange(&transport->halo, now, now, stream);
     exchange(&transport->second_layer, now, field_items(&scalars->next), stream);
-    queue_bulk(transport, args->step, stream);
+    if (!args->readings)
+        queue_bulk(transport, args->step, stream);
     args->cells = transport->fluid.data;
     args->count = (int)transport->borders.fluid->len;
     if (args->count)
@@ -118,7 +120,7 @@ static void queue_substep(ScalarTransport *transport, BorderArgs *args, Stream s
         transport->kernels->conduct(LIST_CELLS(args->count), args, stream);
 }
 
-static void queue_sources(const ScalarTransport *transport, Stream stream)
+static void queue_sources(const ScalarTransport *transport, FairRounding rounding, Stream stream)
 {
     const FlowOptions *options = transport->flow->options;
     for (int scalar = options->heat.given, source = 0; scalar < scalars_count(options); scalar++) {
@@ -127,7 +129,7 @@ static void queue_sources(const ScalarTransport *transport, Stream stream)
         const ScalarArgs args = {
             field_component(&lattice_of(transport)->scalars->next, FIRST_SCALAR + scalar).view,
             field_component(&transport->sources->field, source++).view,
-            .number = transport->block->units.time_step / transport->substeps};
+            .number = transport->block->units.time_step / transport->substeps, rounding};
         transport->kernels->add_source(view_launch(&args.values).at, &args, stream);
     }
 }
@@ -156,8 +158,9 @@ static void queue(void *self, const StepContext *context, Stream stream)
             field_swap(&lattice->scalars->field, &lattice->scalars->next);
         BorderArgs args = border_args(transport);
         args.adds_to_parent = transport->block->parent >= 0 && context->index % 2;
+        args.step.rounding.step = (uint32_t)(context->index * transport->substeps + substep);
         queue_substep(transport, &args, stream);
-        queue_sources(transport, stream);
+        queue_sources(transport, args.step.rounding, stream);
     }
     queue_buoyancy(transport, &lattice->next, &lattice->scalars->next, 1,
                    lattice_dither_seed(&lattice->now, context->step, BUOYANCY_SALT), stream);
@@ -171,6 +174,13 @@ void scalar_step_attach(ScalarTransport *transport)
 {
     lattice_add_pass(lattice_of(transport),
                      &(Pass){PHASE_SOURCES, transport, queue, .destroy = keep});
+}
+
+Error *scalar_step_prepare(const ScalarTransport *transport, int64_t steps)
+{
+    const uint32_t first = (uint32_t)steps * (uint32_t)transport->substeps;
+    return device_copy(transport->first_step.device, transport->first_step.data, &first,
+                       sizeof first);
 }
 
 void scalar_step_lead(const ScalarTransport *transport)

@@ -137,6 +137,7 @@ static Error *allocate(ScalarTransport *transport)
     const Device *device = options->device;
     Borders *borders = &transport->borders;
     const size_t number = precision_bytes(options->precision);
+    TRY(buffer_create(device, sizeof(uint32_t), &transport->first_step));
     TRY(upload(device, borders->fluid, &transport->fluid));
     TRY(upload(device, borders->solids, &transport->solids));
     TRY(upload(device, borders->links, &transport->links));
@@ -183,9 +184,10 @@ Error *scalar_transport_create(const Plan *flow, ScalarTransport *const *blocks)
 
 void scalar_transport_destroy(ScalarTransport *transport)
 {
-    Buffer *buffers[] = {&transport->fluid,        &transport->solids,      &transport->links,
-                         &transport->contacts_out, &transport->contacts_in, &transport->parent_out,
-                         &transport->readings,     &transport->temperatures};
+    Buffer *buffers[] = {
+        &transport->fluid,      &transport->solids,       &transport->links,
+        &transport->first_step, &transport->contacts_out, &transport->contacts_in,
+        &transport->parent_out, &transport->readings,     &transport->temperatures};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         buffer_destroy(buffers[i]);
     gather_scatter_destroy(&transport->halo);

@@ -7,6 +7,9 @@ from . import (
     ahmed,
     bodies,
     cavities,
+    conjugate,
+    convection,
+    ducts,
     exact,
     modelled_walls,
     oblique,
@@ -41,6 +44,10 @@ MEILE = "Meile et al. (2011), CFD Letters 3, as others quote it, and Lienhart & 
 LADSON = "Ladson (1988), NASA TM 4074"
 MENG_HIBI = "Meng & Hibi (1998), J. Wind Eng. 76, 55-64"
 FDA = "Hariharan et al. (2011), J. Biomech. Eng. 133, 041002"
+DE_VAHL_DAVIS = "de Vahl Davis (1983), Int. J. Numer. Methods Fluids 3, 249-264, from memory"
+TRIC = "Tric, Labrosse & Betrouni (2000), Int. J. Heat Mass Transfer 43, 4043-4056, from memory"
+CHANDRASEKHAR = "Chandrasekhar (1961), Hydrodynamic and Hydromagnetic Stability, chapter 2"
+FINER = "the same case on a finer grid"
 NETWORK = "the equations of the network"
 SPHERES = "the spheres themselves, on a finer grid"
 UNCHANGED = "the same run without the change"
@@ -63,6 +70,13 @@ CATALOGUE = {
     "vortex_street": quick("Vortex street 2D-2, Re = 100", FEATFLOW, bodies.vortex_street),
     "tutorial": quick("The tutorial's car, Re = 520", MANUAL, bodies.tutorial),
     "wind_profile": quick("Wind over rough ground", "the inlet's profile", wind.steady_profile),
+    "rayleigh_benard": quick("Onset of convection", CHANDRASEKHAR, convection.onset),
+    "conduction": full("A slab, a contact and a sphere", EXACT, conjugate.exact_solutions),
+    "heated_square": full("Heated square cavity", DE_VAHL_DAVIS, convection.square),
+    "heated_cube": full("Heated cube, Ra = 1,000,000", TRIC, convection.cube),
+    "graetz": full("Heat transfer in laminar pipes", EXACT, ducts.graetz),
+    "taylor_aris": full("Dispersion in laminar flow", EXACT, ducts.taylor_aris),
+    "heat_sink": full("A chip under a heat sink", FINER, conjugate.heat_sink),
     "oblique_pipes": full("Pipes along (1, 1, 0) and (2, 1, 1)", EXACT, oblique.pipes),
     "womersley": full("Pulsating flow in a tube", EXACT, pulsating.womersley),
     "non_newtonian": full("Carreau and power-law pipes", EXACT, rheology.pipes),

@@ -61,6 +61,11 @@ class Run:
         with self.last_snapshot() as file:
             return np.asarray(file[name], float)
 
+    def surface(self, body: str) -> dict[str, Array]:
+        """The arrays of a body's last surface."""
+        with h5py.File(max(self.folder.glob(f"surface_{body}_*.h5"))) as file:
+            return {name: array[...] for name, array in file.items()}
+
     def sample(self, name: str, points: ArrayLike) -> Array:
         """An array's components at each point, interpolated on the finest level that holds it."""
         places = np.asarray(points, float)

@@ -14,5 +14,8 @@ void carried_scalars_start(const Plan *plan, Block *blocks);
  * checkpoint's are counted from. */
 Error *carried_scalars_resume(const Plan *plan, Block *blocks, double reference);
 
+/* Readies the blocks for a batch of steps that follows `step` steps of level 0. */
+Error *carried_scalars_prepare(const Plan *plan, const Block *blocks, int64_t step);
+
 /* Queues the exchange between a refined block that has caught up, and its parent. */
 void carried_scalars_queue_exchange(Block *parent, Block *child, Stream stream);

@@ -19,7 +19,7 @@ typedef struct {
     Boundary *boundary;
     const TransportKernels *kernels;
     Borders borders;
-    Buffer fluid, solids, links;
+    Buffer fluid, solids, links, first_step;
     Buffer contacts_out, contacts_in, parent_out, readings, temperatures;
     GatherScatter halo, second_layer, contacts;
     NamedField *sources; /* a component for each scalar that has one; or NULL */
