@@ -104,7 +104,7 @@ enum { CHILDREN_AT_FACE = 4 };
 typedef struct {
     Cell cell;
     bool is_solid;
-    float capacity;
+    float capacity, inertia; /* as in its BorderCell */
 } ParentCell;
 
 typedef struct {

@@ -3,9 +3,9 @@
  * A solid's temperature may change by less than its last digit in a step. So a cell keeps what
  * rounding has lost, in the place of the carrier, and adds it to the next change (Kahan 1965).
  *
- * A solid that only has to reach its steady state keeps its last change there instead, and repeats
- * the share `inertia` of it (Frankel 1950). It then settles in about the root of the steps that
- * plain diffusion would take. */
+ * A solid that only has to reach its steady state keeps a rate of change there instead, of which
+ * each step repeats the share `inertia` (Nesterov 1983). It then settles in about the root of the
+ * steps that plain diffusion would take. */
 #pragma once
 
 #include "kernels/transport/border.h"
@@ -48,8 +48,9 @@ KERNEL_INLINE void conductor_cell(const BorderArgs *args, Cell place)
         conductor_warm(now, next, stride, change);
         return;
     }
-    const real rise = cell->inertia * now[CARRIER] + change, aim = own + rise;
+    const real rate = cell->inertia * now[CARRIER] + change,
+               aim = own + (change + cell->inertia * rate);
     const real bounded = real_smaller(REAL(args->highest), real_larger(aim, REAL(args->lowest)));
     next[FIRST_SCALAR * stride] = bounded;
-    next[CARRIER] = bounded == aim ? rise : 0;
+    next[CARRIER] = bounded == aim ? rate : 0;
 }

@@ -28,7 +28,13 @@ KERNEL_INLINE void reflux_cell(const RefluxArgs *args, Cell place)
     const ptrdiff_t offset = view_offset(&args->now, cell->cell);
     real *now = (real *)args->now.data + offset;
     if (cell->is_solid) {
-        conductor_warm(now, now, stride, -reflux_taken(args, index, 1) / cell->capacity);
+        const real change = -reflux_taken(args, index, 1) / cell->capacity;
+        if (cell->inertia == 0) {
+            conductor_warm(now, now, stride, change);
+            return;
+        }
+        now[CARRIER] += change;
+        now[FIRST_SCALAR * stride] += change + cell->inertia * change;
         return;
     }
     const real mass = reflux_taken(args, index, 0);

@@ -92,7 +92,6 @@ static void add_interface(Draft *draft, DraftCell *cell, const Side *side)
     add_link(draft, cell, side, !cell->body != !side->next_body ? surface_of(draft, body) : -1,
              (ScalarLink){LINK_INTERFACE, .is_open = !body && !side->cut_body, parent.slot,
                           (float)(1 / resistance), .area = 1});
-    cell->meets_level = true;
 }
 
 void draft_notify(Draft *draft, Cell stored, int face, Notice notice)
@@ -231,7 +230,6 @@ static void describe_solid_side(Draft *draft, DraftCell *cell, const Side *side)
             add_link(draft, cell, side, side->user_face, link_to_wall(LINK_SLIP, side, own));
     } else if (side->kind == BEHIND_CHILD) {
         cell->reach[side->face] = (float)(2 * own);
-        cell->meets_level = true;
     } else if (other == 0) {
         if (options->geometry.bodies[side->next_body - 1].conditions.temperature)
             add_link(draft, cell, side, surface_of(draft, side->next_body),

@@ -15,7 +15,6 @@ typedef struct {
      * conductor without cells lies behind each face, or zero. */
     float reach[FACES];
     unsigned contact_faces;
-    bool meets_level;
 } DraftCell;
 
 /* What a cell tells the one behind its face. */

@@ -7,8 +7,9 @@
 /* In cells. Fluid needs half a volume to stay bounded; a solid gets the capacity that it needs. */
 static const double MIN_FLUID_VOLUME = 0.5, MIN_SOLID_VOLUME = 0.125, MIN_APERTURE = 0.125;
 
-/* The most of its difference from its neighbours that a solid cell may give up in a step. */
-static const double MAX_SOLID_RATE = 0.9;
+/* The most of its difference from its neighbours that a solid cell may give up in a step: to stay
+ * bounded, and with inertia to stay stable. */
+static const double MAX_SOLID_RATE = 0.9, MAX_HASTENED_RATE = 0.5;
 
 /* Volumes are multiples of this, so that they add up exactly in any order. */
 static const double VOLUME_STEP = 1.0 / 4096;
@@ -196,23 +197,36 @@ static void fit_apertures(Draft *draft)
     }
 }
 
+/* A face of the box, too, reaches up to the walls beside a cell. */
+static void fit_face_links(const Draft *draft, DraftCell *cell)
+{
+    for (int i = cell->cell.first_link; i < cell->cell.first_link + cell->cell.links; i++) {
+        ScalarLink *link = &g_array_index(draft->borders->links, ScalarLink, i);
+        LinkPlace *place = &g_array_index(draft->borders->places, LinkPlace, i);
+        if (place->surface < 0 || place->surface >= FACES)
+            continue;
+        place->area = link->area = (float)fmax(1 + widening(cell, link->face / 2), MIN_APERTURE);
+        link->conductance *= link->area;
+        cell->reach[link->face] = link->conductance;
+    }
+}
+
 static float volume_of(const DraftCell *cell, double least)
 {
     return (float)(VOLUME_STEP * round(fmax(1 + widening(cell, -1), least) / VOLUME_STEP));
 }
 
-/* A hastened body's slowest mode takes about 7 (K d + 0.4 d^2) plain steps to decay, where K is its
- * contrast and d its volume over its wetted area. Damping by the inverse root of that is near the
- * best, and on the safe side, since the fluid beyond the first cells resists too. */
+/* A hastened body's slowest mode takes about 12 (K d + 0.4 d^2) plain steps to decay, where K is
+ * its contrast and d its volume over its wetted area. Damping by the inverse root of that is near
+ * the best, and on the safe side, since the fluid beyond the first cells resists too. */
 static float inertia_of(const Plan *flow, int body)
 {
     const double volume = fmax(flow->solids.solid_cells[body - 1], 1);
     const double depth = volume / fmax(flow->solids.wall_cells[body - 1], pow(volume, 2.0 / 3));
-    const double steps = 7 * (body_contrast(flow->options, body) * depth + 0.4 * depth * depth);
+    const double steps = 12 * (body_contrast(flow->options, body) * depth + 0.4 * depth * depth);
     return (float)(1 - 1 / sqrt(fmax(steps, 1)));
 }
 
-/* Two levels take turns, which would feed the waves of a solid with inertia. */
 static void finish_solid(const Draft *draft, double diffusivity, DraftCell *cell)
 {
     const Plan *flow = draft->flow;
@@ -220,14 +234,16 @@ static void finish_solid(const Draft *draft, double diffusivity, DraftCell *cell
     const float volume = volume_of(cell, MIN_SOLID_VOLUME);
     const int body = cell->body - 1;
     double conductance = 0;
+    fit_face_links(draft, cell);
     for (int face = 0; face < FACES; face++)
         conductance += (double)cell->cell.conductance[face] + cell->reach[face];
-    const double least = diffusivity * conductance / MAX_SOLID_RATE;
+    const double least =
+        diffusivity * conductance / (flow->hastens_conductors ? MAX_HASTENED_RATE : MAX_SOLID_RATE);
     const double own =
         volume * solid->density * solid->specific_heat / heat_fluid_capacity(flow->options);
     const bool hastens = flow->hastens_conductors && least > 0;
     cell->cell.capacity = (float)(hastens ? least : fmax(own, least));
-    cell->cell.inertia = hastens && !cell->meets_level ? inertia_of(flow, cell->body) : 0;
+    cell->cell.inertia = hastens ? inertia_of(flow, cell->body) : 0;
     g_array_append_val(draft->borders->solids, cell->cell);
     g_array_append_val(draft->borders->bodies, body);
     g_array_append_val(draft->borders->volumes, volume);
@@ -261,6 +277,7 @@ Error *borders_find(const Plan *flow, const Plan *block, const Boundary *boundar
     fit_apertures(&draft);
     for (guint i = 0; i < fluid->len; i++) {
         DraftCell *cell = &g_array_index(fluid, DraftCell, i);
+        fit_face_links(&draft, cell);
         cell->cell.capacity = volume_of(cell, MIN_FLUID_VOLUME);
         g_array_append_val(borders->fluid, cell->cell);
     }

@@ -65,8 +65,8 @@ static ParentCell describe_parent_cell(const ScalarTransport *parent, Cell store
 {
     const bool is_solid = places_search(parent->borders.solids, stored) >= 0;
     GArray *cells = is_solid ? parent->borders.solids : parent->borders.fluid;
-    return (ParentCell){stored, is_solid,
-                        g_array_index(cells, BorderCell, places_search(cells, stored)).capacity};
+    const BorderCell *cell = &g_array_index(cells, BorderCell, places_search(cells, stored));
+    return (ParentCell){stored, is_solid, cell->capacity, cell->inertia};
 }
 
 /* `stored` lists the parent's cells that the child's links reach. */

@@ -10,7 +10,7 @@ from .runs import Runner
 # The solid's conductivity and its heat capacity per volume, over the fluid's.
 CONTRASTS = [(0.1, 1), (10, 1), (10, 4), (10000, 2000)]
 FACES = [f"{axis}_{end}" for axis in "xyz" for end in ("min", "max")]
-SPHERE_SPACING = 0.0625
+SPHERE_SPACING = 1 / 12
 SINK_SPACINGS, SINK_INLET = (0.0008, 0.0005), 25
 
 
@@ -72,7 +72,9 @@ def exact_solutions(run: Runner) -> Outcome:
 
 
 def heat_sink(run: Runner) -> Outcome:
-    summaries = [run("heat_sink", f"domain.spacing={one}").summary for one in SINK_SPACINGS]
+    """Half of it, up to its plane of symmetry."""
+    half = ["domain.size.[1]=0.016", "boundaries.y_max.type=slip", "geometry.[0].power=0.5"]
+    summaries = [run("heat_sink", *half, f"domain.spacing={one}").summary for one in SINK_SPACINGS]
     rises = [one["bodies"]["chip"]["max_temperature"] - SINK_INLET for one in summaries]
     checks = [
         Check(f"Heat not carried off, {1000 * one['spacing']:g} mm", one["heat"]["imbalance"], 0, 0.005)

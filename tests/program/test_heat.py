@@ -1,0 +1,164 @@
+"""Walls, conductors and buoyancy."""
+
+import math
+
+import numpy as np
+import pytest
+from cases import FACES, OUTLET, SLIP, WALL, inlet
+from harness import assert_close
+from heat_cases import METAL, ball, block, heated, heated_duct
+
+STEADY = {"steps": 200000, "steady": 1e-5}
+
+
+def layer(name, begin, end, **settings):
+    return block(name, [begin, -9, -9], [end, 9, 9], **settings)
+
+
+def along_x(length, bodies, low, high, **groups):
+    """A column of resting fluid between two walls."""
+    walls = {"x_min": WALL | low, "x_max": WALL | high}
+    case = heated([length, 1, 1], 0, diffusivity=0.08, boundaries=walls, geometry=bodies, **groups)
+    return case | {"time": STEADY}
+
+
+@pytest.mark.parametrize("place", [5.5001, 5.8, 6.4])
+@pytest.mark.parametrize("conductivity", [0.008, 800])
+def test_two_layers_conduct_in_series_wherever_they_meet(solver, place, conductivity):
+    solid = layer("solid", -1, place, **METAL | {"conductivity": conductivity})
+    result = solver.run(along_x(12, [solid], {"temperature": 3}, {"temperature": 1}))
+    flux = 2 / (place / conductivity + (12 - place) / 0.08)
+    summary, wall = result.summary, result.surface("solid")
+    assert summary["status"] == "steady"
+    assert_close([summary["bodies"]["solid"]["heat_flow"], *wall["heat_flux"]], flux, relative=1e-3)
+    assert_close(summary["faces"]["x_max"]["heat_flow"], -flux, relative=1e-3)
+    assert_close(wall["temperature"], 3 - flux * place / conductivity, relative=1e-3)
+
+
+def test_a_wall_with_a_flux_has_its_temperature_at_the_wall(solver):
+    heater = layer("heater", -1, 2.2, heat_flux=0.016)
+    summary = solver.run(along_x(12, [heater], {}, {"temperature": 1})).summary
+    assert_close(summary["bodies"]["heater"]["mean_temperature"], 1 + 0.2 * 9.8, relative=1e-3)
+
+
+def test_a_plate_without_cells_conducts_across_itself_and_is_warned_of(solver):
+    plate = layer("plate", 5.7, 6.2, **METAL | {"conductivity": 0.008})
+    result = solver.run(along_x(12, [plate], {"temperature": 1}, {"temperature": 0}))
+    assert '100% of "plate" is thinner than a cell' in result.stderr
+    flux = 1 / (11.5 / 0.08 + 0.5 / 0.008)
+    assert_close(result.summary["faces"]["x_min"]["heat_flow"], flux, relative=1e-3)
+
+
+@pytest.mark.parametrize("thickness", [1.3, 2.6])
+def test_a_fin_conducts_along_its_true_thickness(solver, thickness):
+    fin = block("fin", [-1, 2.1, -1], [13, 2.1 + thickness, 2], **METAL | {"conductivity": 800})
+    case = along_x(12, [fin], {"temperature": 1}, {"temperature": 0})
+    summary = solver.run(case, "--set=domain.cells=[12,7,1]").summary
+    assert_close(summary["faces"]["x_min"]["heat_flow"], 800 * thickness / 12, relative=0.02)
+
+
+def test_a_flux_enters_through_the_true_area(solver):
+    bodies = [ball("ball", [8.2, 7.7, 8.4], 6, heat_flux=0.01)]
+    summary = solver.run(heated([16, 16, 16], 1, geometry=bodies)).summary
+    assert_close(summary["bodies"]["ball"]["heat_flow"], 0.01 * 4 * math.pi * 36, relative=0.015)
+
+
+@pytest.mark.parametrize("refine", [[], [{"level": 1, "min": [0, 0, 0], "max": [8, 6, 8]}]])
+def test_the_fluid_and_a_conductor_store_all_of_its_power(solver, refine):
+    """The ball and the fluid have the same capacity per volume, and the interface cuts both."""
+    solid = {"conductivity": 0.05, "density": 1, "specific_heat": 1, "power": 0.3}
+    bodies = [ball("ball", [6.2, 5.7, 5.4], 3.1, **solid)]
+    walls = dict.fromkeys(FACES, WALL)
+    case = heated([12, 12, 12], 60, geometry=bodies, boundaries=walls, refine=refine)
+    summary = solver.run(case).summary
+    volume = 4 / 3 * math.pi * 3.1**3
+    stored = summary["bodies"]["ball"]["mean_temperature"] * volume
+    stored += summary["scalars"]["temperature"]["mean"] * (12**3 - volume)
+    assert_close(stored, 0.3 * 60, relative=0.02)
+
+
+def test_a_slow_conductor_warms_in_fp32(solver):
+    """Each step warms it by a fiftieth of its temperature's last digit."""
+    solid = layer("solid", -1, 4, conductivity=1, density=1e8, specific_heat=1, power=1)
+    case = heated([8, 1, 1], 4000, "fp32", diffusivity=1e-8, geometry=[solid])
+    result = solver.run(case, "--set=heat={initial=1.5; reference=0}")
+    assert_close(result.summary["bodies"]["solid"]["mean_temperature"] - 1.5, 1e-5, relative=0.02)
+
+
+def cooled_rod(**groups):
+    """Of aluminium in air. Its own time constant is millions of steps."""
+    rod = {"name": "rod", "type": "cylinder", "from": [14, 8.3, -1], "to": [14, 8.3, 2], "radius": 4}
+    faces = {"x_min": inlet(0.04, 0, 0, temperature=20), "x_max": OUTLET, "y_min": SLIP, "y_max": SLIP}
+    rod |= {"conductivity": 200, "density": 2000, "specific_heat": 1, "power": 1}
+    case = heated([40, 20, 1], 0, "fp32", heat={}, boundaries=faces, geometry=[rod], **groups)
+    return case | {"time": {"steps": 30000, "steady": 1e-4}}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("refine", [[], [{"level": 1, "min": [6, 0, 0], "max": [14, 20, 1]}]])
+def test_a_slow_conductor_is_steady_within_some_flow_times(solver, refine):
+    summary = solver.run(cooled_rod(refine=refine)).summary
+    assert summary["status"] == "steady"
+    assert summary["steps"] < 20 * 40 / 0.04
+    assert_close(summary["bodies"]["rod"]["heat_flow"], 1, relative=2e-3)
+    assert abs(summary["heat"]["imbalance"]) < 2e-3
+    faces = summary["faces"]
+    rise = (1 + faces["x_min"]["heat_flow"]) / faces["x_max"]["flow_rate"]
+    assert_close(faces["x_max"]["mean_temperature"] - 20, rise, relative=3e-3)
+
+
+def test_an_insulated_box_settles_at_the_temperature_of_its_true_capacities(solver):
+    solid = layer("solid", -1, 4, conductivity=0.5, density=6, specific_heat=1)
+    result = solver.run(along_x(12, [solid], {}, {}, heat={"initial": "x < 4"}))
+    assert_close(result.array("temperature"), 24 / 32, relative=1e-3)
+
+
+def test_the_supplied_heat_is_what_the_faces_and_bodies_report(solver):
+    result = solver.run(heated_duct(20))
+    summary = result.summary
+    flows = [one["heat_flow"] for one in (*summary["faces"].values(), summary["bodies"]["cold"])]
+    assert_close(summary["heat"]["supplied"] - summary["heat"]["removed"], sum(flows) + 0.5, 1e-12)
+    assert_close(summary["faces"]["y_min"]["heat_flow"], 0.002 * 24 * 12, relative=1e-6)
+    assert result.history("heat_metal")["heat_flow"][-1] == summary["bodies"]["metal"]["heat_flow"]
+    assert "is supplied and" in result.stdout
+
+
+@pytest.mark.parametrize("precision", ["fp64", "q16"])
+def test_warm_fluid_accelerates_against_gravity(solver, precision):
+    heat = {"initial": 7, "reference": 5, "gravity": [1e-3, 0, -2e-3]}
+    case = heated([4, 4, 4], 50, precision, heat=heat, probes=[{"name": "p", "at": [1, 2, 3]}])
+    result = solver.run(case)
+    gained, noise = 50 * 0.01 * 2 * np.array([-1e-3, 0, 2e-3]), 1e-9 if precision == "fp64" else 1e-5
+    assert_close(result.snapshot().velocity.mean(axis=(0, 1, 2)), gained, absolute=noise)
+    assert_close(result.history("probe_p")["uz"][[0, -1]], [0, gained[2]], absolute=noise)
+
+
+def test_a_stable_layer_comes_to_rest_and_is_steady(solver):
+    walls = {"y_min": WALL | {"temperature": 0}, "y_max": WALL | {"temperature": 1}}
+    case = heated([4, 12, 1], 0, heat={"gravity": [0, -0.01, 0]}, boundaries=walls)
+    result = solver.run(case | {"time": STEADY})
+    assert result.summary["status"] == "steady"
+    assert result.monitor["max_speed"][-1] < 1e-6  # half a step of buoyancy is 2.5e-5
+    assert_close(result.array("temperature")[0, :, 0], (np.arange(12) + 0.5) / 12, absolute=1e-3)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("lattice_velocity", [0.02, 0.08])
+def test_the_heated_cavity_at_two_time_steps(solver, lattice_velocity):
+    settings = ["domain={cells=[40,40,1]; spacing=0.025}", "time.steady=1e-4"]
+    settings += ["heat.gravity=[0,-7.1e5,0]", f"solver.lattice_velocity={lattice_velocity}"]
+    summary = solver.example("heated_cavity", *settings).summary
+    assert_close(summary["faces"]["x_min"]["heat_flow"] * 40, 2.243, relative=0.01)
+
+
+@pytest.mark.long
+def test_a_chimney_draws_in_its_surroundings(solver):
+    """The middle of the temperatures given would make the surroundings sink through it."""
+    faces = {"x_min": WALL | {"temperature": 30}, "x_max": WALL, "y_min": OUTLET, "y_max": OUTLET}
+    heat = {"initial": 20, "gravity": [0, -5e-4, 0]}
+    result = solver.run(heated([10, 40, 1], 6000, heat=heat, boundaries=faces))
+    assert "heat.reference = 20, since the box is open" in result.stdout
+    summary = result.summary
+    assert summary["faces"]["y_min"]["mean_temperature"] == 20
+    assert summary["faces"]["y_max"]["flow_rate"] > 0
+    assert abs(summary["heat"]["imbalance"]) < 0.01
