@@ -1,5 +1,6 @@
 """What tools/render can draw of a snapshot, as stages of ParaView's pipeline."""
 
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,6 +10,10 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 
 Source = Any  # a stage of ParaView's pipeline
 ROUNDING = 1e-5  # of a field's values: a smaller difference may be a rounding error
+# The array `solid` has these values, and FLUID is the name of the share of a point's cells.
+OPEN, INSULATOR, CONDUCTOR = 0, 1, 2
+FLUID = "fluid share"
+TEMPERATURES = ("temperature", "mean_temperature")  # the only fields that are not 0 in a solid
 
 
 class Refusal(Exception):
@@ -65,13 +70,14 @@ class Flow:
         self.counts = np.rint((self.high - self.low) / spacing_of(grids[-1])).astype(int)
         self.is_flat = self.counts.min() <= 1
         self.spacing, self.finest_centre = spacing_of(grids[0]), grids[0].GetCenter()
-        self.bodies = self.contour(self.points, "solid", 0.5) if self.has("solid") else None
+        self.bodies = self.contour(self.points, FLUID, 0.5) if self.has("solid") else None
         if self.bodies and is_empty(self.bodies):
             self.bodies = None
         self.caption = "time {time:g}"
         self.flat_bodies = (
-            self.cells_of(self.cells, solid=True) if self.is_flat and self.bodies else None
+            self.cells_of(self.cells, INSULATOR, CONDUCTOR) if self.is_flat and self.bodies else None
         )
+        self.outline: Source = None
 
     def ready(self, source: Source) -> Source:
         source.UpdatePipeline(self.time)
@@ -83,23 +89,22 @@ class Flow:
     def with_fluid_share(self) -> Source:
         if not self.has("solid"):
             return self.cells
-        return simple.Calculator(
-            Input=self.cells,
-            AttributeType="Cell Data",
-            ResultArrayName="fluid",
-            Function="solid < 0.5",
-        )
+        on_cells = partial(simple.Calculator, AttributeType="Cell Data")
+        cells = on_cells(Input=self.cells, ResultArrayName=FLUID, Function="solid < 0.5")
+        if (field := self.options.field) not in TEMPERATURES:
+            return cells
+        return on_cells(Input=cells, ResultArrayName=field, Function=f'{field} * "{FLUID}"')
 
     def of_fluid_alone(self, source: Source) -> Source:
         """A point's value is a mean with the zeros of solid cells, which only a velocity has."""
         field = self.options.field
-        if not self.has("solid") or field.endswith("velocity"):
+        if not self.has("solid") or field in ("velocity", "mean_velocity"):
             return source
         return self.ready(
             simple.Calculator(
                 Input=source,
                 ResultArrayName=field,
-                Function=f"{field} / fluid",
+                Function=f'"{field}" / "{FLUID}"',
                 ReplacementValue=np.nan,
             )
         )
@@ -122,8 +127,7 @@ class Flow:
         margin = 0.6 * (high - low).max()
         return points[((points > low - margin) & (points < high + margin)).all(axis=1)]
 
-    def cells_of(self, source: Source, solid: bool) -> Source:
-        low, high = (0.5, 255) if solid else (-1, 0.5)
+    def cells_of(self, source: Source, low: int, high: int) -> Source:
         mask = ["CELLS", "solid"]
         return self.ready(
             simple.Threshold(Input=source, Scalars=mask, LowerThreshold=low, UpperThreshold=high)
@@ -141,7 +145,8 @@ class Flow:
         return layer if areas[layer] or not areas.any() else int(areas.argmax())
 
     def slice(self) -> Source:
-        """Through the centres of the nearest layer. Its solid cells become `flat_bodies`."""
+        """Through the centres of the nearest layer. Solid cells without the field become
+        `flat_bodies`, and those with it get an `outline`."""
         axis, origin = self.normal(), self.focus().mean(axis=0)
         at = origin[axis] if self.options.at is None else self.options.at
         if not self.low[axis] <= at <= self.high[axis]:
@@ -157,10 +162,16 @@ class Flow:
         self.caption += f",  {'xyz'[axis]} = {origin[axis]:g}"
         plane = self.ready(simple.Slice(Input=self.cells, Triangulatetheslice=0))
         plane.SliceType.Origin, plane.SliceType.Normal = list(origin), list(np.eye(3)[axis])
-        if self.has("solid"):
-            self.flat_bodies = self.cells_of(plane, solid=True)
-            plane = self.cells_of(plane, solid=False)
-        return self.ready(simple.CellDatatoPointData(Input=plane))
+        if not self.has("solid"):
+            return self.ready(simple.CellDatatoPointData(Input=plane))
+        fluid = self.ready(simple.CellDatatoPointData(Input=self.cells_of(plane, OPEN, OPEN)))
+        if self.options.field not in TEMPERATURES:
+            self.flat_bodies = self.cells_of(plane, INSULATOR, CONDUCTOR)
+            return fluid
+        self.flat_bodies = self.cells_of(plane, INSULATOR, INSULATOR)
+        conductors = simple.CellDatatoPointData(Input=self.cells_of(plane, CONDUCTOR, CONDUCTOR))
+        self.outline = simple.FeatureEdges(Input=simple.ExtractSurface(Input=conductors))
+        return self.ready(simple.AppendDatasets(Input=[fluid, conductors], MergePoints=0))
 
     def streamlines(self) -> Source:
         """From points at random round the bodies, which are the same each time."""
@@ -182,10 +193,10 @@ class Flow:
     def clear_of_walls(self, source: Source) -> Source:
         """Takes Q out of the first two cells, whose boundary layer would hide a body's colours."""
         slope = simple.Gradient(
-            Input=source, ScalarArray=["POINTS", "fluid"], ResultArrayName="wall"
+            Input=source, ScalarArray=["POINTS", FLUID], ResultArrayName="wall slope"
         )
         return simple.Calculator(
-            Input=slope, ResultArrayName="q_criterion", Function="q_criterion * (mag(wall) == 0)"
+            Input=slope, ResultArrayName="q_criterion", Function='q_criterion * (mag("wall slope") == 0)'
         )
 
     def vortices(self) -> Source:
@@ -213,7 +224,7 @@ class Flow:
         if not self.is_flat:
             return self.of_fluid_alone(self.contour(source, "q_criterion", level))
         # In one layer the surfaces would be seen edge-on, so they are filled.
-        fluid = self.cells_of(source, solid=False) if self.has("solid") else source
+        fluid = self.cells_of(source, OPEN, OPEN) if self.has("solid") else source
         q_values = ["POINTS", "q_criterion"]
         area = simple.Clip(Input=fluid, ClipType="Scalar", Scalars=q_values, Value=level, Invert=0)
         return self.of_fluid_alone(self.ready(area))

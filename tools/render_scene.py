@@ -141,6 +141,9 @@ class Scene:
             raise Refusal(f"--show {show} draws nothing at time {flow.time:g}: {cause}")
         self.show_coloured(subject, self.options.field, self.options.range)
         self.show_bodies(flow)
+        if flow.outline:
+            edges = simple.Show(flow.outline, self.view, AmbientColor=INK, Ambient=1, Diffuse=0)
+            edges.ColorArrayName = ["POINTS", ""]
         if show == "slice":
             points = corners(flow.cells)
         else:

@@ -27,6 +27,21 @@ static Error *sample_scalar(Block *block, Quantity quantity, const Box *box, voi
     return NULL;
 }
 
+static void mark_conductors(const Plan *plan, const Box *box, uint8_t *solid)
+{
+    const Voxels *voxels = plan->lattice.voxels;
+    const BodyOptions *bodies = plan->options->geometry.bodies;
+    for (int64_t i = 0; i < (int64_t)box_volume(box); i++) {
+        if (!solid[i])
+            continue;
+        int cell[3];
+        box_cell(box, i, cell);
+        const int body = voxels->body[box_index(&voxels->box, cell)];
+        if (body && bodies[body - 1].conductor.conductivity > 0)
+            solid[i] = SOLID_THAT_CONDUCTS;
+    }
+}
+
 static Error *sample_chunk(Block *block, Quantity quantity, const Box *box, void *values)
 {
     if (quantity_scalar(quantity) >= 0)
@@ -49,9 +64,12 @@ static Error *sample_chunk(Block *block, Quantity quantity, const Box *box, void
         args.stride[axis] = box->stride[axis];
     }
     lattice->kernels->diagnostics.sample(box->cells, &args, NULL);
-    return device_copy(lattice->options.device, values, args.values,
-                       (size_t)box_volume(box) *
-                           quantity_bytes(quantity, lattice->options.precision));
+    TRY(device_copy(lattice->options.device, values, args.values,
+                    (size_t)box_volume(box) *
+                        quantity_bytes(quantity, lattice->options.precision)));
+    if (quantity == QUANTITY_SOLID && heat_has_conductors(block->plan->options))
+        mark_conductors(block->plan, box, values);
+    return NULL;
 }
 
 /* Samples this rank's part of `box` a chunk at a time. With a visitor, each chunk overwrites the

@@ -4,6 +4,8 @@
 #include "lbm3d/setup/scalar_scales.h"
 #include "lbm3d/setup/scalars.h"
 
+#include <float.h>
+
 /* In cells: the least distance of a wall from a centre, and that of the nearest child's centre. */
 static const double MIN_DISTANCE = 1e-3, CHILD_DISTANCE = 0.75;
 
@@ -123,6 +125,31 @@ static void add_conjugate(Draft *draft, DraftCell *cell, const Side *side)
     g_array_append_val(sends, send);
 }
 
+/* A cut link conducts as its two parts do in series, which is right across the wall. Along the wall
+ * they conduct in parallel. An oblique fin would lose the difference, a third of a cell's thickness
+ * on each side, so it goes to the parallel faces of the solid cells behind the other cut links.
+ * `sides` are one fluid cell's conjugate ones, and `told` the indices of their notices. */
+static void add_bypasses(const Draft *draft, const Side *sides, const guint *told, int count)
+{
+    for (int cut = 0; cut < count; cut++) {
+        const double fluid = sides[cut].distance, solid = 1 - fluid,
+                     contrast = fmax(contrast_of(draft, sides[cut].next_body), 1);
+        const double lost = solid + fluid / contrast - 1 / (fluid * contrast + solid);
+        double shares[FACES] = {0}, sum = DBL_MIN;
+        for (int i = 0; i < count; i++) {
+            if (sides[i].face / 2 != sides[cut].face / 2)
+                shares[i] = sides[i].facing * sides[i].facing;
+            sum += shares[i];
+        }
+        for (int i = 0; i < count; i++) {
+            /* It is 1 on one smooth wall, and 0 in a corner between two walls along the axes. */
+            const double smooth = fmin(2 - shares[i] - sides[cut].facing * sides[cut].facing, 1);
+            g_array_index(draft->notices, Notice, told[i]).bypass[sides[cut].face] =
+                (float)draft_rounded(lost * smooth * shares[i] / sum);
+        }
+    }
+}
+
 /* A conductor without a cell here conducts only across itself. */
 static void add_thin(Draft *draft, DraftCell *cell, const Side *side)
 {
@@ -202,6 +229,9 @@ DraftCell draft_fluid_cell(Draft *draft, Cell stored)
     if (cell.cell.wall_cell >= 0 &&
         g_array_index(draft->boundary->cuts, CutCell, cell.cell.wall_cell).opening_links)
         add_opening(draft, &cell, cut);
+    Side conjugate[FACES];
+    guint told[FACES];
+    int contacts = 0;
     for (int face = 0; face < FACES; face++) {
         Side side = side_of(draft, stored, face);
         const int link = face_link(side.user_face);
@@ -214,8 +244,14 @@ DraftCell draft_fluid_cell(Draft *draft, Cell stored)
             side.distance = cut->fraction[link];
             side.facing = fabsf(voxels->normals[index].of[link][side.user_face / 2]);
         }
+        const guint sends = draft->borders->contact_sends->len;
         describe_fluid_side(draft, &cell, side);
+        if (draft->borders->contact_sends->len > sends) {
+            told[contacts] = draft->notices->len - 1;
+            conjugate[contacts++] = side;
+        }
     }
+    add_bypasses(draft, conjugate, told, contacts);
     return cell;
 }
 

@@ -5,6 +5,8 @@
 
 #include "lbm3d/transport/borders.h"
 
+#include <math.h>
+
 typedef struct {
     BorderCell cell;
     int body; /* as in Voxels.body */
@@ -14,6 +16,8 @@ typedef struct {
     /* Of a solid: the most that each face conducts through a link or a contact. Of fluid: how far a
      * conductor without cells lies behind each face, or zero. */
     float reach[FACES];
+    /* Of a solid: the area that each face takes over from the cut links beside it. */
+    float bypass[FACES];
     unsigned contact_faces;
 } DraftCell;
 
@@ -23,6 +27,7 @@ typedef struct {
     Cell cell; /* that is told, in the block */
     int face;  /* of that cell */
     float width;
+    float bypass[FACES];      /* to add to the told cell's */
     float distance, contrast; /* of a thin conductor from the teller */
     float conductance;        /* the most of a conjugate link; zero for any other notice */
 } Notice;
@@ -36,6 +41,12 @@ typedef struct {
     GArray *fluid, *solids; /* of DraftCell */
     GArray *notices;
 } Draft;
+
+/* Rounds a volume or an area, in cells, so that such numbers add up exactly in any order. */
+static inline double draft_rounded(double size)
+{
+    return round(size * 4096) / 4096;
+}
 
 /* The diffusivity of heat in the fluid, in cells squared for each of the scalars' steps at the
  * run's first time step. */

@@ -11,9 +11,6 @@ static const double MIN_FLUID_VOLUME = 0.5, MIN_SOLID_VOLUME = 0.125, MIN_APERTU
  * bounded, and with inertia to stay stable. */
 static const double MAX_SOLID_RATE = 0.9, MAX_HASTENED_RATE = 0.5;
 
-/* Volumes are multiples of this, so that they add up exactly in any order. */
-static const double VOLUME_STEP = 1.0 / 4096;
-
 /* Appends this rank's cells that lie in `outer` and not in `inner`. */
 static void list_shell(const Layout *layout, const Box *outer, const Box *inner, GArray *cells)
 {
@@ -130,6 +127,8 @@ static void make_contacts(Draft *draft)
             cell->contact_faces |= 1U << notice->face;
             cell->widths[notice->face] = notice->width;
             cell->reach[notice->face] = notice->conductance;
+            for (int face = 0; face < FACES; face++)
+                cell->bypass[face] += notice->bypass[face];
         } else if (cell && cell->reach[notice->face] > 0) {
             join_thin(cell, notice);
         }
@@ -168,32 +167,48 @@ static float widening(const DraftCell *cell, int axis)
     return sum;
 }
 
-static bool face_has_aperture(const DraftCell *cell, int face)
+static bool face_is_shared(const DraftCell *cell, int face)
 {
-    const bool is_shared =
-        cell->body ? cell->cell.conductance[face] > 0 : cell->cell.open >> face & 1;
-    return is_shared && widening(cell, face / 2) != 0;
+    return cell->body ? cell->cell.conductance[face] > 0 : cell->cell.open >> face & 1;
+}
+
+static void send_apertures(Draft *draft, const GArray *cells)
+{
+    for (guint i = 0; i < cells->len; i++) {
+        const DraftCell *cell = &g_array_index(cells, DraftCell, i);
+        for (int face = 0; face < FACES; face++) {
+            Notice notice = {.width = widening(cell, face / 2)};
+            notice.bypass[face ^ 1] = cell->bypass[face];
+            if (face_is_shared(cell, face) && (notice.width != 0 || cell->bypass[face] > 0))
+                draft_notify(draft, cell->cell.cell, face, notice);
+        }
+    }
 }
 
 /* Collective. A face between two cells along a wall reaches up to that wall. */
 static void fit_apertures(Draft *draft)
 {
-    for (guint i = 0; i < draft->fluid->len + draft->solids->len; i++) {
-        const DraftCell *cell =
-            i < draft->fluid->len ? &g_array_index(draft->fluid, DraftCell, i)
-                                  : &g_array_index(draft->solids, DraftCell, i - draft->fluid->len);
-        for (int face = 0; face < FACES; face++)
-            if (face_has_aperture(cell, face))
-                draft_notify(draft, cell->cell.cell, face,
-                             (Notice){.width = widening(cell, face / 2)});
-    }
+    send_apertures(draft, draft->fluid);
+    send_apertures(draft, draft->solids);
     g_autoptr(GArray) arrived = deliver(draft);
     for (guint i = 0; i < arrived->len; i++) {
         const Notice *notice = &g_array_index(arrived, Notice, i);
         DraftCell *cell = addressee(draft, notice);
-        if (cell && face_has_aperture(cell, notice->face))
-            cell->cell.conductance[notice->face] *= (float)fmax(
-                1 + (widening(cell, notice->face / 2) + notice->width) / 2, MIN_APERTURE);
+        const int face = notice->face;
+        if (!cell || !face_is_shared(cell, face))
+            continue;
+        const float own = widening(cell, face / 2);
+        const double aperture =
+            own != 0 && notice->width != 0 ? fmax(1 + (own + notice->width) / 2, MIN_APERTURE) : 1;
+        cell->cell.conductance[face] *=
+            (float)(aperture + (cell->bypass[face] + notice->bypass[face]));
+        cell->bypass[face] = 0;
+    }
+    for (guint i = 0; i < draft->solids->len;
+         i++) { /* faces of which the other side said nothing */
+        DraftCell *cell = &g_array_index(draft->solids, DraftCell, i);
+        for (int face = 0; face < FACES; face++)
+            cell->cell.conductance[face] *= 1 + cell->bypass[face];
     }
 }
 
@@ -213,7 +228,7 @@ static void fit_face_links(const Draft *draft, DraftCell *cell)
 
 static float volume_of(const DraftCell *cell, double least)
 {
-    return (float)(VOLUME_STEP * round(fmax(1 + widening(cell, -1), least) / VOLUME_STEP));
+    return (float)draft_rounded(fmax(1 + widening(cell, -1), least));
 }
 
 /* A hastened body's slowest mode takes about 12 (K d + 0.4 d^2) plain steps to decay, where K is

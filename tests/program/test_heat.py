@@ -7,6 +7,7 @@ import pytest
 from cases import FACES, OUTLET, SLIP, WALL, inlet
 from harness import assert_close
 from heat_cases import METAL, ball, block, heated, heated_duct
+from meshes import binary_stl, cuboid, mesh_body
 
 STEADY = {"steps": 200000, "steady": 1e-5}
 
@@ -55,6 +56,20 @@ def test_a_fin_conducts_along_its_true_thickness(solver, thickness):
     case = along_x(12, [fin], {"temperature": 1}, {"temperature": 0})
     summary = solver.run(case, "--set=domain.cells=[12,7,1]").summary
     assert_close(summary["faces"]["x_min"]["heat_flow"], 800 * thickness / 12, relative=0.02)
+
+
+@pytest.mark.parametrize(("thickness", "degrees"), [(2, 8), (2, 27), (2.4, 45), (3.3, 33)])
+def test_an_oblique_fin_does_so_too(solver, thickness, degrees):
+    """The walls have the exact temperature, which falls by 1 a cell along the fin."""
+    half, angle = thickness / 2, math.radians(degrees)
+    plate = binary_stl(cuboid([-99, -half, -1], [99, half, 2]))
+    fin = mesh_body(solver, plate, **METAL | {"conductivity": 800})
+    fin |= {"rotate": [0, 0, degrees], "translate": [0, 3.2, 0]}
+    wall = WALL | {"temperature": f"-{math.cos(angle)} * x - {math.sin(angle)} * y"}
+    walls = dict.fromkeys(FACES[:4], wall)
+    case = heated([24, 32, 1], 0, diffusivity=0.08, boundaries=walls, geometry=[fin])
+    summary = solver.run(case | {"time": STEADY}).summary
+    assert_close(summary["faces"]["x_min"]["heat_flow"], 800 * thickness, relative=0.03)
 
 
 def test_a_flux_enters_through_the_true_area(solver):

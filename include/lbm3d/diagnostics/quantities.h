@@ -11,6 +11,9 @@
 /* The named field of the scalars' means, as doubles and less their offsets. */
 #define SCALAR_MEANS_FIELD "mean_scalar"
 
+/* The value of QUANTITY_SOLID in a conductor. Any other solid has 1. */
+enum { SOLID_THAT_CONDUCTS = 2 };
+
 /* The scalar that a quantity is, or is the mean of; negative for any other quantity. */
 static inline int quantity_scalar(Quantity quantity)
 {
