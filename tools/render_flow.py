@@ -171,7 +171,8 @@ class Flow:
         self.flat_bodies = self.cells_of(plane, INSULATOR, INSULATOR)
         conductors = simple.CellDatatoPointData(Input=self.cells_of(plane, CONDUCTOR, CONDUCTOR))
         self.outline = simple.FeatureEdges(Input=simple.ExtractSurface(Input=conductors))
-        return self.ready(simple.AppendDatasets(Input=[fluid, conductors], MergePoints=0))
+        both = simple.GroupDatasets(Input=[fluid, conductors])
+        return self.ready(simple.MergeBlocks(Input=both, MergePoints=0))
 
     def streamlines(self) -> Source:
         """From points at random round the bodies, which are the same each time."""

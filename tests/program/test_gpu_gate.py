@@ -18,11 +18,15 @@ from cases import (
     tunnel,
 )
 from harness import MPIRUN, assert_close, assert_same_fields, tool
+from heat_cases import DYE, assert_same_arrays, heated_duct
 
+WITH_SCALARS = ["heat", "heat_in_les", "warm_fork"]
+CUMULANT_ONLY = ["wall_model", "refined", "blood", *WITH_SCALARS]
+DENSE_ONLY = {"refined", "heat", "heat_in_les"}
 FACTORS = {
     "collision": ["cumulant", "trt", "bgk"],
     "precision": ["fp32", "fp64", "q16"],
-    "boundary": ["periodic", "walls", "image", "tunnel", "wall_model", "refined", "fork", "blood"],
+    "boundary": ["periodic", "walls", "image", "tunnel", "fork", *CUMULANT_ONLY],
     "split": ["1x1x1", "2x1x1", "1x2x2"],
     "restart": ["unbroken", "own_checkpoint", "cpu_checkpoint"],
     "storage": ["dense", "sparse"],
@@ -30,8 +34,8 @@ FACTORS = {
 POSSIBLE = [
     row
     for row in itertools.product(*FACTORS.values())
-    if ("cumulant" in row or not {"q16", "wall_model", "refined", "blood"} & set(row))
-    and not {"refined", "sparse"} <= set(row)
+    if ("cumulant" in row or not {"q16", *CUMULANT_ONLY} & set(row))
+    and not ("sparse" in row and DENSE_ONLY & set(row))
 ]
 # A GPU fuses multiply-adds in q16. The limit is that between q16 and fp32 in test_q16.py, or what
 # two runs' rounding amounts to in a case that magnifies it, as the wall model does in a corner.
@@ -61,6 +65,16 @@ def case_of(folder, collision, precision, boundary, storage):
         case = refined_tunnel(precision, steps=14)
     elif boundary in ("fork", "blood"):
         case = (fork if boundary == "fork" else thinning_fork)(precision, steps=20)
+    elif boundary == "heat":
+        case = heated_duct(14, precision, refine=[{"level": 1, "min": [6, 0, 0], "max": [12, 8, 12]}])
+        case["geometry"][0]["density"] = 400
+    elif boundary == "heat_in_les":
+        case = heated_duct(20, precision, viscosity=2e-5, diffusivity=3e-5)
+    elif boundary == "warm_fork":
+        case = fork(precision, steps=20, scalars=[DYE | {"initial": "sin(x)"}])
+        case["heat"] = {"initial": "cos(y)", "gravity": [0, 0, -0.002]}
+        case["fluid"] |= {"conductivity": 0.2, "specific_heat": 1, "expansion": 0.01}
+        case["openings"][0]["temperature"] = 2
     else:
         case = stirred((67, 13, 9), precision, steps=20)
     if boundary == "periodic":
@@ -99,10 +113,14 @@ def test_a_run_equals_an_unbroken_one_on_one_cpu_rank(
             rounding = abs(expected.array(name) - unrounded.array(name)).max()
             limit = max(Q16_TOLERANCE, 2 * rounding)
             assert_close(result.array(name), expected.array(name), absolute=limit)
+        if boundary in WITH_SCALARS:
+            assert_close(result.array("temperature"), expected.array("temperature"), absolute=0.01)
         if restart != "cpu_checkpoint":
             assert_same_fields(result, solver.run(case))
     else:
         assert_same_fields(result, expected)
+        if boundary in WITH_SCALARS:
+            assert_same_arrays(result, expected)
         assert_close(
             *(run.monitor[-1].tolist() for run in (result, expected)),
             relative=1e-10,

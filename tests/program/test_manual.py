@@ -66,6 +66,19 @@ def test_the_guide_to_vessels(cpu):
         assert (cpu.folder / f"artery.out/{picture}.png").exists()
 
 
+@pytest.mark.long
+def test_the_guide_to_heat(cpu):
+    """Its run is cut short, on a coarse grid."""
+    done = follow(commands("docs/heat.md"), cpu, "--set domain.spacing=0.001", "--set time.steps=40")
+    assert "1 is supplied" in done.stdout
+    for picture in ("heat_chip", "slice", "streamlines"):
+        assert (cpu.folder / f"heat_sink.out/plots/{picture}.png").exists()
+
+
+def test_the_guide_to_heat_shows_the_heat_sink_as_it_is():
+    assert (ROOT / "inputs/heat_sink.cfg").read_text() in (ROOT / "docs/heat.md").read_text()
+
+
 def test_the_tutorial_shows_the_validated_case_and_its_drag():
     page = (ROOT / "docs/tutorial.md").read_text().replace("inputs/ahmed.stl", "ahmed.stl")
     assert re.sub("#.*", "", (ROOT / "inputs/tutorial.cfg").read_text()) in page

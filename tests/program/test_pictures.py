@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from cases import block, cavity, in_lattice_units, refined, sphere, tunnel
 from harness import ROOT, assert_close, require_paraview, tool
+from heat_cases import METAL, heated, heated_duct
 from PIL import Image
 
 NO_DISPLAY = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
@@ -35,6 +36,20 @@ def test_every_history_is_drawn_with_its_labels(cpu):
     assert {"Flow through x_max", "Outflow [L³/T]"} <= plots["flow_x_max"]
     assert {"Probe point", "Time [T]", "uy"} <= plots["probe_point"]
     assert {"Probe line at time 40", "Distance from (0, 0, 0) [L]"} <= plots["probe_line"]
+
+
+def test_heat_and_scalars_have_their_panels(cpu):
+    case = heated_duct(2, probes=[{"name": "p", "at": [4, 4, 4]}])
+    case["scalars"][1]["name"] = "fx"
+    folder = cpu.run(case).folder
+    read_history = runpy.run_path(str(ROOT / "tools/plot"))["read_history"]
+    drawn = {
+        name: [*read_history(folder / f"{name}.csv", 0, 9).panels().values()]
+        for name in ("heat_metal", "scalar_dye", "probe_p", "flow_x_max")
+    }
+    assert drawn["heat_metal"] == [["heat_flow"], ["mean_temperature", "max_temperature"]]
+    assert drawn["scalar_dye"] == [["mean", "min", "max"], ["deviation"]]
+    assert drawn["probe_p"][2:] == drawn["flow_x_max"][2:] == [["temperature"], ["dye"], ["fx"]]
 
 
 def test_a_plot_takes_the_rows_between_two_times_and_no_half_written_one(cpu):
@@ -82,6 +97,8 @@ def test_a_folder_that_holds_no_run(tmp_path, name):
         (["--time=nan"], "invalid number"),
         (["--show=surface"], "a run that wrote surfaces"),
         (["--field=y_plus"], "only --show surface has y_plus"),
+        (["--field=temperature"], "give the case heat"),
+        (["--field=dye"], "has no dye; it has pressure, velocity"),
         (["--body=cp"], "--body goes with streamlines"),
     ],
 )
@@ -178,6 +195,17 @@ def test_a_uniform_pressure_keeps_its_colour_beside_a_body(cpu, show):
     red_over_blue = picture[..., 0] - picture[..., 2]
     assert (red_over_blue > 50).mean() > 0.02
     assert red_over_blue.min() > -15
+
+
+@pytest.mark.long
+def test_a_slice_shows_the_temperature_of_a_conductor_and_of_no_other_solid(cpu):
+    bodies = [block([4, 4, 0], [16, 16, 1]) | METAL, block([24, 4, 0], [36, 16, 1]) | {"name": "b"}]
+    case = heated([40, 20, 1], 0, heat={"initial": "50 + (abs(x - 10) < 6)"}, geometry=bodies)
+    folder = cpu.run(case).folder
+    render(folder, "--field=temperature")
+    picture = pixels(folder / "plots/slice.png")
+    assert_close(picture[115, [106, 200]], [[253, 231, 37], [68, 1, 84]], absolute=20)
+    assert is_grey(picture[115, 294])
 
 
 @pytest.mark.long

@@ -125,7 +125,13 @@ def test_the_means_and_the_probes_are_those_of_the_snapshots(solver):
 @pytest.mark.long
 def test_paraview_shows_the_scalars(cpu):
     result = cpu.run(heated_duct(2))
-    assert '"temperature"' in str(seen_in_paraview(result.folder / "fields.xmf2")).replace("'", '"')
+    seen = seen_in_paraview(result.folder / "fields.xmf2")[-1]
+    assert {"temperature", "dye", "age"} <= set(seen)
+
+
+def test_the_mask_tells_conductors_from_other_solids(cpu):
+    solid = cpu.run(heated_duct(0)).array("solid")
+    assert [solid[5, 6, 11], solid[11, 9, 18], solid[5, 6, 2]] == [2, 1, 0]
 
 
 def test_a_flow_without_scalars_has_none_of_their_output(cpu):

@@ -19,7 +19,7 @@ QUICK = ["couette", "poiseuille", "starting_pressure", "duct"]
 # Each of these takes a GPU for minutes, so only tools/validate itself runs them.
 LEFT_OUT = ["turbulent_channel", "ahmed", "ahmed_sensitivity", "taylor_green_512"]
 LEFT_OUT += ["channel_2000", "channel_5200", "ahmed_stilts", "ahmed_contributions", "aerofoil"]
-LEFT_OUT += ["branch_pulses", "fda_nozzle"]
+LEFT_OUT += ["branch_pulses", "fda_nozzle", "heated_cube", "heat_sink"]
 LEFT_OUT += ["wind_gusts"]  # which misses a limit, as docs/validation.md says
 COARSE_CAVITY = ["--set=domain={cells=[64,64,1]; spacing=0.015625}", "--set=time.end=30"]
 
