@@ -22,15 +22,24 @@ static inline int64_t launch_first_row(const int cells[3], int part)
 #define MAP_LOOP _Pragma("omp parallel for")
 #endif
 
+/* What a thread does before and after each part of a map. */
+#ifndef MAP_PART_BEGIN
+#define MAP_PART_BEGIN
+#define MAP_PART_END
+#endif
+
 // clang-format off
 #define DEFINE_MAP(name, Args, cell_function)                                                      \
     static void name(const int cells[3], const Args *args, Stream stream)                          \
     {                                                                                              \
         (void)stream;                                                                              \
         MAP_LOOP                                                                                   \
-        for (int part = 0; part < LAUNCH_PARTS; part++)                                            \
+        for (int part = 0; part < LAUNCH_PARTS; part++) {                                          \
+            MAP_PART_BEGIN                                                                         \
             FOR_CELLS_OF_PART(cell, cells, part)                                                   \
                 cell_function(args, cell);                                                         \
+            MAP_PART_END                                                                           \
+        }                                                                                          \
     }
 
 #define DEFINE_REDUCTION(name, Args, cell_function)                                                \

@@ -1,5 +1,9 @@
 /* The scalars' kernels for a CPU, in one precision. The bulk update takes spans of a row as
- * vectors. Like the lattice's, it flushes subnormal numbers, which a front is full of. */
+ * vectors. Like a GPU's, all of them flush subnormal numbers, which a front is full of. */
+
+#define MAP_PART_BEGIN const unsigned mode = simd_begin();
+#define MAP_PART_END simd_end(mode);
+
 #include "kernels/cpu/launch.h"
 #include "kernels/cpu/simd.h"
 #include "kernels/transport/buoyancy.h"
@@ -110,10 +114,15 @@ static void buoy(const BuoyancyArgs *args, Stream stream)
 {
     (void)stream;
     const Cell sides = part_launch(&args->states, &args->part);
-#pragma omp parallel for collapse(2)
-    for (int z = 0; z < sides.at[2]; z++)
-        for (int y = 0; y < sides.at[1]; y++)
-            buoy_row(args, (Cell){{0, y, z}}, sides.at[0]);
+#pragma omp parallel
+    {
+        const unsigned mode = simd_begin();
+#pragma omp for collapse(2) nowait
+        for (int z = 0; z < sides.at[2]; z++)
+            for (int y = 0; y < sides.at[1]; y++)
+                buoy_row(args, (Cell){{0, y, z}}, sides.at[0]);
+        simd_end(mode);
+    }
 }
 
 #include "kernels/transport/define_table.h"

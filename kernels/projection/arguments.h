@@ -16,4 +16,5 @@ typedef struct {
     /* The faces of a refined block that lie within its parent, and the solution on each. */
     unsigned interfaces;
     FaceValues on_interfaces[FACES];
+    FieldView temperature; /* less the reference; no data without heat */
 } PressureArgs;

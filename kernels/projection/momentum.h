@@ -73,7 +73,8 @@ KERNEL_INLINE void load_acceleration_cell(const PressureArgs *args, Cell cell)
     real acceleration[3];
     UNROLL
     for (int a = 0; a < 3; a++) {
-        acceleration[a] = viscous_term(&volume, a) + REAL(volume.physics->acceleration[a]);
+        acceleration[a] = viscous_term(&volume, a) + REAL(volume.physics->acceleration[a]) +
+                          volume_buoyancy(&volume, a);
         UNROLL
         for (int b = 0; b < 3; b++) {
             const bool low = seen & 1U << 2 * b, high = seen & 2U << 2 * b;

@@ -59,10 +59,23 @@ KERNEL_INLINE double *volume_number(const Volume *volume)
            view_offset(&volume->args->numbers, volume->site.cell);
 }
 
-/* The fluid's velocity along an axis: the stored one less half a step of acceleration. */
+/* The acceleration that the cell's temperature gives it along an axis. */
+KERNEL_INLINE real volume_buoyancy(const Volume *volume, int axis)
+{
+    const FieldView *temperature = &volume->args->temperature;
+    if (!temperature->data)
+        return 0;
+    const real warmth =
+        ((const real *)temperature->data)[view_offset(temperature, volume->site.cell)];
+    return isnan(warmth) ? 0 : REAL(volume->physics->buoyancy[axis]) * warmth;
+}
+
+/* The fluid's velocity along an axis: the stored one less half a step of acceleration. A starting
+ * velocity has yet to get that of the buoyancy. */
 KERNEL_INLINE real volume_velocity(const Volume *volume, int axis)
 {
-    return *volume_own(volume, M_X + axis) - REAL(volume->physics->acceleration[axis] / 2);
+    return *volume_own(volume, M_X + axis) - REAL(volume->physics->acceleration[axis] / 2) -
+           (volume->args->at_start ? 0 : volume_buoyancy(volume, axis) / 2);
 }
 
 /* Writes the density times the velocity to a cell's components M_VECTOR. */

@@ -87,6 +87,7 @@ typedef struct {
     const ScalarLink *links;
     double time_step;                 /* the lattice's, in the user's units */
     float law_intercept[MAX_SCALARS]; /* see thermal_law.h */
+    float free_convection;            /* see free_convection_upright; zero without a wall model */
     void *contacts_out;               /* the heat that each conjugate link gives its fluid */
     const void *contacts_in;          /* the same numbers, in the order of the solids' faces */
     /* For each interface link, what it takes from the parent's cell: the mass, and each scalar's
@@ -133,6 +134,7 @@ typedef struct {
     Quantiser quantiser;
     double number;
     FairRounding rounding; /* for a source */
+    double level;          /* from which a change's norm counts */
 } ScalarArgs;
 
 /* The sums of one scalar over BorderCells, for what ScalarArgs takes to be whole cells. */

@@ -51,8 +51,9 @@ KERNEL_INLINE void scalar_average_cell(const ScalarArgs *args, Cell cell)
     *mean = args->number == 1 ? value : *mean + (value - *mean) / args->number;
 }
 
-/* Adds a cell's squared change since the `other` field remembered it, and its squared value plus
- * args->number, to a tally. The present value then replaces the remembered one. */
+/* Adds a cell's squared change since the `other` field remembered it, and its squared departure
+ * from args->level plus args->number, to a tally. The present value then replaces the remembered
+ * one. */
 KERNEL_INLINE void scalar_change_cell(const ScalarArgs *args, Cell cell, Tally *tally)
 {
     if (!view_visit(&args->values, &cell) || isnan(*real_at(&args->values, cell)))
@@ -60,7 +61,7 @@ KERNEL_INLINE void scalar_change_cell(const ScalarArgs *args, Cell cell, Tally *
     real *before = real_at(&args->other, cell);
     const double value = *real_at(&args->values, cell);
     tally->sum[DRIFT_DIFFERENCE] += (value - *before) * (value - *before);
-    tally->sum[DRIFT_NORM] += value * value + args->number;
+    tally->sum[DRIFT_NORM] += (value - args->level) * (value - args->level) + args->number;
     *before = REAL(value);
 }
 

@@ -85,6 +85,12 @@ typedef struct {
     real inner; /* the conductance between the boundary and that value */
 } LinkTerms;
 
+/* Turns a conductance from a sample to the wall into one from the cell's own value. */
+KERNEL_INLINE real sampling_ratio(real wall, real sample, real own)
+{
+    return real_smaller(4, real_larger((wall - sample) / (wall - own), REAL(0.5)));
+}
+
 /* Applies the thermal law of the wall. Like the flow's law it samples above the first cell, in
  * which the grid misses most eddies: here in the next cell along the link. The flux still goes by
  * the cell's own difference from the wall, so that the cell stays bounded. */
@@ -103,8 +109,7 @@ KERNEL_INLINE void link_apply_law(const BorderArgs *args, const BorderCell *cell
                                      (float)(args->boundary.step.physics.tau - 0.5) / 3,
                                      args->step.diffusivity[scalar], args->law_intercept[scalar]);
     if (exchanges && terms->outer != own)
-        modelled *=
-            real_smaller(4, real_larger((terms->outer - sample) / (terms->outer - own), REAL(0.5)));
+        modelled *= sampling_ratio(terms->outer, sample, own);
     else
         terms->bare += wall->share * (sample - own);
     const real resolved = terms->inner;
@@ -112,6 +117,34 @@ KERNEL_INLINE void link_apply_law(const BorderArgs *args, const BorderCell *cell
                        ? modelled
                        : resolved * modelled /
                              ((1 - wall->share) * modelled + wall->share * resolved + REAL(1e-30));
+}
+
+/* A wall that is warmer or colder than the fluid drives a layer of its own, however thin. Where the
+ * cells resolve that layer, they conduct more than its law does, which then changes nothing. */
+KERNEL_INLINE void link_convect_freely(const BorderArgs *args, const BorderCell *cell,
+                                       const ScalarLink *link, real own, LinkTerms *terms)
+{
+    const TransportArgs *step = &args->step;
+    const real sample = cell->open & 1U << (link->face ^ 1)
+                            ? value_behind(step, cell->cell, link->face ^ 1, FIRST_SCALAR)
+                            : own;
+    const bool is_of_flux = terms->source != 0;
+    if (!is_of_flux && terms->outer == own)
+        return;
+    const float drive = (float)(is_of_flux ? terms->source / link->area : terms->outer - sample);
+    const float *half = step->half_buoyancy;
+    const float size = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
+    const float away = (float)-face_sign(link->face) * half[link->face / 2] / size;
+    real free = link->area * free_convection_conductance(
+                                 2 * size * fabsf(drive), drive > 0 ? away : -away, is_of_flux,
+                                 (float)(args->boundary.step.physics.tau - 0.5) / 3,
+                                 step->diffusivity[0], args->free_convection);
+    if (!is_of_flux)
+        free *= sampling_ratio(terms->outer, sample, own);
+    if (free > terms->inner) {
+        terms->inner = free;
+        terms->bare = is_of_flux ? sample : terms->bare;
+    }
 }
 
 /* An interface takes the upwind value. Its conductance is lessened by the diffusion that this adds,
@@ -153,8 +186,11 @@ KERNEL_INLINE LinkTerms link_terms(const BorderArgs *args, const BorderCell *cel
                   : is_fixed   ? given
                                : own;
     terms.source = is_heat ? REAL(args->time_step * link->heat_flux * link->area) : 0;
-    if (wall->share > 0 && (link->kind == LINK_WALL || link->kind == LINK_CONJUGATE))
+    const bool is_wall = link->kind == LINK_WALL || link->kind == LINK_CONJUGATE;
+    if (wall->share > 0 && is_wall)
         link_apply_law(args, cell, link, wall, scalar, is_fixed || is_conjugate, &terms);
+    if (args->free_convection > 0 && is_wall && is_heat)
+        link_convect_freely(args, cell, link, own, &terms);
     if (is_conjugate)
         terms.conductance = terms.inner / (1 + terms.inner * link->resistance / diffusivity);
     else if (is_fixed)

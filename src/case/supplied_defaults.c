@@ -80,6 +80,9 @@ Error *supply_tunnel(Node *tree)
     g_autofree char *stream = g_strdup_printf("[%s, 0, 0]", speed);
     TRY(supply_default(tree, "reference.velocity", speed));
     TRY(supply_face(tree, X_MIN, "\"velocity\"", stream));
+    const Node *initial = find(tree, "heat", "initial");
+    if (initial && initial->kind == NODE_NUMBER && isfinite(initial->number))
+        TRY(supply_default(tree, "boundaries.x_min.temperature", text_exact(initial->number).text));
     TRY(supply_face(tree, X_MAX, "\"pressure\"", NULL));
     if (is_word(ground, "moving") || is_word(ground, "fixed"))
         TRY(supply_face(tree, Z_MIN, "\"wall\"", is_word(ground, "moving") ? stream : NULL));

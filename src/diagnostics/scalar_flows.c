@@ -1,4 +1,5 @@
 #include "lbm3d/diagnostics/scalar_flows.h"
+#include "lbm3d/setup/heat_survey.h"
 #include "lbm3d/setup/scalars.h"
 #include "lbm3d/simulation/advance.h"
 #include "lbm3d/transport/scalar_step.h"
@@ -54,10 +55,21 @@ static void weigh(WeightedSum *sum, double weight, const double *values, int cou
         sum->of[scalar] += weight * values[scalar];
 }
 
-static void add_links(const FlowOptions *options, const BlockReadings *block, SurfaceSums *sums,
+/* The stored temperature above which a stream's heat counts. From any other than the entering one,
+ * a stream would bring and take far more than the walls give it, and hide their imbalance. */
+static double stream_base(const Plan *plan)
+{
+    const Span entering = plan->heat.entering;
+    return plan->options->heat.given && entering.lowest <= entering.highest
+               ? entering.lowest / 2 + entering.highest / 2 - plan->options->heat.reference
+               : 0;
+}
+
+static void add_links(const Plan *plan, const BlockReadings *block, SurfaceSums *sums,
                       double *hottest)
 {
-    const int count = scalars_count(options);
+    const int count = scalars_count(plan->options);
+    const double base = stream_base(plan);
     for (guint i = 0; i < block->borders->places->len; i++) {
         const LinkPlace *place = &g_array_index(block->borders->places, LinkPlace, i);
         const LinkReading *reading = &block->links[i];
@@ -65,9 +77,10 @@ static void add_links(const FlowOptions *options, const BlockReadings *block, Su
             continue;
         SurfaceSums *sum = &sums[place->surface];
         const double rate = place->is_internal && !place->is_wetted ? -block->rate : block->rate;
+        const double first = reading->amounts[0] - base * reading->mass;
         for (int scalar = 0; scalar < count; scalar++)
-            sum->amounts[scalar] += rate * reading->amounts[scalar];
-        sum->heating += place->is_internal ? 0 : rate * reading->amounts[0];
+            sum->amounts[scalar] += rate * (scalar ? reading->amounts[scalar] : first);
+        sum->heating += place->is_internal ? 0 : rate * first;
         if (g_array_index(block->borders->links, ScalarLink, i).kind == LINK_INTERFACE)
             continue;
         weigh(&sum->by_area, block->area * place->area, reading->values, count);
@@ -119,7 +132,7 @@ Error *scalar_flows_measure(Simulation *simulation, SurfaceFlow *surfaces)
     for (int i = 0; i < plan->block_count; i++) {
         g_auto(BlockReadings) block = {0};
         TRY(read_block(simulation, i, &block));
-        add_links(plan->options, &block, sums, hottest);
+        add_links(plan, &block, sums, hottest);
         add_solids(plan->options, &block, sums, hottest);
     }
     world_sum(plan_world(plan), (double *)sums, count * (int)(sizeof *sums / sizeof(double)));

@@ -7,14 +7,17 @@ typedef struct {
     const ScalarTransport *transport;
     Field values, other;
     double number;
+    double level; /* see ScalarArgs */
 } Operands;
 
 static ScalarArgs args_over(const Operands *operands, const Lattice *lattice, const Box *box)
 {
     return (ScalarArgs){lattice_stored_view(lattice, &operands->values, box),
                         lattice_stored_view(lattice, &operands->other, box),
-                        lattice_stored_view(lattice, &lattice->now, box), lattice->quantiser,
-                        .number = operands->number};
+                        lattice_stored_view(lattice, &lattice->now, box),
+                        lattice->quantiser,
+                        .number = operands->number,
+                        .level = operands->level};
 }
 
 static int queue_spread(const Lattice *lattice, const Box *box, const void *context)
@@ -42,7 +45,7 @@ static Error *sum_departures(Simulation *simulation, int scalar, double centre, 
         const ScalarTransport *transport = &block->scalars;
         const Operands operands = {transport, scalar_transport_values(transport, scalar),
                                    field_component(scalar_transport_field(transport), CARRIER),
-                                   centre};
+                                   .number = centre};
         const VolumeArgs borders = {args_over(&operands, lattice, &lattice->options.layout.patch),
                                     transport->fluid.data, (int)transport->borders.fluid->len};
         Tally part;
@@ -94,7 +97,7 @@ static Operands operands_with(Block *block, int scalar, const char *name, double
 {
     return (Operands){&block->scalars, scalar_transport_values(&block->scalars, scalar),
                       field_component(&field_set_find(&block->lattice.fields, name)->field, scalar),
-                      number};
+                      .number = number};
 }
 
 static int queue_change(const Lattice *lattice, const Box *box, const void *context)
@@ -112,10 +115,14 @@ Error *scalars_measure_change(Simulation *simulation, const char *remembered, do
     *change = 0;
     for (int scalar = 0; scalar < scalars_count(plan->options); scalar++) {
         const double least = scalar_least_size(plan, scalar);
+        const double level = scalar_passive(plan->options, scalar)
+                                 ? 0
+                                 : heat_middle(plan) - plan->options->heat.reference;
         Tally total = {0}, part;
         for (int i = 0; i < plan->block_count; i++) {
             Block *block = &simulation->blocks[i];
-            const Operands operands = operands_with(block, scalar, remembered, least * least);
+            Operands operands = operands_with(block, scalar, remembered, least * least);
+            operands.level = level;
             TRY(lattice_reduce_owned(&block->lattice, &block->lattice.options.layout.whole,
                                      queue_change, &operands, &part));
             merge_by_volume(&total, part, block->plan);

@@ -7,6 +7,7 @@
 #include "lbm3d/setup/blocks.h"
 #include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/edges.h"
+#include "lbm3d/setup/heat_survey.h"
 #include "lbm3d/setup/resolution.h"
 #include "lbm3d/setup/rounding.h"
 #include "lbm3d/setup/walls.h"
@@ -35,7 +36,7 @@ static const char *pressure_difference(const Plan *plan)
     for (int axis = 0; axis < 3; axis++)
         if (options->fluid.acceleration[axis] != 0 && !faces_periodic(options->faces, axis))
             return "the faces bear the body force";
-    return NULL;
+    return heat_starts_buoyant(plan) ? "the fluid starts with buoyancy" : NULL;
 }
 
 /* With initial.velocity or pressure_step.start, the user has said how to start. */

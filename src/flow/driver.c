@@ -50,8 +50,8 @@ static Error *plan_steps(Job *job)
 {
     const TimeOptions *time = &job->source.options.time;
     TRY(vessel_check_rims(job));
-    TRY(choose_start(job));
     TRY(choose_heat(job));
+    TRY(choose_start(job));
     TRY(plan_units(&job->plan, time, restart_units(&job->restart), 0));
     if (time->steady > 0 && job->plan.units.speed == 0)
         return error_in_setting("time.steady",

@@ -59,17 +59,23 @@ Error *choose_heat(Job *job)
     const HeatOptions *heat = &plan->options->heat;
     if (!heat->given)
         return NULL;
+    if (!plan->options->fluid.has_name && !case_gives(&job->source, "fluid.density"))
+        return error_in_setting("fluid.density", "missing; heat needs it, or fluid.name");
     TRY(heat_survey(plan));
     if (!heat->initial)
         TRY(choose_initial(job));
     if (!heat->has_reference)
         TRY(choose_reference(job));
-    plan->hastens_conductors = job->source.options.time.steady > 0 && plan->heat.is_anchored &&
-                               heat_has_conductors(plan->options);
+    const bool is_tunnel = plan->options->tunnel.given;
+    plan->hastens_conductors = (job->source.options.time.steady > 0 || is_tunnel) &&
+                               plan->heat.is_anchored && heat_has_conductors(plan->options);
     if (plan->hastens_conductors)
-        g_ptr_array_add(job->choices,
-                        g_strdup("the conductors head straight for their steady temperature, since "
-                                 "time.steady is given; leave that out to follow them in time"));
+        g_ptr_array_add(
+            job->choices,
+            g_strconcat("the conductors head straight for their steady temperature, since ",
+                        is_tunnel ? "a tunnel measures means"
+                                  : "time.steady is given; leave that out to follow them in time",
+                        NULL));
     return NULL;
 }
 

@@ -102,6 +102,7 @@ void scalar_summary_print_balance(const FlowOptions *options, const SurfaceFlow 
     if (count > MAX_PRINTED_SURFACES)
         log_line(log, "  and %d more, in summary.json", count - MAX_PRINTED_SURFACES);
     const HeatBalance balance = balance_of(options, surfaces);
-    log_line(log, "  %.5g is supplied and %.5g removed; the difference, %.2g%%, is being stored",
-             balance.supplied, balance.removed, 100 * imbalance_of(balance));
+    log_line(log, "  %.5g is supplied and %.5g removed; the difference, %.2f%%, %s",
+             balance.supplied, balance.removed, 100 * fabs(imbalance_of(balance)),
+             balance.supplied < balance.removed ? "comes from cooling" : "is being stored");
 }

@@ -235,6 +235,8 @@ static Error *take_on_moments(ProjectionWork *work, bool with_pressure)
         .speed_limit = simulation->step ? INFINITY : starting_speed_limit(&simulation->plan->units),
         .interfaces = orientation_faces(&layout->orientation,
                                         layout->options.nesting.interfaces & layout->outer_faces)};
+    if (simulation->plan->options->heat.given)
+        work->args.temperature = scalar_transport_values(&work->block->scalars, 0).view;
     if (work->index == 0)
         *report = (PressureReport){.solves = report->solves + 1, .reason = POISSON_NO_SOURCE};
     TRY(project(work));

@@ -156,7 +156,8 @@ static Error *survey_surface(Plan *plan, int surface)
     HeatSurvey *survey = &plan->heat;
     if (!conditions->temperature && surface_is_inlet(plan, surface)) {
         g_autofree char *key = surface_key(options, surface, "temperature");
-        return error_in_setting(key, "missing; fluid enters here, so give its temperature");
+        return error_in_setting(key, "missing; fluid enters here, so give its temperature%s",
+                                options->tunnel.given ? ", as in heat = { initial = 20; };" : "");
     }
     if (body && body->conductor.power != 0 && !plan->coarse &&
         plan->solids.solid_cells[body - options->geometry.bodies] == 0) {
@@ -186,6 +187,18 @@ Error *heat_survey(Plan *plan)
     for (int surface = 0; surface < surfaces_count(plan->options); surface++)
         TRY(survey_surface(plan, surface));
     return NULL;
+}
+
+double heat_middle(const Plan *plan)
+{
+    return plan->heat.all.lowest / 2 + plan->heat.all.highest / 2;
+}
+
+bool heat_starts_buoyant(const Plan *plan)
+{
+    const double reference = plan->options->heat.reference;
+    return heat_buoyancy(plan->options) > 0 &&
+           (plan->heat.initial.lowest != reference || plan->heat.initial.highest != reference);
 }
 
 double scalar_least_size(const Plan *plan, int scalar)

@@ -1,5 +1,6 @@
 #include "lbm3d/setup/plan_boundaries.h"
 #include "face_values.h"
+#include "lbm3d/setup/scalars.h"
 #include "opening_cells.h"
 #include "solids_build.h"
 
@@ -22,8 +23,8 @@ Error *plan_boundaries(Plan *plan, Room room)
     }
     TRY(sections_find(plan));
     TRY(faces_sample(plan));
-    plan->lattice.physics.guarded_faces =
-        inflow_guard_outlets(plan->faces, plan->openings.inlets > 0);
+    plan->lattice.physics.guarded_faces = inflow_guard_outlets(
+        plan->faces, plan->openings.inlets > 0 || heat_buoyancy(plan->options) > 0);
     blocks_inherit(plan);
     return inlet_turbulence_check(plan);
 }

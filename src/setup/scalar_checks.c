@@ -105,6 +105,9 @@ static Error *check_surface(const FlowOptions *options, int surface)
     if (conditions->temperature && conditions->heat_flux)
         return refuse(options, surface, "heat_flux",
                       "conflicts with temperature; remove one of them");
+    if (conditions->heat_flux && surface_is_open(options, surface))
+        return refuse(options, surface, "heat_flux",
+                      "applies only to a wall; where fluid passes, give its temperature");
     TRY(check_assignments(options, surface));
     return surface_body(options, surface) ? check_conductor(options, surface) : NULL;
 }

@@ -148,12 +148,13 @@ static uint64_t count_wall_cells(Plan *block, Solids *totals)
 }
 
 /* Whether an earlier body may hide body `index` wholly. A hidden body has no cells, but it is not
- * misplaced. */
+ * misplaced. Nor is a conductor that is a thin layer on any other body. */
 static bool is_overlapped(const Scene *scene, int index)
 {
     const Body *body = &scene->bodies[index];
-    for (const Body *other = scene->bodies; other < body; other++) {
-        bool overlaps = true;
+    const int others = body->options->conductor.conductivity > 0 ? scene->count : index;
+    for (const Body *other = scene->bodies; other < scene->bodies + others; other++) {
+        bool overlaps = other != body;
         for (int axis = 0; axis < 3; axis++) {
             /* The solid of a height map reaches beyond the bounds of its surface. */
             const bool downwards = axis == 2 && other->flaws.height_maps > other->flaws.ceilings;
@@ -161,7 +162,7 @@ static bool is_overlapped(const Scene *scene, int index)
             overlaps &= (downwards || other->min[axis] <= body->max[axis]) &&
                         (upwards || body->min[axis] <= other->max[axis]);
         }
-        if (overlaps || other->options->invert)
+        if (overlaps || (other < body && other->options->invert))
             return true;
     }
     return false;

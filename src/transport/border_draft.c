@@ -255,8 +255,14 @@ DraftCell draft_fluid_cell(Draft *draft, Cell stored)
     return cell;
 }
 
-/* Solids meet half-way between their cells. The children's two steps conduct at most twice as much
- * as a cell of this level. */
+static double resistivity_towards(const Draft *draft, Cell cell, int user_face, int body)
+{
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] += plan_nesting(draft->block)->first[axis];
+    return layers_mean(draft->resistivities, cell.at, user_face, 1 / contrast_of(draft, body));
+}
+
+/* The children's two steps conduct at most twice as much as a cell of this level. */
 static void describe_solid_side(Draft *draft, DraftCell *cell, const Side *side)
 {
     const FlowOptions *options = draft->flow->options;
@@ -267,13 +273,17 @@ static void describe_solid_side(Draft *draft, DraftCell *cell, const Side *side)
     } else if (side->kind == BEHIND_CHILD) {
         cell->reach[side->face] = (float)(2 * own);
     } else if (other == 0) {
-        if (options->geometry.bodies[side->next_body - 1].conditions.temperature)
+        const ScalarConditions *wall = &options->geometry.bodies[side->next_body - 1].conditions;
+        if (wall->temperature || wall->heat_flux)
             add_link(draft, cell, side, surface_of(draft, side->next_body),
                      link_to_wall(LINK_SLIP, side, own));
     } else if (side->kind == BEHIND_MARGIN) {
         add_interface(draft, cell, side);
     } else if (side->next_body) {
-        cell->cell.conductance[side->face] = (float)(2 / (1 / own + 1 / other));
+        cell->cell.conductance[side->face] =
+            (float)(2 /
+                    (resistivity_towards(draft, side->cell, side->user_face, cell->body) +
+                     resistivity_towards(draft, side->next, side->user_face ^ 1, side->next_body)));
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "link_values.h"
 
+#include "lbm3d/geometry/layers.h"
 #include "lbm3d/transport/borders.h"
 
 #include <math.h>
@@ -40,6 +41,7 @@ typedef struct {
     LinkValues values;
     GArray *fluid, *solids; /* of DraftCell */
     GArray *notices;
+    const Layers *resistivities; /* while the solids are described; over the fluid's */
 } Draft;
 
 /* Rounds a volume or an area, in cells, so that such numbers add up exactly in any order. */

@@ -70,12 +70,30 @@ static void draft_fluid(Draft *draft)
     }
 }
 
+/* The caller clears them. */
+static Layers find_resistivities(const Plan *block)
+{
+    const int bodies = block->options->geometry.count;
+    g_autofree double *resistivities = g_new(double, bodies);
+    for (int body = 0; body < bodies; body++) {
+        const double contrast = body_contrast(block->options, body + 1);
+        resistivities[body] = contrast > 0 ? 1 / contrast : INFINITY;
+    }
+    Box patch = block->lattice.layout.patch;
+    for (int axis = 0; axis < 3; axis++)
+        patch.first[axis] += plan_nesting(block)->first[axis];
+    return layers_find(&block->solids.scene, &patch, resistivities);
+}
+
 static void draft_solids(Draft *draft)
 {
     const Plan *block = draft->block;
+    if (!heat_has_conductors(block->options))
+        return;
+    g_auto(Layers) resistivities = find_resistivities(block);
+    draft->resistivities = &resistivities;
     const Box patch = box_whole(draft->boundary->lattice->now.shape.cells);
-    for (int64_t i = 0; heat_has_conductors(block->options) && i < (int64_t)box_volume(&patch);
-         i++) {
+    for (int64_t i = 0; i < (int64_t)box_volume(&patch); i++) {
         Cell stored;
         box_cell(&patch, i, stored.at);
         const Cell cell = place_in_block(&block->lattice.layout, stored);
@@ -86,6 +104,7 @@ static void draft_solids(Draft *draft)
         const DraftCell one = draft_solid_cell(draft, stored);
         g_array_append_val(draft->solids, one);
     }
+    draft->resistivities = NULL;
 }
 
 /* The cell that a notice is for; NULL if it is plain fluid. */
@@ -285,7 +304,7 @@ Error *borders_find(const Plan *flow, const Plan *block, const Boundary *boundar
     g_autoptr(GArray) fluid = array_of(sizeof(DraftCell)), solids = array_of(sizeof(DraftCell)),
                       notices = array_of(sizeof(Notice));
     Draft draft = {flow,  block,  boundary, borders, outer_bodies, link_values_new(flow, block),
-                   fluid, solids, notices};
+                   fluid, solids, notices,  NULL};
     draft_fluid(&draft);
     draft_solids(&draft);
     make_contacts(&draft);

@@ -61,6 +61,9 @@ static BorderArgs border_args(const ScalarTransport *transport)
     for (int scalar = 0; scalar < args.step.scalars && physics->wall_model; scalar++)
         args.law_intercept[scalar] = (float)thermal_law_intercept(
             fmin((physics->tau - 0.5) / 3 / args.step.diffusivity[scalar], 1e8));
+    if (physics->wall_model && vector_length(physics->buoyancy) > 0)
+        args.free_convection =
+            (float)free_convection_upright((physics->tau - 0.5) / 3 / args.step.diffusivity[0]);
     return args;
 }
 

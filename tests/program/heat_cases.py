@@ -9,7 +9,7 @@ DYE = {"name": "dye", "diffusivity": 1e-4}
 
 def heated(cells, steps, precision="fp64", viscosity=0.02, diffusivity=0.02, **groups):
     """The fluid's heat capacity per volume is 1."""
-    fluid = {"conductivity": diffusivity, "specific_heat": 1, "expansion": 0.01}
+    fluid = {"conductivity": diffusivity, "density": 1, "specific_heat": 1, "expansion": 0.01}
     fluid |= groups.pop("fluid", {})
     groups = {"heat": {"initial": 0}} | groups
     return in_lattice_units(cells, viscosity, steps, precision, fluid=fluid, **groups)

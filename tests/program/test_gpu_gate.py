@@ -71,9 +71,9 @@ def case_of(folder, collision, precision, boundary, storage):
     elif boundary == "heat_in_les":
         case = heated_duct(20, precision, viscosity=2e-5, diffusivity=3e-5)
     elif boundary == "warm_fork":
-        case = fork(precision, steps=20, scalars=[DYE | {"initial": "sin(x)"}])
+        case = fork(precision, steps=20) | {"scalars": [DYE | {"initial": "sin(x)"}]}
         case["heat"] = {"initial": "cos(y)", "gravity": [0, 0, -0.002]}
-        case["fluid"] |= {"conductivity": 0.2, "specific_heat": 1, "expansion": 0.01}
+        case["fluid"] |= {"conductivity": 0.2, "density": 1, "specific_heat": 1, "expansion": 0.01}
         case["openings"][0]["temperature"] = 2
     else:
         case = stirred((67, 13, 9), precision, steps=20)

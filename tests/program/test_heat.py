@@ -36,6 +36,37 @@ def test_two_layers_conduct_in_series_wherever_they_meet(solver, place, conducti
     assert_close(wall["temperature"], 3 - flux * place / conductivity, relative=1e-3)
 
 
+@pytest.mark.parametrize(("begin", "end"), [(5.7, 6.3), (5.4, 5.6), (5.2, 6.4), (6, 6.02)])
+def test_a_paste_between_two_conductors_resists_by_its_true_thickness(solver, begin, end):
+    good = METAL | {"conductivity": 8}
+    bodies = [layer("paste", begin, end, **METAL | {"conductivity": 0.08})]
+    bodies += [layer("chip", -1, begin, **good), layer("sink", end, 10, **good)]
+    summary = solver.run(along_x(12, bodies, {"temperature": 1}, {"temperature": 0})).summary
+    flux = 1 / ((end - begin + 2) / 0.08 + (10 - end + begin) / 8)
+    assert_close(summary["faces"]["x_min"]["heat_flow"], flux, relative=1e-3)
+
+
+def test_a_heater_gives_its_flux_to_a_conductor_that_covers_it(solver):
+    bodies = [layer("heater", -1, 2, heat_flux=0.016), layer("cover", 2, 6, **METAL)]
+    summary = solver.run(along_x(12, bodies, {}, {"temperature": 1})).summary
+    assert_close(summary["faces"]["x_max"]["heat_flow"], -0.016, relative=1e-3)
+
+
+def test_the_steady_stop_does_not_depend_on_the_reference(solver):
+    case = along_x(12, [], {"temperature": 301}, {"temperature": 300}, heat={"initial": 300})
+    runs = [solver.run(case, f"--set=heat.reference={level}").summary for level in (0, 300.5)]
+    assert runs[0]["steps"] == runs[1]["steps"]
+
+
+@pytest.mark.parametrize("repeats", [{}, {"every_steps": 5}])
+def test_the_pressure_step_finds_the_weight_of_cold_fluid(solver, repeats):
+    """The speed stays below a tenth of what one step's buoyancy would give."""
+    heat = {"initial": 0, "reference": 1, "gravity": [-0.006, -0.008, 0]}
+    case = heated([12, 10, 1], 20, heat=heat, boundaries=dict.fromkeys(FACES[:4], WALL))
+    result = solver.run(case | {"pressure_step": {"start": True} | repeats})
+    assert_close(result.array("velocity"), 0, absolute=1e-5)
+
+
 def test_a_wall_with_a_flux_has_its_temperature_at_the_wall(solver):
     heater = layer("heater", -1, 2.2, heat_flux=0.016)
     summary = solver.run(along_x(12, [heater], {}, {"temperature": 1})).summary
@@ -177,3 +208,45 @@ def test_a_chimney_draws_in_its_surroundings(solver):
     assert summary["faces"]["y_min"]["mean_temperature"] == 20
     assert summary["faces"]["y_max"]["flow_rate"] > 0
     assert abs(summary["heat"]["imbalance"]) < 0.01
+
+
+def radiator(spacing, **heating):
+    """It is 0.6 m high and 0.2 m wide, in a plane room that is open to air at 20 degrees."""
+    air = OUTLET | {"temperature": 20}
+    return {
+        "domain": {"size": [2, 2.4, spacing], "spacing": spacing},
+        "fluid": {"name": "air"},
+        "heat": {"gravity": [0, -9.81, 0]},
+        "geometry": [block("radiator", [0.9, 0.2, -1], [1.1, 0.8, 1], **heating)],
+        "boundaries": {"x_min": air, "x_max": air, "y_min": WALL, "y_max": air},
+        "time": {"end": 15},
+    }
+
+
+@pytest.mark.parametrize("spacing", [0.1, 0.05])
+def test_a_radiator_convects_though_its_layer_is_thinner_than_a_cell(solver, spacing):
+    """Churchill and Chu give its sides 4.3 W/m2K, Lloyd and Moran its top 5.3, and McAdams its
+    bottom 2.4. Conduction across half a cell would give 0.5 or 1."""
+    summary = solver.run(radiator(spacing, temperature=45)).summary
+    power = 25 * spacing * (1.2 * 4.3 + 0.2 * 5.3 + 0.2 * 2.4)
+    assert_close(summary["bodies"]["radiator"]["heat_flow"], power, relative=0.25)
+
+
+@pytest.mark.long
+def test_no_wind_crosses_an_open_room(solver):
+    result = solver.run(radiator(0.05, heat_flux=100), "--set=time.end=130")
+    assert result.monitor["max_speed"].max() < 1
+
+
+def test_a_tunnel_brings_its_first_temperature_and_hastens_its_conductors(cpu):
+    metal = ball("ball", [0, 0, 0], 0.005, conductivity=200, density=2700, specific_heat=900)
+    case = {"fluid": {"name": "air"}, "heat": {"initial": 20}, "geometry": [metal]}
+    done = cpu.run(case | {"tunnel": {"speed": 0.15, "cells": 4}}, "--set=time.steps=1")
+    assert "head straight for their steady temperature" in done.stdout
+    assert done.summary["faces"]["x_min"]["mean_temperature"] == 20
+
+
+def test_the_balance_does_not_depend_on_the_reference(solver):
+    case = heated_duct() | {"heat": {"initial": 1}}
+    one, two = (solver.run(case, f"--set=heat.reference={at}").summary["heat"] for at in (0, 50))
+    assert_close([one["supplied"], one["removed"]], [two["supplied"], two["removed"]], relative=1e-6)

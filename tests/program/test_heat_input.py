@@ -16,6 +16,8 @@ BALL = 'name="ball"; type="sphere"; center=[5,4,4]; radius=2'
 REFUSALS = [
     ("fluid={viscosity=0.02; specific_heat=1}", "fluid.conductivity: missing"),
     ("fluid={viscosity=0.02; conductivity=1}", "fluid.specific_heat: missing"),
+    ("fluid={viscosity=0.02; conductivity=0.02; specific_heat=1}", "fluid.density: missing"),
+    ("boundaries.x_max.heat_flux=1", "heat_flux: applies only to a wall"),
     ("fluid.conductivity=-1", "fluid.conductivity: must be a number above 0"),
     ("fluid.conductivity=1000", "solver.time_step: the time step of 1 is too long"),
     ('boundaries.x_min={type="velocity"; velocity=[0.02,0,0]}', "x_min.temperature: missing"),

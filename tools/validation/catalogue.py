@@ -47,6 +47,7 @@ FDA = "Hariharan et al. (2011), J. Biomech. Eng. 133, 041002"
 DE_VAHL_DAVIS = "de Vahl Davis (1983), Int. J. Numer. Methods Fluids 3, 249-264, from memory"
 TRIC = "Tric, Labrosse & Betrouni (2000), Int. J. Heat Mass Transfer 43, 4043-4056, from memory"
 CHANDRASEKHAR = "Chandrasekhar (1961), Hydrodynamic and Hydromagnetic Stability, chapter 2"
+GNIELINSKI = "Gnielinski's correlation (1976), from memory, which is good to about 10%"
 FINER = "the same case on a finer grid"
 NETWORK = "the equations of the network"
 SPHERES = "the spheres themselves, on a finer grid"
@@ -76,6 +77,7 @@ CATALOGUE = {
     "heated_cube": full("Heated cube, Ra = 1,000,000", TRIC, convection.cube),
     "graetz": full("Heat transfer in laminar pipes", EXACT, ducts.graetz),
     "taylor_aris": full("Dispersion in laminar flow", EXACT, ducts.taylor_aris),
+    "heated_channel": full("Heat in a turbulent channel", GNIELINSKI, modelled_walls.heated_channel),
     "heat_sink": full("A chip under a heat sink", FINER, conjugate.heat_sink),
     "oblique_pipes": full("Pipes along (1, 1, 0) and (2, 1, 1)", EXACT, oblique.pipes),
     "womersley": full("Pulsating flow in a tube", EXACT, pulsating.womersley),

@@ -67,6 +67,45 @@ def channel(run: Runner, nominal: int) -> Outcome:
     return Outcome(checks)
 
 
+def gnielinski_stanton(darcy: float, reynolds: float, prandtl: float) -> float:
+    return float(
+        darcy / 8 * (1 - 1000 / reynolds) / (1 + 12.7 * (darcy / 8) ** 0.5 * (prandtl ** (2 / 3) - 1))
+    )
+
+
+def heated_channel(run: Runner) -> Outcome:
+    """On 10 cells to the half-height, the fluid's heat and a dye decay between walls at zero."""
+    reynolds, bulk = CHANNELS[2000]
+    prandtls = {"temperature": 0.71, "dye": 7}
+    cold = "temperature=0; scalars={dye=0}"
+    common = [
+        f"fluid.conductivity={1 / reynolds / prandtls['temperature']:.7g}",
+        "fluid.specific_heat=1",
+        "fluid.density=1",
+        "heat={initial=1; reference=0}",
+        f'scalars=({{name="dye"; diffusivity={1 / reynolds / prandtls["dye"]:.7g}; initial=1}})',
+        "time.end=10",
+        start(bulk, "abs(y)", 0),
+    ]
+    faces = [f'boundaries.{face}={{type="wall"; {cold}}}' for face in ("y_min", "y_max")]
+    body = ["geometry.[0].temperature=0", "geometry.[0].scalars={dye=0}"]
+    wider = "domain={size=[5,2.4,2.5]; origin=[0,-1.2,0]; spacing=0.1}"
+    layouts = {
+        "on the box's faces": ["domain.spacing=0.1", *faces],
+        "0.3 cells off the faces": [wider, *slab(0, 0.03), *body],
+    }
+    checks = []
+    for layout, settings in layouts.items():
+        done = run("modelled_channel", *common, *settings, fields=False)
+        for name, prandtl in prandtls.items():
+            rows = done.history(f"scalar_{name}")
+            rows = rows[rows["time"] > rows["time"][-1] / 2]
+            stanton = -np.polyfit(rows["time"], np.log(rows["mean"]), 1)[0] / bulk
+            expected = gnielinski_stanton(8 / bulk**2, 4 * bulk * reynolds, prandtl)
+            checks.append(Check(f"St at Pr = {prandtl}, walls {layout}", stanton, expected, 0.1))
+    return Outcome(checks)
+
+
 def darcy_factor(reynolds: float) -> float:
     """Prandtl's law for smooth pipes."""
     factor = 0.02

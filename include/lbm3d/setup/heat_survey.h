@@ -41,3 +41,9 @@ bool heat_meets_surroundings(const Plan *plan);
 /* Collective. Half the span of the temperatures given, or of a passive scalar's starting values and
  * zero. */
 double scalar_least_size(const Plan *plan, int scalar);
+
+/* The middle of the temperatures that a case with heat gives, its starting ones too. */
+double heat_middle(const Plan *plan);
+
+/* Whether any fluid starts at a temperature at which it rises or sinks. */
+bool heat_starts_buoyant(const Plan *plan);
