@@ -54,8 +54,9 @@ typedef struct {
     /* The link's conductance on the cell's side, and its resistance on the other, over those of a
      * cell of fluid. */
     float conductance, resistance;
-    float area;      /* of the true boundary */
-    float heat_flux; /* in the user's degrees times cells per time */
+    float area;           /* of the true boundary */
+    float heat_flux;      /* in the user's degrees times cells per time */
+    float laminar_length; /* of a body whose laminar layer the wall model stands in for; or zero */
     double values[MAX_SCALARS];
 } ScalarLink;
 

@@ -119,30 +119,59 @@ KERNEL_INLINE void link_apply_law(const BorderArgs *args, const BorderCell *cell
                              ((1 - wall->share) * modelled + wall->share * resolved + REAL(1e-30));
 }
 
-/* A wall that is warmer or colder than the fluid drives a layer of its own, however thin. Where the
- * cells resolve that layer, they conduct more than its law does, which then changes nothing. */
-KERNEL_INLINE void link_convect_freely(const BorderArgs *args, const BorderCell *cell,
-                                       const ScalarLink *link, real own, LinkTerms *terms)
+/* What the law of free convection conducts per area, for the wall's flux or else its difference
+ * from the fluid. */
+KERNEL_INLINE float link_free_convection(const BorderArgs *args, const ScalarLink *link,
+                                         float drive, bool is_of_flux, float viscosity)
 {
-    const TransportArgs *step = &args->step;
-    const real sample = cell->open & 1U << (link->face ^ 1)
-                            ? value_behind(step, cell->cell, link->face ^ 1, FIRST_SCALAR)
-                            : own;
-    const bool is_of_flux = terms->source != 0;
-    if (!is_of_flux && terms->outer == own)
-        return;
-    const float drive = (float)(is_of_flux ? terms->source / link->area : terms->outer - sample);
-    const float *half = step->half_buoyancy;
+    const float *half = args->step.half_buoyancy;
     const float size = sqrtf(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
     const float away = (float)-face_sign(link->face) * half[link->face / 2] / size;
-    real free = link->area * free_convection_conductance(
-                                 2 * size * fabsf(drive), drive > 0 ? away : -away, is_of_flux,
-                                 (float)(args->boundary.step.physics.tau - 0.5) / 3,
-                                 step->diffusivity[0], args->free_convection);
-    if (!is_of_flux)
-        free *= sampling_ratio(terms->outer, sample, own);
-    if (free > terms->inner) {
-        terms->inner = free;
+    return free_convection_conductance(2 * size * fabsf(drive), drive > 0 ? away : -away,
+                                       is_of_flux, viscosity, args->step.diffusivity[0],
+                                       args->free_convection);
+}
+
+/* The speed of the cell behind a face. */
+KERNEL_INLINE float speed_behind(const TransportArgs *args, Cell cell, int face)
+{
+    real state[MOMENTS], squared = 0;
+    state_load(&args->quantiser,
+               (const Word *)args->states.data + view_offset_behind(&args->states, cell, face),
+               args->states.component_stride, state);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        squared += moments_velocity(state, axis) * moments_velocity(state, axis);
+    return sqrtf((float)squared);
+}
+
+/* Applies the laws of a laminar layer and of free convection, from the next cell along the link.
+ * Where the cells resolve such a layer they conduct more than its law, which then changes nothing.
+ */
+KERNEL_INLINE void link_apply_thin_layers(const BorderArgs *args, const BorderCell *cell,
+                                          const ScalarLink *link, int scalar, real own,
+                                          LinkTerms *terms)
+{
+    const TransportArgs *step = &args->step;
+    const bool is_of_flux = terms->source != 0, has_next = cell->open & 1U << (link->face ^ 1);
+    if (!has_next || (!is_of_flux && terms->outer == own))
+        return;
+    const real sample = value_behind(step, cell->cell, link->face ^ 1, FIRST_SCALAR + scalar);
+    const float viscosity = (float)(args->boundary.step.physics.tau - 0.5) / 3;
+    float per_area = 0;
+    if (link->laminar_length > 0)
+        per_area =
+            laminar_layer_conductance(speed_behind(step, cell->cell, link->face ^ 1),
+                                      link->laminar_length, viscosity, step->diffusivity[scalar]);
+    if (args->free_convection > 0 && scalar == 0) {
+        const real drive = is_of_flux ? terms->source / link->area : terms->outer - sample;
+        per_area =
+            fmaxf(per_area, link_free_convection(args, link, (float)drive, is_of_flux, viscosity));
+    }
+    const real modelled =
+        link->area * per_area * (is_of_flux ? 1 : sampling_ratio(terms->outer, sample, own));
+    if (modelled > terms->inner) {
+        terms->inner = modelled;
         terms->bare = is_of_flux ? sample : terms->bare;
     }
 }
@@ -189,8 +218,8 @@ KERNEL_INLINE LinkTerms link_terms(const BorderArgs *args, const BorderCell *cel
     const bool is_wall = link->kind == LINK_WALL || link->kind == LINK_CONJUGATE;
     if (wall->share > 0 && is_wall)
         link_apply_law(args, cell, link, wall, scalar, is_fixed || is_conjugate, &terms);
-    if (args->free_convection > 0 && is_wall && is_heat)
-        link_convect_freely(args, cell, link, own, &terms);
+    if (is_wall && (args->free_convection > 0 || link->laminar_length > 0))
+        link_apply_thin_layers(args, cell, link, scalar, own, &terms);
     if (is_conjugate)
         terms.conductance = terms.inner / (1 + terms.inner * link->resistance / diffusivity);
     else if (is_fixed)

@@ -1,5 +1,7 @@
-/* The law of the wall for heat and scalars (Kader 1981). At the height y, the difference from the
- * wall's value is the flux over u_tau, times
+/* What a wall conducts through a layer that is thinner than the cells.
+ *
+ * A turbulent one follows the law of the wall for heat and scalars (Kader 1981). At the height y,
+ * the difference from the wall's value is the flux over u_tau, times
  *
  *   T+ = 2.12 ln y+ + (3.85 Pr^(1/3) - 1.3)^2 + 2.12 ln Pr
  *
@@ -60,4 +62,13 @@ KERNEL_INLINE float free_convection_conductance(float buoyancy, float away, bool
     const float scale = buoyancy * diffusivity * (diffusivity / viscosity);
     return is_of_flux ? sqrtf(sqrtf(factor * factor * factor * scale))
                       : factor * portable_cube_root(scale);
+}
+
+/* The mean flux per area for a difference of one, over a laminar layer of some length. This is
+ * Pohlhausen's plate, Nu = 0.664 Re^(1/2) Pr^(1/3); a cylinder and a sphere have about 0.6. */
+KERNEL_INLINE float laminar_layer_conductance(float speed, float length, float viscosity,
+                                              float diffusivity)
+{
+    return 0.664F * sqrtf(speed * viscosity / length) *
+           portable_cube_root(diffusivity / viscosity * (diffusivity / viscosity));
 }

@@ -119,7 +119,7 @@ static int stream_axis(const Plan *plan)
 }
 
 /* A body that spans the box along the stream, or without a stream along two axes, is a wall. */
-double walls_body_reynolds(const Plan *plan, int index)
+double walls_body_length(const Plan *plan, int index)
 {
     const Body *body = &plan->solids.scene.bodies[index];
     const int along = stream_axis(plan);
@@ -133,5 +133,11 @@ double walls_body_reynolds(const Plan *plan, int index)
     }
     if (body->image || body->options->invert || body->options->roughness > 0 || spanned >= 2)
         return INFINITY;
-    return plan->units.speed * length / plan->scales.viscosity;
+    return length;
+}
+
+double walls_body_reynolds(const Plan *plan, int index)
+{
+    const double length = walls_body_length(plan, index);
+    return isinf(length) ? INFINITY : plan->units.speed * length / plan->scales.viscosity;
 }

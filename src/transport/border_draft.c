@@ -3,6 +3,7 @@
 
 #include "lbm3d/setup/scalar_scales.h"
 #include "lbm3d/setup/scalars.h"
+#include "lbm3d/setup/walls.h"
 
 #include <float.h>
 
@@ -60,6 +61,17 @@ static int surface_of(const Draft *draft, int body)
     return surface_of_geometry(draft->flow->options, body - 1);
 }
 
+/* See ScalarLink.laminar_length. */
+static float laminar_length(const Draft *draft, int surface)
+{
+    const Plan *flow = draft->flow;
+    const BodyOptions *body = surface < 0 ? NULL : surface_body(flow->options, surface);
+    if (!body || body->boundary_layer != LAYER_LAMINAR || !draft->block->lattice.physics.wall_model)
+        return 0;
+    const double length = walls_body_length(flow, (int)(body - flow->options->geometry.bodies));
+    return isinf(length) ? 0 : (float)fmax(length / draft->block->domain.spacing, 1);
+}
+
 static void add_link(Draft *draft, DraftCell *cell, const Side *side, int surface, ScalarLink link)
 {
     const bool is_internal = link.kind == LINK_CONJUGATE || link.kind == LINK_INTERFACE;
@@ -67,6 +79,7 @@ static void add_link(Draft *draft, DraftCell *cell, const Side *side, int surfac
     double point[3] = {at[0], at[1], at[2]};
     point[side->user_face / 2] += face_sign(side->user_face) * side->distance;
     link.face = (uint8_t)side->face;
+    link.laminar_length = laminar_length(draft, surface);
     if (surface >= 0 && link.kind != LINK_INTERFACE)
         link_values_apply(&draft->values, surface, point, &link);
     const LinkPlace place = {{at[0], at[1], at[2]}, surface, link.area, !cell->body, is_internal};

@@ -250,3 +250,21 @@ def test_the_balance_does_not_depend_on_the_reference(solver):
     case = heated_duct() | {"heat": {"initial": 1}}
     one, two = (solver.run(case, f"--set=heat.reference={at}").summary["heat"] for at in (0, 50))
     assert_close([one["supplied"], one["removed"]], [two["supplied"], two["removed"]], relative=1e-6)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("speed", "nusselt"), [(0.05, 26.3), (0.5, 86.4)])
+def test_a_rod_warms_water_through_a_layer_thinner_than_a_cell(solver, speed, nusselt):
+    """The reference is Churchill and Bernstein's. The cells alone would conduct 23 and 32."""
+    rod = {"name": "rod", "type": "cylinder", "from": [0.04, 0.041, -1], "to": [0.04, 0.041, 1]}
+    faces = {"x_min": inlet(speed, 0, 0, temperature=20), "x_max": OUTLET}
+    case = {
+        "domain": {"size": [0.12, 0.08, 0.001], "spacing": 0.001},
+        "fluid": {"name": "water"},
+        "heat": {},
+        "geometry": [rod | {"radius": 0.005, "temperature": 21}],
+        "boundaries": faces | {"y_min": SLIP, "y_max": SLIP},
+        "time": {"end": 0.3 / speed},
+    }
+    power = solver.run(case).history("heat_rod")["heat_flow"][-20:].mean()
+    assert_close(power / (math.pi * 0.598 * 0.001), nusselt, relative=0.3)

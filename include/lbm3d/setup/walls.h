@@ -11,6 +11,9 @@ Error *plan_walls(Plan *plan);
 /* Whether the case gives any wall or body a roughness. */
 bool walls_are_rough(const FlowOptions *options);
 
-/* The Reynolds number of a body's length along the stream, if that body is smooth and stands in the
- * flow, and so starts a boundary layer of its own. Otherwise infinity. */
+/* A body's length along the stream, if that body is smooth and stands in the flow, and so starts a
+ * boundary layer of its own. Otherwise infinity. */
+double walls_body_length(const Plan *plan, int index);
+
+/* The Reynolds number of that length. */
 double walls_body_reynolds(const Plan *plan, int index);
