@@ -75,7 +75,9 @@ class Flow:
             self.bodies = None
         self.caption = "time {time:g}"
         self.flat_bodies = (
-            self.cells_of(self.cells, INSULATOR, CONDUCTOR) if self.is_flat and self.bodies else None
+            self.cells_of(self.cells, INSULATOR, CONDUCTOR)
+            if self.is_flat and self.bodies
+            else None
         )
         self.outline: Source = None
 
@@ -197,7 +199,9 @@ class Flow:
             Input=source, ScalarArray=["POINTS", FLUID], ResultArrayName="wall slope"
         )
         return simple.Calculator(
-            Input=slope, ResultArrayName="q_criterion", Function='q_criterion * (mag("wall slope") == 0)'
+            Input=slope,
+            ResultArrayName="q_criterion",
+            Function='q_criterion * (mag("wall slope") == 0)',
         )
 
     def vortices(self) -> Source:

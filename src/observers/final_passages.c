@@ -67,7 +67,7 @@ static Error *describe_sections(Run *run, bool sound, cJSON *json)
         cJSON *own = cJSON_AddObjectToObject(json, section->name);
         describe(&plan->domain, &place, sound ? &reading : NULL, own);
         if (sound)
-            scalar_summary_describe(plan->options, NULL, reading.scalars, own);
+            scalar_summary_describe_means(plan->options, reading.scalars, own);
     }
     return NULL;
 }

@@ -24,20 +24,26 @@ static double imbalance_of(HeatBalance balance)
     return larger > 0 ? (balance.supplied - balance.removed) / larger : 0;
 }
 
-void scalar_summary_describe(const FlowOptions *options, const double *flows, const double *means,
-                             cJSON *json)
+/* `surface` gives the flows, and may be NULL. */
+static void describe(const FlowOptions *options, const SurfaceFlow *surface, const double *means,
+                     cJSON *json)
 {
-    if (options->heat.given && flows)
-        json_add_number(json, "heat_flow", flows[0]);
+    if (options->heat.given && surface)
+        json_add_number(json, "heat_flow", surface->flows[0]);
     if (options->heat.given)
         json_add_number(json, "mean_temperature", means[0]);
     cJSON *passive = options->scalars.count ? cJSON_AddObjectToObject(json, "scalars") : NULL;
     for (int scalar = options->heat.given; scalar < scalars_count(options); scalar++) {
         cJSON *one = cJSON_AddObjectToObject(passive, scalar_name(options, scalar));
-        if (flows)
-            json_add_number(one, "flow", flows[scalar]);
+        if (surface)
+            json_add_number(one, "flow", surface->flows[scalar]);
         json_add_number(one, "mean", means[scalar]);
     }
+}
+
+void scalar_summary_describe_means(const FlowOptions *options, const double *means, cJSON *json)
+{
+    describe(options, NULL, means, json);
 }
 
 /* The summary lists the openings and the bodies in the order of the case. */
@@ -46,7 +52,7 @@ static void describe_surfaces(const FlowOptions *options, const SurfaceFlow *sur
 {
     cJSON *json = NULL;
     for (int surface = 0; surface < surfaces_count(options); surface++) {
-        const SurfaceFlow *flow = &surfaces[surface];
+        const SurfaceFlow flow = surfaces[surface];
         if (surface < FACES)
             json = cJSON_GetObjectItem(cJSON_GetObjectItem(summary, "faces"),
                                        surface_name(options, surface));
@@ -58,9 +64,9 @@ static void describe_surfaces(const FlowOptions *options, const SurfaceFlow *sur
             json = json ? json->next : NULL;
         if (!json)
             continue;
-        scalar_summary_describe(options, flow->flows, flow->means, json);
+        describe(options, &flow, flow.means, json);
         if (options->heat.given)
-            json_add_number(json, "max_temperature", flow->max_temperature);
+            json_add_number(json, "max_temperature", flow.max_temperature);
     }
 }
 

@@ -10,9 +10,8 @@
 void scalar_summary_add(const FlowOptions *options, const ScalarSpread *spreads,
                         const SurfaceFlow *surfaces, cJSON *summary);
 
-/* Adds the means of all scalars, and their flows unless those are NULL, to a surface's object. */
-void scalar_summary_describe(const FlowOptions *options, const double *flows, const double *means,
-                             cJSON *json);
+/* Adds the means of all scalars to a section's object. */
+void scalar_summary_describe_means(const FlowOptions *options, const double *means, cJSON *json);
 
 /* Prints the heat of each surface that has any, and the balance of them all. */
 void scalar_summary_print_balance(const FlowOptions *options, const SurfaceFlow *surfaces,

@@ -128,16 +128,21 @@ static Error *check_representable(const Units *units, Precision precision)
                             scale->pressure + fabs(scale->pressure_offset));
 }
 
+/* Where nothing moves the fluid, diffusion gives the scalars a speed. */
+static double typical_speed(const FlowOptions *options, const FlowScales *scales)
+{
+    const double driven =
+        fmax(fmax(options->reference.velocity, scales->speed), scales->buoyant_speed);
+    const bool is_pushed = vector_length(options->fluid.acceleration) > 0 ||
+                           scales->highest_pressure > scales->lowest_pressure;
+    return driven > 0 || is_pushed ? driven : scales->diffusion_speed;
+}
+
 Error *units_choose(const FlowOptions *options, const Domain *domain, const FlowScales *scales,
                     const KeptUnits *kept, Units *units)
 {
     const double spacing = domain->spacing, viscosity = scales->viscosity;
-    const double prescribed = scales->speed;
-    const double driven =
-        fmax(fmax(options->reference.velocity, prescribed), scales->buoyant_speed);
-    const bool is_pushed = vector_length(options->fluid.acceleration) > 0 ||
-                           scales->highest_pressure > scales->lowest_pressure;
-    const double speed = driven > 0 || is_pushed ? driven : scales->diffusion_speed;
+    const double prescribed = scales->speed, speed = typical_speed(options, scales);
     if (speed == 0 && !kept && options->solver.time_step == 0 && options->solver.tau == 0 &&
         scales->preferred_tau == 0)
         return error_in_setting(

@@ -107,13 +107,14 @@ static void draft_solids(Draft *draft)
     draft->resistivities = NULL;
 }
 
-/* The cell that a notice is for; NULL if it is plain fluid. */
-static DraftCell *addressee(const Draft *draft, const Notice *notice)
+/* Finds the cell that a notice is for. False if it is plain fluid. */
+static bool find_addressee(const Draft *draft, const Notice *notice, DraftCell **cell)
 {
     GArray *cells = place_body(draft->block, notice->cell.at) ? draft->solids : draft->fluid;
     const int index =
         places_search(cells, place_stored(&draft->block->lattice.layout, notice->cell.at));
-    return index < 0 ? NULL : &g_array_index(cells, DraftCell, index);
+    *cell = index < 0 ? NULL : &g_array_index(cells, DraftCell, index);
+    return index >= 0;
 }
 
 /* Collective. Returns the notices for this rank, which the caller frees. */
@@ -141,21 +142,23 @@ static void make_contacts(Draft *draft)
     g_autoptr(GArray) arrived = deliver(draft);
     for (guint i = 0; i < arrived->len; i++) {
         const Notice *notice = &g_array_index(arrived, Notice, i);
-        DraftCell *cell = addressee(draft, notice);
-        if (cell && notice->conductance > 0) {
+        DraftCell *cell = NULL;
+        if (!find_addressee(draft, notice, &cell))
+            continue;
+        if (notice->conductance > 0) {
             cell->contact_faces |= 1U << notice->face;
             cell->widths[notice->face] = notice->width;
             cell->reach[notice->face] = notice->conductance;
             for (int face = 0; face < FACES; face++)
                 cell->bypass[face] += notice->bypass[face];
-        } else if (cell && cell->reach[notice->face] > 0) {
+        } else if (cell->reach[notice->face] > 0) {
             join_thin(cell, notice);
         }
     }
     for (guint i = 0; i < draft->fluid->len; i++) {
         DraftCell *cell = &g_array_index(draft->fluid, DraftCell, i);
-        for (int face = 0; face < FACES;
-             face++) /* the other side is a wall that does not conduct */
+        /* Where no notice came, the other side is a wall that does not conduct. */
+        for (int face = 0; face < FACES; face++)
             cell->cell.conductance[face] *= cell->reach[face] > 0 ? 0.0F : 1.0F;
     }
     for (guint i = 0, count = 0; i < draft->solids->len; i++) {
@@ -166,8 +169,8 @@ static void make_contacts(Draft *draft)
     }
     for (guint i = 0; i < arrived->len; i++) {
         const Notice *notice = &g_array_index(arrived, Notice, i);
-        const DraftCell *cell = addressee(draft, notice);
-        if (!cell || notice->conductance == 0)
+        DraftCell *cell = NULL;
+        if (notice->conductance == 0 || !find_addressee(draft, notice, &cell))
             continue;
         const RemoteItem receive = {
             notice->rank,
@@ -212,9 +215,9 @@ static void fit_apertures(Draft *draft)
     g_autoptr(GArray) arrived = deliver(draft);
     for (guint i = 0; i < arrived->len; i++) {
         const Notice *notice = &g_array_index(arrived, Notice, i);
-        DraftCell *cell = addressee(draft, notice);
+        DraftCell *cell = NULL;
         const int face = notice->face;
-        if (!cell || !face_is_shared(cell, face))
+        if (!find_addressee(draft, notice, &cell) || !face_is_shared(cell, face))
             continue;
         const float own = widening(cell, face / 2);
         const double aperture =

@@ -87,5 +87,5 @@ void link_values_apply(LinkValues *values, int surface, const double point[3], S
     link->heat_flux = (float)(evaluate(values, surface, HEAT_FLUX, flux, point) /
                               (heat_fluid_capacity(options) * values->block->domain.spacing));
     if (link->heat_flux != 0)
-        span_include(&values->temperatures, copysign(INFINITY, link->heat_flux));
+        span_include(&values->temperatures, copysignf(INFINITY, link->heat_flux));
 }

@@ -39,7 +39,9 @@ def heated_duct(steps=30, precision="fp64", **groups):
         },
         geometry=[
             ball("metal", [11.8, 6.7, 5.9], 3.3, **METAL, power=0.5),
-            block("post", [11, 0, 5], [13.2, 4, 7.3], conductivity=0.01, density=1, specific_heat=1),
+            block(
+                "post", [11, 0, 5], [13.2, 4, 7.3], conductivity=0.01, density=1, specific_heat=1
+            ),
             ball("cold", [18.3, 9.1, 11.6], 2.2, temperature=0, scalars={"dye": 0.5}, wrap=True),
         ],
         **groups,

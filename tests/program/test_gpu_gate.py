@@ -66,7 +66,9 @@ def case_of(folder, collision, precision, boundary, storage):
     elif boundary in ("fork", "blood"):
         case = (fork if boundary == "fork" else thinning_fork)(precision, steps=20)
     elif boundary == "heat":
-        case = heated_duct(14, precision, refine=[{"level": 1, "min": [6, 0, 0], "max": [12, 8, 12]}])
+        case = heated_duct(
+            14, precision, refine=[{"level": 1, "min": [6, 0, 0], "max": [12, 8, 12]}]
+        )
         case["geometry"][0]["density"] = 400
     elif boundary == "heat_in_les":
         case = heated_duct(20, precision, viscosity=2e-5, diffusivity=3e-5)

@@ -133,8 +133,19 @@ def test_a_slow_conductor_warms_in_fp32(solver):
 
 def cooled_rod(**groups):
     """Of aluminium in air. Its own time constant is millions of steps."""
-    rod = {"name": "rod", "type": "cylinder", "from": [14, 8.3, -1], "to": [14, 8.3, 2], "radius": 4}
-    faces = {"x_min": inlet(0.04, 0, 0, temperature=20), "x_max": OUTLET, "y_min": SLIP, "y_max": SLIP}
+    rod = {
+        "name": "rod",
+        "type": "cylinder",
+        "from": [14, 8.3, -1],
+        "to": [14, 8.3, 2],
+        "radius": 4,
+    }
+    faces = {
+        "x_min": inlet(0.04, 0, 0, temperature=20),
+        "x_max": OUTLET,
+        "y_min": SLIP,
+        "y_max": SLIP,
+    }
     rod |= {"conductivity": 200, "density": 2000, "specific_heat": 1, "power": 1}
     case = heated([40, 20, 1], 0, "fp32", heat={}, boundaries=faces, geometry=[rod], **groups)
     return case | {"time": {"steps": 30000, "steady": 1e-4}}
@@ -174,7 +185,10 @@ def test_warm_fluid_accelerates_against_gravity(solver, precision):
     heat = {"initial": 7, "reference": 5, "gravity": [1e-3, 0, -2e-3]}
     case = heated([4, 4, 4], 50, precision, heat=heat, probes=[{"name": "p", "at": [1, 2, 3]}])
     result = solver.run(case)
-    gained, noise = 50 * 0.01 * 2 * np.array([-1e-3, 0, 2e-3]), 1e-9 if precision == "fp64" else 1e-5
+    gained, noise = (
+        50 * 0.01 * 2 * np.array([-1e-3, 0, 2e-3]),
+        1e-9 if precision == "fp64" else 1e-5,
+    )
     assert_close(result.snapshot().velocity.mean(axis=(0, 1, 2)), gained, absolute=noise)
     assert_close(result.history("probe_p")["uz"][[0, -1]], [0, gained[2]], absolute=noise)
 
@@ -249,7 +263,9 @@ def test_a_tunnel_brings_its_first_temperature_and_hastens_its_conductors(cpu):
 def test_the_balance_does_not_depend_on_the_reference(solver):
     case = heated_duct() | {"heat": {"initial": 1}}
     one, two = (solver.run(case, f"--set=heat.reference={at}").summary["heat"] for at in (0, 50))
-    assert_close([one["supplied"], one["removed"]], [two["supplied"], two["removed"]], relative=1e-6)
+    assert_close(
+        [one["supplied"], one["removed"]], [two["supplied"], two["removed"]], relative=1e-6
+    )
 
 
 @pytest.mark.long

@@ -6,7 +6,12 @@ from heat_cases import DYE, METAL, ball, heated
 
 
 def duct(**groups):
-    faces = {"x_min": inlet(0.02, 0, 0, temperature=1), "x_max": OUTLET, "y_min": WALL, "y_max": WALL}
+    faces = {
+        "x_min": inlet(0.02, 0, 0, temperature=1),
+        "x_max": OUTLET,
+        "y_min": WALL,
+        "y_max": WALL,
+    }
     bodies = [ball("ball", [5, 4, 4], 2, **METAL)]
     return heated([12, 8, 8], 2, boundaries=faces, geometry=bodies, scalars=[DYE], **groups)
 

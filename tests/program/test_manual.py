@@ -69,7 +69,9 @@ def test_the_guide_to_vessels(cpu):
 @pytest.mark.long
 def test_the_guide_to_heat(cpu):
     """Its run is cut short, on a coarse grid."""
-    done = follow(commands("docs/heat.md"), cpu, "--set domain.spacing=0.001", "--set time.steps=40")
+    done = follow(
+        commands("docs/heat.md"), cpu, "--set domain.spacing=0.001", "--set time.steps=40"
+    )
     assert "1 is supplied" in done.stdout
     for picture in ("heat_chip", "slice", "streamlines"):
         assert (cpu.folder / f"heat_sink.out/plots/{picture}.png").exists()

@@ -65,7 +65,9 @@ def test_sparse_storage_gives_the_same_bits_and_restarts_dense(solver):
     still = "--set=pressure_step.start=false"
     dense = solver.run(pipe_with_openings("dense"), still)
     solver.run(pipe_with_openings("sparse"), still, "--set=time.steps=21", output="parts", ranks=2)
-    assert_same_arrays(dense, solver.run(pipe_with_openings("dense"), still, "--resume", output="parts"))
+    assert_same_arrays(
+        dense, solver.run(pipe_with_openings("dense"), still, "--resume", output="parts")
+    )
 
 
 def test_an_opening_brings_its_values_with_its_flow(solver):
@@ -88,7 +90,9 @@ def test_a_restart_may_add_heat_and_change_the_scalars(solver):
     assert_close(result.array("dye"), 5)
     rows = result.history("probe_p")
     assert rows.dtype.names[-3:] == ("ink", "dye", "temperature")
-    np.testing.assert_equal([rows["ink"], rows["temperature"]], [[3, 3, np.nan], [np.nan, np.nan, 20]])
+    np.testing.assert_equal(
+        [rows["ink"], rows["temperature"]], [[3, 3, np.nan], [np.nan, np.nan, 20]]
+    )
     assert result.indexed_steps == [0, 4, 8]
     assert (result.folder / "fields.xmf2").read_text().count('Name="ink"') == 2
 
@@ -97,7 +101,9 @@ def test_a_restart_keeps_the_temperatures_under_another_reference(solver):
     case = heated([6, 4, 4], 4, heat={"initial": "300 + x"})
     whole = solver.run(case, "--set=time.steps=8")
     solver.run(case, output="run")
-    result = solver.run(case, "--resume", "--set=time.steps=8", "--set=heat.reference=0", output="run")
+    result = solver.run(
+        case, "--resume", "--set=time.steps=8", "--set=heat.reference=0", output="run"
+    )
     assert "heat.reference was 303 and is now 0" in result.stderr
     assert_close(result.array("temperature"), whole.array("temperature"), absolute=1e-11)
 

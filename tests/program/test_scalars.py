@@ -38,7 +38,9 @@ def assert_bounded_and_kept(result, rounding):
     assert_close([even["min"], even["max"]], even["min"][0], absolute=1e-15)
 
 
-@pytest.mark.parametrize(("precision", "rounding"), [("fp64", 1e-14), ("fp32", 3e-7), ("q16", 3e-7)])
+@pytest.mark.parametrize(
+    ("precision", "rounding"), [("fp64", 1e-14), ("fp32", 3e-7), ("q16", 3e-7)]
+)
 def test_a_front_is_bounded_and_kept(solver, precision, rounding):
     assert_bounded_and_kept(solver.run(stirred_box(precision)), rounding)
 
@@ -101,7 +103,13 @@ def test_the_age_at_the_outlet_is_the_volume_over_the_flow(solver):
         boundaries={"x_min": inlet(0.012, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL},
         geometry=[
             {"name": "floor", "type": "box", "min": [-1, -1, -1], "max": [25, 1.3, 2]},
-            {"name": "rod", "type": "cylinder", "from": [10, 6.2, -1], "to": [10, 6.2, 2], "radius": 2},
+            {
+                "name": "rod",
+                "type": "cylinder",
+                "from": [10, 6.2, -1],
+                "to": [10, 6.2, 2],
+                "radius": 2,
+            },
         ],
         scalars=[{"name": "age", "diffusivity": 0.005, "source": 1}],
     )

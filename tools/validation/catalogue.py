@@ -77,7 +77,9 @@ CATALOGUE = {
     "heated_cube": full("Heated cube, Ra = 1,000,000", TRIC, convection.cube),
     "graetz": full("Heat transfer in laminar pipes", EXACT, ducts.graetz),
     "taylor_aris": full("Dispersion in laminar flow", EXACT, ducts.taylor_aris),
-    "heated_channel": full("Heat in a turbulent channel", GNIELINSKI, modelled_walls.heated_channel),
+    "heated_channel": full(
+        "Heat in a turbulent channel", GNIELINSKI, modelled_walls.heated_channel
+    ),
     "heat_sink": full("A chip under a heat sink", FINER, conjugate.heat_sink),
     "oblique_pipes": full("Pipes along (1, 1, 0) and (2, 1, 1)", EXACT, oblique.pipes),
     "womersley": full("Pulsating flow in a tube", EXACT, pulsating.womersley),

@@ -77,7 +77,14 @@ def heat_sink(run: Runner) -> Outcome:
     summaries = [run("heat_sink", *half, f"domain.spacing={one}").summary for one in SINK_SPACINGS]
     rises = [one["bodies"]["chip"]["max_temperature"] - SINK_INLET for one in summaries]
     checks = [
-        Check(f"Heat not carried off, {1000 * one['spacing']:g} mm", one["heat"]["imbalance"], 0, 0.005)
+        Check(
+            f"Heat not carried off, {1000 * one['spacing']:g} mm",
+            one["heat"]["imbalance"],
+            0,
+            0.005,
+        )
         for one in summaries
     ]
-    return Outcome([*checks, Check("The chip's peak rise, coarse on fine", rises[0], rises[1], 0.03)])
+    return Outcome(
+        [*checks, Check("The chip's peak rise, coarse on fine", rises[0], rises[1], 0.03)]
+    )

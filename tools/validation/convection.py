@@ -55,6 +55,8 @@ def growth_rate(done: Run) -> float:
 def onset(run: Runner) -> Outcome:
     """The box's wave number, pi, raises the onset by 0.01% over that of the worst one, 3.116."""
     rayleighs = [1660, 1750]
-    rates = [growth_rate(run("rayleigh_benard", gravity(one, 1), fields=False)) for one in rayleighs]
+    rates = [
+        growth_rate(run("rayleigh_benard", gravity(one, 1), fields=False)) for one in rayleighs
+    ]
     neutral = float(np.polyval(np.polyfit(rates, rayleighs, 1), 0))
     return Outcome([Check("Ra at which the rolls neither grow nor decay", neutral, ONSET, 0.01)])

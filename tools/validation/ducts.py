@@ -39,7 +39,9 @@ def graetz(run: Runner) -> Outcome:
         for index, place in enumerate(SECTIONS.values()):
             placing += [f"sections.[{index}].at={vector(place * axis)}"]
             placing += [f"sections.[{index}].normal={vector(axis)}"]
-        for (name, exact), wall in zip(GRAETZ.items(), ("temperature=1", "heat_flux=0.1"), strict=True):
+        for (name, exact), wall in zip(
+            GRAETZ.items(), ("temperature=1", "heat_flux=0.1"), strict=True
+        ):
             pipe = f'name="pipe"; type="cylinder"; from=[0,0,0]; to={end}; radius=0.5; invert=true'
             done = run("heated_pipe", f"geometry=({{{pipe}; {wall}}})", *placing, fields=False)
             value = nusselt(done, axis, wall.startswith("temperature"))

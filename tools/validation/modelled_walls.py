@@ -69,7 +69,10 @@ def channel(run: Runner, nominal: int) -> Outcome:
 
 def gnielinski_stanton(darcy: float, reynolds: float, prandtl: float) -> float:
     return float(
-        darcy / 8 * (1 - 1000 / reynolds) / (1 + 12.7 * (darcy / 8) ** 0.5 * (prandtl ** (2 / 3) - 1))
+        darcy
+        / 8
+        * (1 - 1000 / reynolds)
+        / (1 + 12.7 * (darcy / 8) ** 0.5 * (prandtl ** (2 / 3) - 1))
     )
 
 
