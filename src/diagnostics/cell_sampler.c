@@ -8,17 +8,18 @@ static size_t gathered_bytes(const Field *field, int count)
            precision_bytes(field->shape.precision);
 }
 
-/* It allows for the most scalars that a lattice can have. */
-double cell_sampler_device_bytes(const LatticeOptions *options)
+double cell_sampler_device_bytes(const LatticeOptions *options, int scalars)
 {
-    return 2 * GROUP_BYTES_PER_ENTRY + (lattice_field_shape(options).components + MAX_LABELS) *
-                                           (double)precision_bytes(options->precision);
+    const double number = (double)precision_bytes(options->precision);
+    const double of_scalars = GROUP_BYTES_PER_ENTRY + (FIRST_SCALAR + scalars + 1) * number;
+    return GROUP_BYTES_PER_ENTRY + lattice_field_shape(options).components * number +
+           (scalars ? of_scalars : 0);
 }
 
-double cell_sampler_host_bytes(const LatticeOptions *options)
+double cell_sampler_host_bytes(const LatticeOptions *options, int scalars)
 {
-    return cell_sampler_device_bytes(options) + (MOMENTS + FLUID_MOMENTS) * sizeof(double) +
-           sizeof(CellScalars);
+    return cell_sampler_device_bytes(options, scalars) +
+           (MOMENTS + FLUID_MOMENTS) * sizeof(double) + sizeof(CellScalars);
 }
 
 static Error *plan_field(const Lattice *lattice, const Field *field, const GArray *cells,

@@ -29,7 +29,7 @@ double passages_section_bytes(const Plan *plan)
     double cells = 0;
     for (guint i = 0; plan->sections && i < plan->sections->len; i++)
         cells += ((const GArray *)plan->sections->pdata[i])->len;
-    return cells * cell_sampler_device_bytes(&plan->lattice);
+    return cells * cell_sampler_device_bytes(&plan->lattice, scalars_count(plan->options));
 }
 
 Error *passages_sample_section(const Simulation *simulation, int section, CellSampler *sampler)

@@ -45,7 +45,8 @@ static double count_points(const ProbeList *list, double *longest)
 
 double probes_device_bytes(const ProbeList *list, const Plan *plan)
 {
-    return count_points(list, &(double){0}) * CORNERS * cell_sampler_device_bytes(&plan->lattice);
+    return count_points(list, &(double){0}) * CORNERS *
+           cell_sampler_device_bytes(&plan->lattice, scalars_count(plan->options));
 }
 
 /* One probe at a time is read, and its rows become text of up to 256 bytes in a string that may be
@@ -54,8 +55,10 @@ double probes_host_bytes(const ProbeList *list, const Plan *plan)
 {
     double longest = 0;
     const double points = count_points(list, &longest);
-    const double reading = CORNERS * (cell_sampler_host_bytes(&plan->lattice) + sizeof(FluidCell)) +
-                           2 * sizeof(ProbeReading) + 512;
+    const double reading =
+        CORNERS * (cell_sampler_host_bytes(&plan->lattice, scalars_count(plan->options)) +
+                   sizeof(FluidCell)) +
+        2 * sizeof(ProbeReading) + 512;
     return points * (sizeof(Stencil) + sizeof(int)) + longest * reading;
 }
 

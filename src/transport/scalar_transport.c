@@ -1,4 +1,5 @@
 #include "lbm3d/transport/scalar_transport.h"
+#include "border_search.h"
 #include "places.h"
 
 #include "lbm3d/setup/heat_survey.h"

@@ -22,10 +22,10 @@ typedef struct {
 } CellScalars;
 
 /* The bytes of device memory that a sampler keeps for each cell. */
-double cell_sampler_device_bytes(const LatticeOptions *options);
+double cell_sampler_device_bytes(const LatticeOptions *options, int scalars);
 
 /* The bytes of host memory for each cell that cell_sampler_read needs while it runs. */
-double cell_sampler_host_bytes(const LatticeOptions *options);
+double cell_sampler_host_bytes(const LatticeOptions *options, int scalars);
 
 /* Plans the sampling of `cells`, an array of at least one Cell of the whole domain, which stays the
  * caller's. Free the sampler with cell_sampler_destroy, even after a failure. */

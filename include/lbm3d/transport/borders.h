@@ -34,10 +34,5 @@ typedef struct {
     Span temperatures;   /* the stored ones that this rank's boundaries and powers can give */
 } Borders;
 
-/* Collective, with a result of this rank's own. Finds the borders of the block that has `boundary`.
- * The solids are left without their powers. Clear the borders even after a failure. */
-Error *borders_find(const Plan *flow, const Plan *block, const Boundary *boundary,
-                    Borders *borders);
-
 /* Frees the arrays of the borders. Zeroed ones are allowed. */
 void borders_clear(Borders *borders);
