@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cases import FACES, OUTLET, SLIP, WALL, inlet
 from harness import assert_close
-from heat_cases import METAL, ball, block, heated, heated_duct
+from heat_cases import METAL, assert_same_arrays, ball, block, heated, heated_duct
 from meshes import binary_stl, cuboid, mesh_body
 
 STEADY = {"steps": 200000, "steady": 1e-5}
@@ -284,3 +284,20 @@ def test_a_rod_warms_water_through_a_layer_thinner_than_a_cell(solver, speed, nu
     }
     power = solver.run(case).history("heat_rod")["heat_flow"][-20:].mean()
     assert_close(power / (math.pi * 0.598 * 0.001), nusselt, relative=0.3)
+
+
+@pytest.mark.long
+def test_a_paste_and_an_oblique_conductor_keep_their_bits_on_three_ranks(solver):
+    """The cuts between the ranks pass through the paste and the ball's shell."""
+    paste = METAL | {"conductivity": 0.05}
+    case = heated_duct(precision="fp32")
+    case["geometry"] = [
+        block("paste", [7.8, 2, 2], [8.2, 11, 10], **paste),
+        ball("core", [15.8, 6.7, 5.9], 2.1, **METAL, power=0.5),
+        ball("shell", [15.8, 6.7, 5.9], 2.5, **paste),
+        ball("metal", [12.1, 6.4, 6.2], 5.4, **METAL),
+    ]
+    split = ["--set=domain.ranks=[3,1,1]"]
+    solver.run(case, *split, "--set=time.steps=13", output="parts", ranks=3)
+    resumed = solver.run(case, *split, "--resume", output="parts", ranks=3)
+    assert_same_arrays(solver.run(case), resumed)
