@@ -11,20 +11,21 @@
 /* Wide tiles for large boxes, narrower ones for small boxes and for GPUs with little shared memory,
  * and a single row for boxes one cell thick. */
 static const StepKernel steps[] = {
-#ifdef STORE_Q16 /* bound by arithmetic, so it gains by a short ring and a deep march */
-    march_with_tile<64, 13, 1, 128>,
-    march_with_tile<128, 5, 1, 64>,
-    march_with_tile<32, 7, 3, 16>,
-    march_with_tile<128, 1, 2, 32>,
+#ifdef STORE_Q16 /* bound by arithmetic, so it gains by two cells a thread, a short ring and a     \
+                    deep march */
+    march_with<Tile<64, 16, 2>, 1, 64>,
+    march_with<Tile<128, 5>, 1, 64>,
+    march_with<Tile<32, 7>, 3, 16>,
+    march_with<Tile<128, 1>, 2, 32>,
 #elif REAL_BITS == 32
-    march_with_tile<128, 5, 1, 32>,
-    march_with_tile<64, 5, 2, 32>,
-    march_with_tile<32, 7, 3, 16>,
-    march_with_tile<128, 1, 2, 32>,
+    march_with<Tile<128, 5>, 1, 32>,
+    march_with<Tile<64, 5>, 2, 32>,
+    march_with<Tile<32, 7>, 3, 16>,
+    march_with<Tile<128, 1>, 2, 32>,
 #else
-    march_with_tile<64, 5, 1, 32>,
-    march_with_tile<32, 5, 2, 16>,
-    march_with_tile<64, 1, 2, 32>,
+    march_with<Tile<64, 5>, 1, 32>,
+    march_with<Tile<32, 5>, 2, 16>,
+    march_with<Tile<64, 1>, 2, 32>,
 #endif
 };
 

@@ -73,4 +73,5 @@ static void pull(const StepArgs *args, Stream stream)
 }
 
 template <int WIDTH, int HEIGHT>
-constexpr StepKernel pull_with_tile = {WIDTH, HEIGHT, 0, PULL_BLOCKS, 1, 0, pull<WIDTH, HEIGHT>};
+constexpr StepKernel pull_with_tile = {WIDTH, HEIGHT, 0, PULL_BLOCKS, 1, 0, pull<WIDTH, HEIGHT>,
+                                       false};

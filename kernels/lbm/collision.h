@@ -46,6 +46,11 @@ KERNEL_INLINE Collision collision_from(const StepPhysics *physics, double tau)
     return collision;
 }
 
+KERNEL_INLINE real sum_of_squares(const real v[3])
+{
+    return real_mad(v[2], v[2], real_mad(v[1], v[1], v[0] * v[0]));
+}
+
 /* The share of the shear stress that survives a collision, 1 - 1/tau'. Smagorinsky's eddy viscosity
  * is C^2 |S|, and the strain rate is S = -3 s / (2 tau') by the stress s before collision. Together
  * they give
@@ -56,8 +61,8 @@ KERNEL_INLINE real collision_keep(const Collision *collision, ViscosityKind kind
 {
     if (kind == VISCOSITY_CONSTANT)
         return collision->keep;
-    const real normal = stress[0] * stress[0] + stress[1] * stress[1] + stress[2] * stress[2];
-    const real shear = stress[3] * stress[3] + stress[4] * stress[4] + stress[5] * stress[5];
+    const real normal = sum_of_squares(stress);
+    const real shear = sum_of_squares(stress + 3);
     const real squared = real_mad(2, shear, normal), size = real_root(squared);
     const real tau =
         kind == VISCOSITY_OF_RHEOLOGY

@@ -29,6 +29,7 @@ typedef struct {
     int max_depth;
     size_t shared_bytes;
     void (*launch)(const StepArgs *args, Stream stream);
+    bool loads_pairs; /* of cells along x, which cannot lie across the end of an axis that wraps */
 } StepKernel;
 
 /* The tuned steps of one scheme, one for each shape of tile. */

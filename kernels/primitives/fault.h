@@ -7,7 +7,8 @@
 KERNEL_INLINE void fault_report(uint64_t *fault, uint64_t code)
 {
 #ifdef __CUDA_ARCH__
-    atomicMin((unsigned long long *)fault, code);
+    if (code < *(volatile uint64_t *)fault) /* every cell of a diverged flow reports */
+        atomicMin((unsigned long long *)fault, code);
 #else
 #ifdef _OPENMP
 #pragma omp critical

@@ -35,7 +35,11 @@ typedef real Word;
 #define real_mad(a, b, c) fmaf(a, b, c)
 #define real_inverse(value) __fdividef(1, value)
 #define real_larger(a, b) fmaxf(a, b)
-#define real_root(value) real_inverse(rsqrtf(value))
+KERNEL_INLINE float real_root(float value)
+{
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
 #else
 #define real_mad(a, b, c) ((a) * (b) + (c))
 #define real_inverse(value) (1 / (value))

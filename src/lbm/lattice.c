@@ -140,9 +140,9 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     if (rheology_varies(&options->rheology))
         TRY(buffer_create(device, sizeof(RheologyTables), &lattice->rheology));
     lattice_set_physics(lattice, &options->physics, options->ranges);
-    const int marched_at_once[3] = {shape.cells[0], shape.cells[1],
-                                    options->one_copy ? slab_planes(&shape) : shape.cells[2]};
-    lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, marched_at_once);
+    lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, &shape);
+    if (options->one_copy) /* the next slab's tiles keep the processors busy */
+        lattice->tiling.depth = MIN(slab_planes(&shape), lattice->tiling.kernel->max_depth);
     lattice->marched = find_marched(lattice);
     TRY(fluid_census_create(options, &lattice->census));
     TRY(lattice_create_states(lattice));

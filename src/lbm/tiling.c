@@ -36,12 +36,19 @@ int tiling_depth(const Device *device, const StepKernel *kernel, const int cells
     return best.depth;
 }
 
-Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const int cells[3])
+bool tiling_allows(const Device *device, const StepKernel *kernel, const FieldShape *shape)
 {
+    return kernel->shared_bytes <= device->shared_bytes &&
+           !(kernel->loads_pairs && shape->wraps[0] && shape->cells[0] % 2);
+}
+
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape)
+{
+    const int *cells = shape->cells;
     Tiling best = {0};
     for (int i = 0; i < kernels->step_count; i++) {
         const StepKernel *kernel = &kernels->steps[i];
-        if (kernel->shared_bytes <= device->shared_bytes &&
+        if (tiling_allows(device, kernel, shape) &&
             (!best.kernel || plane_cost(kernel, cells) < plane_cost(best.kernel, cells)))
             best.kernel = kernel;
     }

@@ -71,10 +71,12 @@ static double *download(const Lattice *lattice, size_t *count)
     return numbers;
 }
 
-static double *after_gathering(const Machine *machine, const Trial *trial, size_t *count)
+static double *after_gathering(const Machine *machine, const Trial *trial, FieldShape *shape,
+                               size_t *count)
 {
     g_auto(Lattice) lattice = {0};
     create(machine, trial, &lattice);
+    *shape = lattice.now.shape;
     for (int step = 0; step < STEPS; step++) {
         BoundaryArgs args = {.step = lattice_step_args(&lattice)};
         args.step.seed = lattice_dither_seed(&lattice.now, step, COLLISION_SALT);
@@ -106,11 +108,12 @@ static void compare(const Machine *machine, const Trial *trial)
     if (!kernels)
         return;
     size_t count = 0;
-    g_autofree double *reference = after_gathering(machine, trial, &count);
+    FieldShape shape;
+    g_autofree double *reference = after_gathering(machine, trial, &shape, &count);
     g_autofree double *first = NULL;
     for (int i = 0; i < 2 * kernels->bulk.step_count; i++) {
         const Tiling tiling = {&kernels->bulk.steps[i / 2], i % 2 ? 1 : 7};
-        if (tiling.kernel->shared_bytes > machine->device.shared_bytes)
+        if (!tiling_allows(&machine->device, tiling.kernel, &shape))
             continue;
         g_autofree double *stepped = after_tuned_steps(machine, trial, tiling, &count);
         for (size_t k = 0; k < count; k++)
@@ -143,6 +146,7 @@ TEST(stepping_equals_gathering_over_many_rows)
         compare(*test_state, &(Trial){{37, 35, 36}, 5, PRECISION_FP32, scheme});
         compare(*test_state, &(Trial){{37, 35, 36}, 2, PRECISION_FP64, scheme});
         compare(*test_state, &(Trial){{67, 35, 36}, 3, PRECISION_Q16, scheme});
+        compare(*test_state, &(Trial){{130, 35, 9}, 4, PRECISION_Q16, scheme});
         compare(*test_state, &(Trial){{1041, 3, 2}, 0, PRECISION_FP32, scheme});
     }
 }
@@ -168,7 +172,7 @@ TEST(some_tile_fits_turing)
     for (Precision precision = 0; precision < PRECISIONS; precision++)
         assert_true(tiling_choose(&turing,
                                   &lattice_kernels(turing.is_gpu, SCHEME_MOMENTS, precision)->bulk,
-                                  (int[]){512, 512, 512})
+                                  &(FieldShape){.cells = {512, 512, 512}})
                         .kernel->shared_bytes <= 65536);
 }
 
@@ -246,6 +250,39 @@ TEST(the_first_unsound_cell_is_reported)
         report_first_unsound_cell(*test_state, scheme);
 }
 
+/* Two cells run into the one between them, whose density alone leaves its range. */
+static void report_overflow(const Machine *machine, const StepKernel *kernel, int x)
+{
+    g_auto(Lattice) lattice = {0};
+    create(machine, &(Trial){{130, 5, 4}, 0, PRECISION_Q16, SCHEME_MOMENTS}, &lattice);
+    if (!tiling_allows(&machine->device, kernel, &lattice.now.shape))
+        return;
+    lattice.tiling.kernel = kernel;
+    const Box *box = &lattice.options.layout.patch;
+    g_autofree FluidCell *cells = g_new(FluidCell, (int)box_volume(box));
+    for (int i = 0; i < (int)box_volume(box); i++)
+        cells[i] = (FluidCell){.density_excess = 0.18};
+    cells[box_index(box, (int[]){x, 1, 2})].velocity[1] = 0.2;
+    cells[box_index(box, (int[]){x, 3, 2})].velocity[1] = -0.2;
+    assert_succeeds(fluid_set(&lattice, box, cells));
+    Fault fault;
+    lattice_queue_steps(&lattice, &(Steps){0, 1, .factors = STILL});
+    assert_succeeds(lattice_find_fault(&lattice, &fault));
+    assert_int_equal(fault.steps, 1);
+    const int expected[3] = {x, 2, 2};
+    assert_memory_equal(fault.cell, expected, sizeof expected);
+}
+
+TEST(every_tile_reports_the_cell_that_overflows)
+{
+    const Machine *machine = *test_state;
+    const BulkKernels *bulk =
+        &lattice_kernels(machine->device.is_gpu, SCHEME_MOMENTS, PRECISION_Q16)->bulk;
+    for (int i = 0; i < bulk->step_count; i++)
+        for (int x = 126; x < 130; x++)
+            report_overflow(machine, &bulk->steps[i], x);
+}
+
 int main(int argc, char **argv)
 {
     Machine machine;
@@ -259,6 +296,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(a_step_sends_only_the_populations_that_cross, &machine),
         cmocka_unit_test_prestate(a_uniform_inlet_equals_any_other, &machine),
         cmocka_unit_test_prestate(the_first_unsound_cell_is_reported, &machine),
+        cmocka_unit_test_prestate(every_tile_reports_the_cell_that_overflows, &machine),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     world_finish();

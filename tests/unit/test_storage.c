@@ -43,15 +43,20 @@ TEST(rows_are_aligned_and_ghosts_are_inside_the_buffer)
 
 TEST(tiles_fit_the_shared_memory_and_the_grid)
 {
-    const StepKernel steps[] = {{128, 5, 1, 1, 32, 116480, NULL}, {64, 5, 1, 2, 32, 59136, NULL}};
+    const StepKernel steps[] = {{128, 5, 1, 1, 32, 116480, NULL, true},
+                                {64, 5, 1, 2, 32, 59136, NULL, false}};
     const BulkKernels table = {.steps = steps, .step_count = 2};
     const Device hopper = {.processors = 132, .shared_bytes = 232448};
     const Device turing = {.processors = 40, .shared_bytes = 65536};
-    assert_ptr_equal(tiling_choose(&hopper, &table, (int[]){512, 512, 512}).kernel, &steps[0]);
-    assert_ptr_equal(tiling_choose(&turing, &table, (int[]){512, 512, 512}).kernel, &steps[1]);
-    assert_ptr_equal(tiling_choose(&hopper, &table, (int[]){64, 64, 64}).kernel, &steps[1]);
-    assert_true(pieces(9000000, tiling_choose(&hopper, &table, (int[]){128, 1, 9000000}).depth) <=
-                65535);
+    const FieldShape large = {{512, 512, 512}, {true}}, small = {.cells = {64, 64, 64}},
+                     odd = {.cells = {511, 512, 512}}, odd_and_periodic = {{511, 512, 512}, {true}},
+                     thin = {.cells = {128, 1, 9000000}};
+    assert_ptr_equal(tiling_choose(&hopper, &table, &large).kernel, &steps[0]);
+    assert_ptr_equal(tiling_choose(&turing, &table, &large).kernel, &steps[1]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &small).kernel, &steps[1]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &odd).kernel, &steps[0]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &odd_and_periodic).kernel, &steps[1]);
+    assert_true(pieces(9000000, tiling_choose(&hopper, &table, &thin).depth) <= 65535);
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 /* How a tuned step cuts up a box. The result of a step does not depend on the tiling. */
 #pragma once
 
-#include "lbm3d/device/device.h"
+#include "lbm3d/grid/field.h"
 
 #include "kernels/lbm/kernel_table.h"
 
@@ -10,8 +10,11 @@ typedef struct {
     int depth;
 } Tiling;
 
-/* The tile shape and depth that should step a patch fastest. `cells` is along the storage axes. */
-Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const int cells[3]);
+/* Whether a tile shape can step a field on a device. */
+bool tiling_allows(const Device *device, const StepKernel *kernel, const FieldShape *shape);
+
+/* The tile shape and depth that should step a field fastest. */
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape);
 
 /* The depth with which one tile shape should step a box fastest. */
 int tiling_depth(const Device *device, const StepKernel *kernel, const int cells[3]);
