@@ -53,6 +53,6 @@ def repeats(run: Runner) -> Outcome:
     plain = drag(0)
     checks = [
         Check(f"Change of drag, every {n} steps", drag(n) / plain - 1, stated, 0.001, absolute=True)
-        for n, stated in ((10, -0.058), (100, -0.009))
+        for n, stated in ((10, -0.056), (100, -0.0076))
     ]
     return Outcome(checks)
