@@ -10,6 +10,7 @@ endfunction()
 
 add_unit_test(box base)
 add_unit_test(extension flow)
+add_unit_test(formula setup)
 add_unit_test(geometry geometry)
 add_unit_test(host_memory device)
 target_include_directories(test_host_memory PRIVATE ${PROJECT_SOURCE_DIR}/src/device)

@@ -1,16 +1,21 @@
 #include "lbm3d/setup/formula.h"
 #include "formula_syntax.h"
+#include "formula_terms.h"
 
 #include <math.h>
 #include <muParserDLL.h>
 #include <omp.h>
 #include <string.h>
 
-/* muparser keeps the address of `position`, so a Parser must not move. */
+/* muparser keeps the variables' addresses, so a Parser must not move. */
 typedef struct {
     muParserHandle_t handle;
     double position[3], time;
     unsigned axes; /* with a fourth bit for the time */
+    /* The formula in the parts of formula_terms.h, once a grid has been sampled. */
+    muParserHandle_t rest, terms[MAX_TERMS];
+    int term_count, x_term_count; /* the terms in x come first */
+    double term_values[MAX_TERMS];
 } Parser;
 
 struct Formula {
@@ -23,6 +28,10 @@ static void parser_close(Parser *parser)
 {
     if (parser->handle)
         mupRelease(parser->handle);
+    if (parser->rest)
+        mupRelease(parser->rest);
+    for (int i = 0; i < parser->term_count; i++)
+        mupRelease(parser->terms[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_close)
 
@@ -32,52 +41,26 @@ static double floored_remainder(double value, double divisor)
     return value - divisor * floor(value / divisor);
 }
 
-/* On a grid, a function's argument often depends on one coordinate, and so comes again in each row.
- * A thread therefore remembers the latest values of the costly functions. */
-enum { MEMO_BITS = 12 };
-typedef struct {
-    double (*function)(double);
-    uint64_t argument;
-    double value;
-} Memo;
-
-static double remembered(double (*function)(double), double argument)
+static muParserHandle_t handle_new(Parser *parser, const char *text)
 {
-    static _Thread_local Memo memos[1 << MEMO_BITS];
-    uint64_t bits = 0;
-    memcpy(&bits, &argument, sizeof bits);
-    Memo *memo = &memos[(bits ^ (uintptr_t)function) * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS)];
-    if (memo->function != function || memo->argument != bits)
-        *memo = (Memo){function, bits, function(argument)};
-    return memo->value;
-}
-
-static double remembered_sin(double angle)
-{
-    return remembered(sin, angle);
-}
-
-static double remembered_cos(double angle)
-{
-    return remembered(cos, angle);
+    muParserHandle_t handle = mupCreate(muBASETYPE_FLOAT);
+    mupDefineVar(handle, "x", &parser->position[0]);
+    mupDefineVar(handle, "t", &parser->time);
+    mupDefineVar(handle, "y", &parser->position[1]);
+    mupDefineVar(handle, "z", &parser->position[2]);
+    mupDefineConst(handle, "pi", G_PI);
+    mupDefineFun1(handle, "log", log, 1); /* its base has varied between versions */
+    mupDefineFun1(handle, "floor", floor, 1);
+    mupDefineFun2(handle, "mod", floored_remainder, 1);
+    mupSetExpr(handle, text);
+    return handle;
 }
 
 static Error *parser_open(const char *text, const char *variables, Parser *parser)
 {
     g_autoptr(GString) clean = g_string_new(NULL);
     TRY(formula_screen(text, variables, clean, &parser->axes));
-    parser->handle = mupCreate(muBASETYPE_FLOAT);
-    mupDefineVar(parser->handle, "x", &parser->position[0]);
-    mupDefineVar(parser->handle, "t", &parser->time);
-    mupDefineVar(parser->handle, "y", &parser->position[1]);
-    mupDefineVar(parser->handle, "z", &parser->position[2]);
-    mupDefineConst(parser->handle, "pi", G_PI);
-    mupDefineFun1(parser->handle, "log", log, 1); /* its base has varied between versions */
-    mupDefineFun1(parser->handle, "sin", remembered_sin, 1);
-    mupDefineFun1(parser->handle, "cos", remembered_cos, 1);
-    mupDefineFun1(parser->handle, "floor", floor, 1);
-    mupDefineFun2(parser->handle, "mod", floored_remainder, 1);
-    mupSetExpr(parser->handle, clean->str);
+    parser->handle = handle_new(parser, clean->str);
     if (!mupError(parser->handle)) {
         mupEval(parser->handle); /* parses the text */
         if (!mupError(parser->handle))
@@ -153,26 +136,65 @@ double formula_at_time(Formula *formula, const double position[3], double time)
     return mupEval(parser->handle);
 }
 
+static void parser_split(Parser *parser)
+{
+    g_auto(FormulaTerms) terms = formula_terms_find(mupGetExpr(parser->handle));
+    parser->rest = handle_new(parser, terms.rest->str);
+    parser->term_count = terms.count;
+    for (int i = 0, others = 0; i < terms.count; i++) {
+        const int place = terms.all[i].is_in_x ? parser->x_term_count++ : terms.count - ++others;
+        parser->terms[place] = handle_new(parser, terms.all[i].text);
+        mupDefineVar(parser->rest, terms.all[i].name, &parser->term_values[place]);
+        mupEval(parser->terms[place]); /* parses the text */
+    }
+    mupEval(parser->rest);
+}
+
+/* For each cell of a row, x and then the values of the terms in x. The caller frees the table. */
+static double *tabulate_row(Parser *parser, const Domain *domain, const Box *box)
+{
+    double *table = g_new(double, (size_t)box->cells[0] * (1 + (size_t)parser->x_term_count));
+    double *entry = table;
+    for (int x = 0; x < box->cells[0]; x++) {
+        *entry++ = parser->position[0] =
+            domain_centre(domain, 0, box->first[0] + x * box->stride[0]);
+        for (int i = 0; i < parser->x_term_count; i++)
+            *entry++ = mupEval(parser->terms[i]);
+    }
+    return table;
+}
+
+/* The parser's y and z are the row's. */
+static void evaluate_row(Parser *parser, const double *table, int width, double *values)
+{
+    for (int i = parser->x_term_count; i < parser->term_count; i++)
+        parser->term_values[i] = mupEval(parser->terms[i]);
+    for (int x = 0; x < width; x++) {
+        parser->position[0] = *table++;
+        for (int i = 0; i < parser->x_term_count; i++)
+            parser->term_values[i] = *table++;
+        values[x] = mupEval(parser->rest);
+    }
+}
+
 static void evaluate(Formula *formula, const Domain *domain, const Box *box, double *values)
 {
-    const int width = box->cells[0];
-    g_autofree double *centres = g_new(double, width);
-    for (int x = 0; x < width; x++)
-        centres[x] = domain_centre(domain, 0, box->first[0] + x * box->stride[0]);
 #pragma omp parallel if (box_volume(box) > 4096)
     {
         Parser *parser = own_parser(formula);
+        if (!parser->rest) {
+#pragma omp critical
+            parser_split(parser);
+        }
         parser->time = 0;
+        g_autofree double *table = tabulate_row(parser, domain, box);
 #pragma omp for
-        for (int64_t row = 0; row < (int64_t)box_volume(box); row += width) {
+        for (int64_t row = 0; row < (int64_t)box_volume(box); row += box->cells[0]) {
             int cell[3];
             box_cell(box, row, cell);
             for (int axis = 1; axis < 3; axis++)
                 parser->position[axis] = domain_centre(domain, axis, cell[axis]);
-            for (int x = 0; x < width; x++) {
-                parser->position[0] = centres[x];
-                values[row + x] = mupEval(parser->handle);
-            }
+            evaluate_row(parser, table, box->cells[0], values + row);
         }
     }
 }
