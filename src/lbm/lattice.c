@@ -140,11 +140,13 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     if (rheology_varies(&options->rheology))
         TRY(buffer_create(device, sizeof(RheologyTables), &lattice->rheology));
     lattice_set_physics(lattice, &options->physics, options->ranges);
-    lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, &shape);
+    TRY(fluid_census_create(options, &lattice->census));
+    const Nesting *nesting = &options->layout.options.nesting;
+    lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, &shape,
+                                    lattice->census.data || nesting->level || nesting->children);
     if (options->one_copy) /* the next slab's tiles keep the processors busy */
         lattice->tiling.depth = MIN(slab_planes(&shape), lattice->tiling.kernel->max_depth);
     lattice->marched = find_marched(lattice);
-    TRY(fluid_census_create(options, &lattice->census));
     TRY(lattice_create_states(lattice));
     TRY(halo_create(&options->layout, &lattice->now, &lattice->halo));
     const HaloChoice crossing = crossing_populations(lattice->stored_physics.pressure_faces);

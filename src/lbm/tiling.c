@@ -8,15 +8,20 @@ enum {
     MAX_GRID_Z = 65535, /* CUDA's limit */
 };
 
+/* What a tile that fills a processor costs more in a broken march. A smaller one follows solids and
+ * hollows more closely, and leaves room for another level's kernels. */
+static const double LONE_TILE_COST = 1.1;
+
 static double tiles_in_plane(const StepKernel *kernel, const int cells[3])
 {
     return (double)pieces(cells[0], kernel->width) * pieces(cells[1], kernel->height);
 }
 
-static double plane_cost(const StepKernel *kernel, const int cells[3])
+static double plane_cost(const StepKernel *kernel, const int cells[3], bool is_broken)
 {
     return tiles_in_plane(kernel, cells) * (kernel->width + SIDE_COST) *
-           (kernel->height + 2 * kernel->ring);
+           (kernel->height + 2 * kernel->ring) *
+           (is_broken && kernel->resident == 1 ? LONE_TILE_COST : 1);
 }
 
 /* The relative time of a step with a tiling. Deeper tiles cost less, until processors idle. */
@@ -42,14 +47,16 @@ bool tiling_allows(const Device *device, const StepKernel *kernel, const FieldSh
            !(kernel->loads_pairs && shape->wraps[0] && shape->cells[0] % 2);
 }
 
-Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape)
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape,
+                     bool is_broken)
 {
     const int *cells = shape->cells;
     Tiling best = {0};
     for (int i = 0; i < kernels->step_count; i++) {
         const StepKernel *kernel = &kernels->steps[i];
         if (tiling_allows(device, kernel, shape) &&
-            (!best.kernel || plane_cost(kernel, cells) < plane_cost(best.kernel, cells)))
+            (!best.kernel ||
+             plane_cost(kernel, cells, is_broken) < plane_cost(best.kernel, cells, is_broken)))
             best.kernel = kernel;
     }
     g_assert(best.kernel); /* some tiles fit the oldest GPU that opens */

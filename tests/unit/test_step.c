@@ -172,7 +172,7 @@ TEST(some_tile_fits_turing)
     for (Precision precision = 0; precision < PRECISIONS; precision++)
         assert_true(tiling_choose(&turing,
                                   &lattice_kernels(turing.is_gpu, SCHEME_MOMENTS, precision)->bulk,
-                                  &(FieldShape){.cells = {512, 512, 512}})
+                                  &(FieldShape){.cells = {512, 512, 512}}, false)
                         .kernel->shared_bytes <= 65536);
 }
 

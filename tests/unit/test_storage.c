@@ -51,12 +51,13 @@ TEST(tiles_fit_the_shared_memory_and_the_grid)
     const FieldShape large = {{512, 512, 512}, {true}}, small = {.cells = {64, 64, 64}},
                      odd = {.cells = {511, 512, 512}}, odd_and_periodic = {{511, 512, 512}, {true}},
                      thin = {.cells = {128, 1, 9000000}};
-    assert_ptr_equal(tiling_choose(&hopper, &table, &large).kernel, &steps[0]);
-    assert_ptr_equal(tiling_choose(&turing, &table, &large).kernel, &steps[1]);
-    assert_ptr_equal(tiling_choose(&hopper, &table, &small).kernel, &steps[1]);
-    assert_ptr_equal(tiling_choose(&hopper, &table, &odd).kernel, &steps[0]);
-    assert_ptr_equal(tiling_choose(&hopper, &table, &odd_and_periodic).kernel, &steps[1]);
-    assert_true(pieces(9000000, tiling_choose(&hopper, &table, &thin).depth) <= 65535);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &large, false).kernel, &steps[0]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &large, true).kernel, &steps[1]);
+    assert_ptr_equal(tiling_choose(&turing, &table, &large, false).kernel, &steps[1]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &small, false).kernel, &steps[1]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &odd, false).kernel, &steps[0]);
+    assert_ptr_equal(tiling_choose(&hopper, &table, &odd_and_periodic, false).kernel, &steps[1]);
+    assert_true(pieces(9000000, tiling_choose(&hopper, &table, &thin, false).depth) <= 65535);
 }
 
 int main(void)

@@ -13,8 +13,10 @@ typedef struct {
 /* Whether a tile shape can step a field on a device. */
 bool tiling_allows(const Device *device, const StepKernel *kernel, const FieldShape *shape);
 
-/* The tile shape and depth that should step a field fastest. */
-Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape);
+/* The tile shape and depth that should step a field fastest. A march is broken if it leaves out
+ * solid tiles, or is one of several levels. */
+Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const FieldShape *shape,
+                     bool is_broken);
 
 /* The depth with which one tile shape should step a box fastest. */
 int tiling_depth(const Device *device, const StepKernel *kernel, const int cells[3]);
