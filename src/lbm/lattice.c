@@ -144,8 +144,9 @@ Error *lattice_create(const LatticeOptions *options, Lattice *lattice)
     const Nesting *nesting = &options->layout.options.nesting;
     lattice->tiling = tiling_choose(device, &lattice->kernels->bulk, &shape,
                                     lattice->census.data || nesting->level || nesting->children);
-    if (options->one_copy) /* the next slab's tiles keep the processors busy */
-        lattice->tiling.depth = MIN(slab_planes(&shape), lattice->tiling.kernel->max_depth);
+    const int slab[3] = {shape.cells[0], shape.cells[1], slab_planes(&shape)};
+    if (options->one_copy)
+        lattice->tiling.depth = tiling_slab_depth(device, lattice->tiling.kernel, slab);
     lattice->marched = find_marched(lattice);
     TRY(lattice_create_states(lattice));
     TRY(halo_create(&options->layout, &lattice->now, &lattice->halo));

@@ -41,6 +41,12 @@ int tiling_depth(const Device *device, const StepKernel *kernel, const int cells
     return best.depth;
 }
 
+int tiling_slab_depth(const Device *device, const StepKernel *kernel, const int cells[3])
+{
+    const int alone = tiling_depth(device, kernel, cells);
+    return device->is_gpu ? MAX(alone, MIN(cells[2], kernel->max_depth)) : alone;
+}
+
 bool tiling_allows(const Device *device, const StepKernel *kernel, const FieldShape *shape)
 {
     return kernel->shared_bytes <= device->shared_bytes &&

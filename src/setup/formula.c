@@ -9,6 +9,7 @@
 
 /* muparser keeps the variables' addresses, so a Parser must not move. */
 typedef struct {
+    GString *clean; /* the text as muparser gets it */
     muParserHandle_t handle;
     double position[3], time;
     unsigned axes; /* with a fourth bit for the time */
@@ -26,6 +27,7 @@ struct Formula {
 
 static void parser_close(Parser *parser)
 {
+    g_string_free(parser->clean, TRUE);
     if (parser->handle)
         mupRelease(parser->handle);
     if (parser->rest)
@@ -58,9 +60,9 @@ static muParserHandle_t handle_new(Parser *parser, const char *text)
 
 static Error *parser_open(const char *text, const char *variables, Parser *parser)
 {
-    g_autoptr(GString) clean = g_string_new(NULL);
-    TRY(formula_screen(text, variables, clean, &parser->axes));
-    parser->handle = handle_new(parser, clean->str);
+    parser->clean = g_string_new(NULL);
+    TRY(formula_screen(text, variables, parser->clean, &parser->axes));
+    parser->handle = handle_new(parser, parser->clean->str);
     if (!mupError(parser->handle)) {
         mupEval(parser->handle); /* parses the text */
         if (!mupError(parser->handle))
@@ -138,7 +140,7 @@ double formula_at_time(Formula *formula, const double position[3], double time)
 
 static void parser_split(Parser *parser)
 {
-    g_auto(FormulaTerms) terms = formula_terms_find(mupGetExpr(parser->handle));
+    g_auto(FormulaTerms) terms = formula_terms_find(parser->clean->str);
     parser->rest = handle_new(parser, terms.rest->str);
     parser->term_count = terms.count;
     for (int i = 0, others = 0; i < terms.count; i++) {

@@ -1,12 +1,13 @@
 #include "formula_syntax.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
 #define FUNCTIONS                                                                                  \
     "sin cos tan asin acos atan atan2 sinh cosh tanh exp log sqrt abs min max floor mod"
 
-enum { MAX_NESTING = 64 };
+enum { MAX_NESTING = 64, MAX_NUMBER_LENGTH = 400 };
 
 typedef struct {
     const char *at, *variables;
@@ -52,7 +53,9 @@ static Error *screen_sign(Screen *screen)
         return error_new(STATUS_INPUT, "write ^ for a power");
     if (sign == ',' && screen->depth == 0)
         return error_new(STATUS_INPUT, "a comma only separates arguments; write 0.5 for a half");
-    if (!strchr("+-*/^(),?:&|", sign))
+    const bool is_doubled = strchr("&|", sign) && *screen->at == sign;
+    screen->at += is_doubled;
+    if (!is_doubled && !strchr("+-*/^(),?:", sign))
         return error_new(STATUS_INPUT,
                          "the only operators are + - * / ^ < <= > >= == != && || ? :");
     screen->depth += (sign == '(') - (sign == ')');
@@ -72,10 +75,13 @@ static Error *screen_token(Screen *screen)
     if (strchr("<>=!", *screen->at))
         return screen_comparison(screen);
     char *end = NULL;
-    if (g_ascii_isdigit(*screen->at) || *screen->at == '.')
-        g_ascii_strtod(screen->at, &end);
+    const bool is_number = g_ascii_isdigit(*screen->at) || *screen->at == '.';
+    const double value = is_number ? g_ascii_strtod(screen->at, &end) : 0;
     if (!end || end == screen->at)
         return screen_sign(screen);
+    if (!isfinite(value) || end - screen->at > MAX_NUMBER_LENGTH)
+        return error_new(STATUS_INPUT, "a number is too large, or has over %d characters",
+                         MAX_NUMBER_LENGTH);
     screen->at = end;
     return NULL;
 }

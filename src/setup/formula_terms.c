@@ -21,7 +21,7 @@ static bool take_term(const char *start, const char *end, FormulaTerms *terms)
         return false;
     FormulaTerm *term = &terms->all[terms->count];
     *term = (FormulaTerm){.text = g_steal_pointer(&text), .is_in_x = has_x};
-    g_snprintf(term->name, sizeof term->name, "term%d", terms->count++);
+    g_snprintf(term->name, sizeof term->name, "T%d", terms->count++);
     g_string_append(terms->rest, term->name);
     return true;
 }

@@ -9,7 +9,7 @@
 enum { MAX_TERMS = 32 }; /* further ones stay in the formula */
 
 typedef struct {
-    char name[8];
+    char name[4]; /* no longer than any term, since muparser limits a formula's length */
     char *text;
     bool is_in_x;
 } FormulaTerm;

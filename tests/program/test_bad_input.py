@@ -149,6 +149,8 @@ def test_an_added_line(cpu, line, message):
         ("sin(x", "bad formula"),
         ("sin(0,5)", "bad formula"),
         ("2x", "bad formula"),
+        pytest.param("x & x" + " + x" * 1000, "the only operators", id="a long one with &"),
+        pytest.param(".1e999" + " + x" * 1000, "too large", id="a long one with an overflow"),
         ("1 2", "bad formula"),
         ("", "bad formula"),
         ("(" * 100, "nest"),

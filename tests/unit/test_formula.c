@@ -42,7 +42,7 @@ TEST(a_grid_has_the_whole_formulas_values)
 TEST(a_long_series_has_them_too)
 {
     g_autoptr(GString) series = g_string_new("0");
-    for (int k = 1; k <= 40; k++)
+    for (int k = 1; k <= 150; k++)
         g_string_append_printf(series, " + sin(%d * x) * cos(%d * y) / %d", k, k, k);
     compare(series->str);
 }

@@ -48,8 +48,9 @@ TEST(tiles_fit_the_shared_memory_and_the_grid)
     const BulkKernels table = {.steps = steps, .step_count = 2};
     const Device hopper = {.processors = 132, .shared_bytes = 232448};
     const Device turing = {.processors = 40, .shared_bytes = 65536};
-    const FieldShape large = {{512, 512, 512}, {true}}, small = {.cells = {64, 64, 64}},
-                     odd = {.cells = {511, 512, 512}}, odd_and_periodic = {{511, 512, 512}, {true}},
+    const FieldShape large = {.cells = {512, 512, 512}, .wraps = {true}},
+                     small = {.cells = {64, 64, 64}}, odd = {.cells = {511, 512, 512}},
+                     odd_and_periodic = {.cells = {511, 512, 512}, .wraps = {true}},
                      thin = {.cells = {128, 1, 9000000}};
     assert_ptr_equal(tiling_choose(&hopper, &table, &large, false).kernel, &steps[0]);
     assert_ptr_equal(tiling_choose(&hopper, &table, &large, true).kernel, &steps[1]);

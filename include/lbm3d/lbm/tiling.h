@@ -21,6 +21,9 @@ Tiling tiling_choose(const Device *device, const BulkKernels *kernels, const Fie
 /* The depth with which one tile shape should step a box fastest. */
 int tiling_depth(const Device *device, const StepKernel *kernel, const int cells[3]);
 
+/* The same for a slab of one copy. A GPU fills its idle processors with the next slab's tiles. */
+int tiling_slab_depth(const Device *device, const StepKernel *kernel, const int cells[3]);
+
 /* A box in disjoint parts, of which only the slabs read ghost cells. Any part may be empty. */
 typedef struct {
     CellRange interior, slabs[FACES];
