@@ -163,15 +163,9 @@ Error *csv_continue(Manifest *manifest, CsvHistory *history, int64_t step)
     return manifest_publish(manifest, path, RECORD_NAME);
 }
 
-Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
+/* The rows as lines of the history's columns. The caller frees them. */
+static char *format_rows(const CsvHistory *history, const CsvRows *rows)
 {
-    if (rows->step <= history->last_step)
-        return NULL;
-    if (!file_exists(history->path)) {
-        log_warning(manifest->log, "%s is gone, so it begins again at step %" PRId64, history->path,
-                    rows->step);
-        TRY(csv_continue(manifest, history, -1));
-    }
     const int required = count_names(history->columns.required);
     const int stride = count_columns(history->columns, history->columns.optional);
     const int width = count_columns(history->columns, history->further);
@@ -183,7 +177,7 @@ Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
                               : find_name(history->columns.optional, further[column - required]);
         sources[column] = column < required ? column : place < 0 ? -1 : required + place;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     for (int row = 0; row < rows->count; row++) {
         g_string_append_printf(text, "%" PRId64, rows->step);
         for (int column = 0; column < width; column++)
@@ -193,7 +187,22 @@ Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
                     .text);
         g_string_append_c(text, '\n');
     }
-    TRY(file_append(history->path, text->str));
-    history->last_step = rows->step;
+    return g_string_free(text, FALSE);
+}
+
+Error *csv_append(Manifest *manifest, CsvHistory *history, const CsvRows *rows)
+{
+    while (rows->step > history->last_step) {
+        g_autofree char *text = format_rows(history, rows);
+        bool is_gone = false;
+        TRY(file_append(history->path, text, &is_gone));
+        if (is_gone) {
+            log_warning(manifest->log, "%s is gone, so it begins again at step %" PRId64,
+                        history->path, rows->step);
+            TRY(csv_continue(manifest, history, -1));
+        } else {
+            history->last_step = rows->step;
+        }
+    }
     return NULL;
 }

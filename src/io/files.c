@@ -44,27 +44,43 @@ Error *file_write_partial(const char *path, const void *content, size_t bytes)
     return file_close_partial(path, file);
 }
 
-Error *file_append(const char *path, const char *text)
+Error *file_append(const char *path, const char *text, bool *is_gone)
 {
-    struct stat before;
-    FILE *file = stat(path, &before) ? NULL : fopen(path, "abe");
-    if (!file)
-        return error_from_errno(errno, "cannot write %s", path);
-    fputs(text, file);
-    const int failure = close_file(file);
-    if (failure && truncate(path, before.st_size))
+    const int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    *is_gone = descriptor < 0 && errno == ENOENT;
+    if (descriptor < 0)
+        return *is_gone ? NULL : error_from_errno(errno, "cannot write %s", path);
+    const off_t bytes_before = lseek(descriptor, 0, SEEK_END);
+    int failure = dprintf(descriptor, "%s", text) < 0 ? errno : 0;
+    /* NFS may report a failed write only when the file is closed. */
+    if (close(descriptor))
+        failure = errno;
+    if (failure && truncate(path, bytes_before))
         return error_from_errno(failure, "cannot write %s, which may now end in mid-line", path);
     return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
 }
 
-Error *file_sync(const char *path)
+/* Returns zero, or the errno of the failure. */
+static int sync_path(const char *path)
 {
     const int descriptor = open(path, O_RDONLY);
     /* EINVAL comes from a file system that has nothing to sync. */
     const int failure = descriptor < 0 || (fsync(descriptor) && errno != EINVAL) ? errno : 0;
     if (descriptor >= 0)
         close(descriptor);
+    return failure;
+}
+
+Error *file_sync(const char *path)
+{
+    const int failure = sync_path(path);
     return failure ? error_from_errno(failure, "cannot write %s", path) : NULL;
+}
+
+Error *file_sync_unless_gone(const char *path)
+{
+    const int failure = sync_path(path);
+    return failure && failure != ENOENT ? error_from_errno(failure, "cannot write %s", path) : NULL;
 }
 
 bool file_exists(const char *path)

@@ -198,10 +198,13 @@ static Error *record(Manifest *manifest, const char *path, RecordKind kind)
     const uint64_t *fingerprint = kind == RECORD_NAME ? NULL : &checksum;
     if (fingerprint && !checksum_file(partial, &checksum))
         return error_from_errno(errno, "cannot read %s", partial);
-    if (manifest->edited || !file_exists(own_path))
-        TRY(manifest_write(manifest));
     g_autofree char *line = file_line(name_of(path), fingerprint);
-    TRY(file_append(own_path, line));
+    bool is_gone = false;
+    do {
+        if (manifest->edited || is_gone)
+            TRY(manifest_write(manifest));
+        TRY(file_append(own_path, line, &is_gone));
+    } while (is_gone);
     if (kind != RECORD_UNTRACKED)
         remember(manifest, name_of(path), fingerprint);
     return NULL;
@@ -230,7 +233,7 @@ Error *manifest_remove(Manifest *manifest, const char *path)
     g_hash_table_remove(manifest->files, name_of(path));
     if (ownership > OWNERSHIP_OWN)
         return manifest_set_aside(manifest, path);
-    return ownership == OWNERSHIP_OWN && unlink(path)
+    return ownership == OWNERSHIP_OWN && unlink(path) && errno != ENOENT
                ? error_from_errno(errno, "cannot remove %s", path)
                : NULL;
 }
@@ -243,7 +246,7 @@ Error *manifest_set_aside(Manifest *manifest, const char *path)
         if (file_exists(kept))
             continue;
         if (rename(path, kept))
-            return error_from_errno(errno, "cannot rename %s", path);
+            return errno == ENOENT ? NULL : error_from_errno(errno, "cannot rename %s", path);
         log_warning(manifest->log, "%s is not as lbm3d wrote it, so it is kept whole as %s", path,
                     kept);
         return NULL;

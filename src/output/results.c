@@ -119,13 +119,13 @@ static Error *sync_if_new(const OutputFile *file, void *context)
     const bool is_new = output_is_history(file->kind)
                             ? manifest_lists(results->folder->manifest, file->path)
                             : file->step >= results->last.checkpoint && file->step >= 0;
-    return is_new && !file->partial ? file_sync(file->path) : NULL;
+    return is_new && !file->partial ? file_sync_unless_gone(file->path) : NULL;
 }
 
 static Error *sync_manifest(const Folder *folder)
 {
     g_autofree char *path = g_build_filename(folder->path, MANIFEST_NAME, NULL);
-    TRY(file_sync(path));
+    TRY(file_sync_unless_gone(path));
     return file_sync(folder->path);
 }
 

@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -13,6 +12,7 @@ import numpy as np
 import pytest
 from cases import block, cavity, render, scan, sphere
 from harness import MANIFEST, Result, assert_same_fields, await_file, content, contents
+from preload import preload
 
 CASE = cavity(
     time={"steps": 20},
@@ -189,16 +189,9 @@ def test_the_index_survives_an_edit_during_the_run(cpu):
     assert result.indexed_steps == result.snapshot_steps
 
 
-def test_a_file_system_without_sendfile(cpu):
-    """The shim makes the call fail, as it has on GPFS, ZFS and Lustre."""
-    source = cpu.folder / "shim.c"
-    source.write_text("#include <errno.h>\nlong sendfile() { errno = EINVAL; return -1; }\n")
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", cpu.folder / "shim.so", source], check=True)
-    options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LD_PRELOAD", str(cpu.folder / "shim.so"))
-        patch.setenv("ASAN_OPTIONS", options)
-        assert cpu.run(CASE).indexed_steps == [0, 10, 20]
+def test_a_file_system_without_sendfile(cpu, monkeypatch):
+    preload("no_sendfile", cpu.folder, monkeypatch)
+    assert cpu.run(CASE).indexed_steps == [0, 10, 20]
 
 
 def test_the_manifest_is_as_documented(cpu):

@@ -6,8 +6,8 @@ import signal
 import h5py
 import pytest
 from cases import OUTLET, in_lattice_units, inlet, refined, sphere, stirred
-from cluster_disk import preload_disk
 from harness import await_file, content
+from preload import preload_disk
 
 
 def large(steps, **groups):

@@ -7,8 +7,8 @@ import h5py
 import numpy as np
 import pytest
 from cases import cavity, render, scan, sphere, stirred
-from cluster_disk import preload_disk
 from harness import assert_same_fields, content
+from preload import preload_disk
 from test_survival import on_a_small_disk
 
 LUSTRE_UNSUPPORTED = 524  # the kernel's own ENOTSUPP

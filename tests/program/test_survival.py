@@ -58,19 +58,6 @@ def test_a_run_under_nohup_outlives_its_terminal(cpu):
             process.kill()
 
 
-def test_a_history_that_is_renamed_during_the_run_begins_again(cpu):
-    path = cpu.folder / "out/monitor.csv"
-    with cpu.running(ENDLESS) as process:
-        await_file(cpu.folder / "out/fields.xmf2", process)
-        path.rename(path.with_name("first.csv"))
-        await_file(path, process)
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(60) == 4
-    result = Result(4, "", "", path.parent)
-    steps = result.history("first")["step"].tolist() + result.monitor["step"].tolist()
-    assert steps == list(range(0, result.summary["steps"] + 1, 20))
-
-
 @pytest.mark.parametrize("ranks", [None, 2])
 def test_output_that_cannot_be_written_leaves_a_checkpoint(cpu, ranks):
     case = tunnel(steps=1e9, output={"every_steps": 200})

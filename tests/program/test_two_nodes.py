@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import pytest
 from cases import cavity, stirred, tunnel
-from cluster_disk import preload_disk
 from harness import Solver, assert_same_fields
+from preload import preload_disk
 
 pytestmark = pytest.mark.long
 

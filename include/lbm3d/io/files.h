@@ -23,11 +23,15 @@ Error *file_close_partial(const char *path, FILE *file);
 /* Writes the partial file of `path` in one call. */
 Error *file_write_partial(const char *path, const void *content, size_t bytes);
 
-/* Adds to the end of an existing file: all of the text, or after a failure none of it. */
-Error *file_append(const char *path, const char *text);
+/* Adds to the end of a file: all of the text, or after a failure none of it. A missing file is no
+ * failure: it stays missing, and `is_gone` tells. */
+Error *file_append(const char *path, const char *text, bool *is_gone);
 
 /* Waits until a file, or a folder's list of names, is on the disk. */
 Error *file_sync(const char *path);
+
+/* The same for a finished file, which a user may move away at any moment. */
+Error *file_sync_unless_gone(const char *path);
 
 /* Whether anything has this name, even a broken symbolic link. */
 bool file_exists(const char *path);
