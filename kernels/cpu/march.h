@@ -44,9 +44,7 @@ KERNEL_INLINE void prefetch_lines(RowWalk *walk, int width, int component_stride
 KERNEL_INLINE void send_side(Tile *tile, int side, Cell row, Cell next_row)
 {
     const int stride = tile->step->from.component_stride, x = side == X_MIN ? -1 : tile->cells[0];
-    const Word *ahead = tile_source(tile, x, next_row.at[1], next_row.at[2]);
-    for (int k = 0; k < STATE_WORDS; k++, ahead += stride)
-        line_prefetch(ahead);
+    cell_prefetch(tile_source(tile, x, next_row.at[1], next_row.at[2]), stride, STATE_WORDS);
     send_cell(&tile->step->quantiser, tile_source(tile, x, row.at[1], row.at[2]), stride,
               1U << (side ^ 1), tile_sent(tile, x, row.at[1]));
 }
@@ -179,7 +177,8 @@ KERNEL_INLINE const Word *pack_row(Tile *tile, Cell start)
 #endif
 }
 
-/* Writes the new states of the row that begins at `start` to step->to. */
+/* Writes the new states of the row that begins at `start` to step->to. A line that the row fills
+ * only in part must be read first, so the next row's such lines are prefetched. */
 KERNEL_INLINE void store_row(Tile *tile, Cell start)
 {
     const FieldView *layout = &tile->step->from;
@@ -191,6 +190,8 @@ KERNEL_INLINE void store_row(Tile *tile, Cell start)
             line_stream(target + x, next + x);
         for (int x = whole; x < width; x++)
             target[x] = next[x];
+        if (whole < width)
+            line_prefetch(target + layout->stride[1] + whole);
     }
 }
 

@@ -24,6 +24,13 @@ KERNEL_INLINE void line_prefetch(const Word *line)
     __builtin_prefetch(line, 0, 3);
 }
 
+/* Starts the `count` words of a cell on their way, each in a cache line of its own. */
+KERNEL_INLINE void cell_prefetch(const Word *cell, int component_stride, int count)
+{
+    for (int k = 0; k < count; k++, cell += component_stride)
+        line_prefetch(cell);
+}
+
 /* `pointer`, with its origin hidden from the compiler, which then reaches every array behind it by
  * a constant offset. Otherwise it keeps a pointer for each, and they overflow the registers. */
 #define OPAQUE(pointer)                                                                            \

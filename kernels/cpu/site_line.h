@@ -155,21 +155,30 @@ VECTOR_CLONES static void site_line_collide(SiteLine *line)
         site_line_collide_as(line, &common, VISCOSITY_OF_RHEOLOGY);
 }
 
-/* Updates the line's sites, and empties it. */
+/* Where a site's new state is stored. */
+KERNEL_INLINE Word *site_target(const Site *site)
+{
+    const StepArgs *step = &site->args->step;
+    return (Word *)step->to + view_offset(&step->from, site->cell);
+}
+
+/* Updates the line's sites, and empties it. The march has left their targets out of the cache, so
+ * those are prefetched behind the arithmetic. */
 static void site_line_update(SiteLine *line)
 {
     if (line->count == 0)
         return;
     const StepArgs *step = &line->sites->args->step;
     site_line_pull(line);
-    for (int x = 0; x < line->count; x++)
+    for (int x = 0; x < line->count; x++) {
+        cell_prefetch(site_target(&line->sites[x]), step->from.component_stride, STATE_WORDS);
         site_line_arrive(line, x);
+    }
     site_line_collide(line);
     for (int x = 0; x < line->count; x++) {
         const Site *site = &line->sites[x];
-        words_copy(&line->next[0][x], LINE_REALS,
-                   (Word *)step->to + view_offset(&step->from, site->cell),
-                   step->from.component_stride, STATE_WORDS);
+        words_copy(&line->next[0][x], LINE_REALS, site_target(site), step->from.component_stride,
+                   STATE_WORDS);
         if (line->faulty[x] != 0)
             site_report_fault(site);
     }
