@@ -159,5 +159,6 @@ typedef struct {
 /* Where the reduction over a face puts its sums in a Tally. */
 enum { FACE_FORCE, FACE_OUTFLOW = 3, FACE_DENSITY_EXCESS, FACE_CELLS };
 
-/* Where the reduction over a face puts its outflow, in two parts that any order sums exactly. */
-enum { OUTFLOW_COARSE, OUTFLOW_FINE };
+/* The sums over a pressure face that are exact in any order: its outflow, in two parts, and the
+ * squares of the speeds at which fluid enters. */
+enum { OUTFLOW_COARSE, OUTFLOW_FINE, INFLOW_SQUARES };

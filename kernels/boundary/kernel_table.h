@@ -21,7 +21,7 @@
     REDUCTION(sweep_loads, SweepArgs, sweep_load_cell) \
     REDUCTION(staircase_loads, LoadArgs, staircase_load) \
     REDUCTION(face_totals, BoundaryArgs, face_totals_cell) \
-    REDUCTION(exact_outflow, BoundaryArgs, exact_outflow_cell)
+    REDUCTION(exact_flow, BoundaryArgs, exact_flow_cell)
 // clang-format on
 
 typedef struct {

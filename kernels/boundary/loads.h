@@ -164,8 +164,8 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
     tally->sum[FACE_CELLS] += 1;
 }
 
-/* Adds one cell's flow through the pressure face args->face to the sums OUTFLOW_* of a tally. */
-KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tally *tally)
+/* Adds one cell of the pressure face args->face to a tally's OUTFLOW_* and INFLOW_SQUARES. */
+KERNEL_INLINE void exact_flow_cell(const BoundaryArgs *args, Cell place, Tally *tally)
 {
     const Site site = site_find(args, range_cell(&args->step.part, place));
     if (cell_is_solid(site_neighbour(&site, REST)))
@@ -180,4 +180,8 @@ KERNEL_INLINE void exact_outflow_cell(const BoundaryArgs *args, Cell place, Tall
     const double coarse = rint(outflow * 0x1p26) * 0x1p-26;
     tally->sum[OUTFLOW_COARSE] += coarse;
     tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;
+    real moments[MOMENTS];
+    site_moments(&site, REST, moments);
+    const double inflow = -face_sign(args->face) * moments_velocity(moments, args->face / 2);
+    tally->sum[INFLOW_SQUARES] += inflow > 0 ? rint(inflow * inflow * 0x1p32) * 0x1p-32 : 0;
 }

@@ -130,11 +130,12 @@ static Error *reduce_face(const Boundary *boundary, int face,
                                 &(FaceReduction){boundary, face, kernel}, totals);
 }
 
-Error *loads_exact_outflow(const Boundary *boundary, int face, double *outflow)
+Error *loads_exact_flow(const Boundary *boundary, int face, ExactFlow *flow)
 {
     Tally tally;
-    TRY(reduce_face(boundary, face, boundary->lattice->kernels->boundary.exact_outflow, &tally));
-    *outflow = tally.sum[OUTFLOW_COARSE] + tally.sum[OUTFLOW_FINE];
+    TRY(reduce_face(boundary, face, boundary->lattice->kernels->boundary.exact_flow, &tally));
+    *flow =
+        (ExactFlow){tally.sum[OUTFLOW_COARSE] + tally.sum[OUTFLOW_FINE], tally.sum[INFLOW_SQUARES]};
     return NULL;
 }
 

@@ -251,7 +251,7 @@ static const Setting face[] = {
     {"guard", SETTING_BOOLEAN, AT(FaceOptions, guard), FLAG(FaceOptions, has_guard),
      .for_types = WORDS("pressure"),
      .help = "Resist backflow, by making `pressure` the total pressure of fluid that enters. "
-             "If not given, it is true for outlets"},
+             "If not given, it is true for outlets, and a turbulent supply is a plug flow"},
     {"absorb", SETTING_BOOLEAN, AT(FaceOptions, absorb), .for_types = WORDS("pressure"),
      .help = "Let the sound that rings between the box's ends leave. If not given, it is true unless "
              "a face has a sponge or turns this off"},

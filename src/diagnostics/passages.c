@@ -24,6 +24,21 @@ Error *passages_read_openings(Simulation *simulation, PassageReading *readings)
     return NULL;
 }
 
+Error *passages_read_pressure_face(Simulation *simulation, int face, ExactFlow *flow)
+{
+    const Plan *plan = simulation->plan;
+    TRY(simulation_fill_ghosts(simulation));
+    *flow = (ExactFlow){0};
+    for (int i = 0; i < plan->block_count; i++) {
+        const double share = nesting_area_share(plan_nesting(plan->blocks[i]), face / 2);
+        ExactFlow part;
+        TRY(loads_exact_flow(&simulation->blocks[i].boundary, face, &part));
+        flow->outflow += part.outflow * share;
+        flow->inflow_squares += part.inflow_squares * share;
+    }
+    return NULL;
+}
+
 double passages_section_bytes(const Plan *plan)
 {
     double cells = 0;

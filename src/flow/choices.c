@@ -180,6 +180,15 @@ static void fit_edges(Job *job)
                             face_name(face));
 }
 
+static void choose_plug_inflows(Plan *plan)
+{
+    for (int face = 0; face < FACES; face++) {
+        plan->faces[face].plug = resolution_needs_plug(plan, face);
+        plan->lattice.physics.guarded_faces |= (unsigned)plan->faces[face].plug << face;
+    }
+    blocks_inherit(plan);
+}
+
 Error *choose_solver(Job *job)
 {
     if (!case_gives(&job->source, "solver.smagorinsky"))
@@ -191,6 +200,7 @@ Error *choose_solver(Job *job)
         TRY(choose_wall_model(job));
     TRY(plan_walls(&job->plan));
     fit_edges(job);
+    choose_plug_inflows(&job->plan);
     if (!case_gives(&job->source, "output.surfaces") &&
         job->plan.options->geometry.count > MAX_SURFACES) {
         job->source.options.output.surfaces = false;

@@ -17,14 +17,17 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const ObserverType *const OBSERVERS[] = {
-    &SPIN_ANGLES_OBSERVER, &PRESSURE_STEP_OBSERVER,  &OPENINGS_OBSERVER,
-    &ABSORBER_OBSERVER,    &MASS_FIXER_OBSERVER,     &PRESSURE_LEVEL_OBSERVER,
-    &FINAL_LOADS_OBSERVER, &FINAL_PASSAGES_OBSERVER, &FINAL_VISCOSITY_OBSERVER,
-    &SCALARS_OBSERVER,     &STEADY_OBSERVER,         &START_UP_OBSERVER,
-    &AVERAGES_OBSERVER,    &MEAN_LOADS_OBSERVER,     &MONITOR_OBSERVER,
-    &SURFACES_OBSERVER,    &SNAPSHOT_OBSERVER,       &TUNNEL_OBSERVER,
-    &CHECKPOINT_OBSERVER,  &ADAPTATION_OBSERVER,     NULL};
+static const ObserverType *const OBSERVERS[] = {&SPIN_ANGLES_OBSERVER,    &PRESSURE_STEP_OBSERVER,
+                                                &OPENINGS_OBSERVER,       &ABSORBER_OBSERVER,
+                                                &PLUG_INFLOW_OBSERVER,    &MASS_FIXER_OBSERVER,
+                                                &PRESSURE_LEVEL_OBSERVER, &FINAL_LOADS_OBSERVER,
+                                                &FINAL_PASSAGES_OBSERVER, &FINAL_VISCOSITY_OBSERVER,
+                                                &SCALARS_OBSERVER,        &STEADY_OBSERVER,
+                                                &START_UP_OBSERVER,       &AVERAGES_OBSERVER,
+                                                &MEAN_LOADS_OBSERVER,     &MONITOR_OBSERVER,
+                                                &SURFACES_OBSERVER,       &SNAPSHOT_OBSERVER,
+                                                &TUNNEL_OBSERVER,         &CHECKPOINT_OBSERVER,
+                                                &ADAPTATION_OBSERVER,     NULL};
 
 static bool fits_box(const Job *job)
 {

@@ -32,6 +32,8 @@ static void describe_face(const Face *face, GString *line)
         g_string_append(line, " at first");
     if (face->guarded)
         g_string_append(line, " (total, where fluid enters)");
+    if (face->plug)
+        g_string_append(line, " (where fluid enters, the mean of a plug flow)");
     if (options->sponge > 0)
         g_string_append_printf(line, " behind a sponge of %g", options->sponge);
 }

@@ -11,7 +11,6 @@
 #include "lbm3d/observers/observers.h"
 #include "lbm3d/run/run.h"
 #include "lbm3d/setup/inflow_schedule.h"
-#include "lbm3d/simulation/advance.h"
 
 #include <math.h>
 
@@ -82,17 +81,12 @@ static Error *excess_outflow(Simulation *simulation, double *excess)
     FaceFactors factors;
     TRY(inflow_factors(plan->faces, plan_time(plan, simulation->step) - plan->units.time_step / 2,
                        &factors));
-    TRY(simulation_fill_ghosts(simulation));
     double lost = 0, area = 0;
     for (int face = 0; face < FACES; face++) {
-        double outflow = -factors.of[face] * plan->faces[face].inflow / unit_flow;
-        for (int i = 0; i < plan->block_count && plan->lattice.physics.pressure_faces & 1U << face;
-             i++) {
-            double part = 0;
-            TRY(loads_exact_outflow(&simulation->blocks[i].boundary, face, &part));
-            outflow += part * nesting_area_share(plan_nesting(plan->blocks[i]), face / 2);
-        }
-        lost += outflow;
+        ExactFlow flow = {.outflow = -factors.of[face] * plan->faces[face].inflow / unit_flow};
+        if (plan->lattice.physics.pressure_faces & 1U << face)
+            TRY(passages_read_pressure_face(simulation, face, &flow));
+        lost += flow.outflow;
         area +=
             plan->lattice.physics.absorbing_faces & 1U << face ? plan->faces[face].fluid_cells : 0;
     }

@@ -1,11 +1,9 @@
 #include "lbm3d/setup/network.h"
 #include "lbm3d/setup/drives.h"
+#include "lbm3d/setup/resolution.h"
 #include "lbm3d/setup/rheology.h"
 
 #include <math.h>
-
-/* Above this Reynolds number at its peak, an inflow is taken to be turbulent. */
-static const double TURBULENT_REYNOLDS = 4000;
 
 /* About the least friction factor of a pipe that a lattice resolves. */
 static const double LEAST_FRICTION = 0.02;

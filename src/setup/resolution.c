@@ -75,6 +75,31 @@ int resolution_resolved_level(const Plan *plan)
     return level;
 }
 
+/* The Reynolds number that the pressures and the body force would give Poiseuille's flow through a
+ * face, in a pipe with the passage's length and hydraulic diameter. */
+static double poiseuille_reynolds(const Plan *plan, int face)
+{
+    const FlowScales *scales = &plan->scales;
+    const FluidOptions *fluid = &plan->options->fluid;
+    const double spacing = plan->domain.spacing;
+    double drive = (scales->highest_pressure - scales->lowest_pressure) /
+                   (fluid->density * plan->passage.length * spacing);
+    if (plan->lattice.physics.pressure_faces & 1U << (face ^ 1))
+        drive += fabs(fluid->acceleration[face / 2]);
+    return drive * pow(passage_hydraulic_diameter(plan) * spacing, 3) /
+           (32 * scales->viscosity * scales->viscosity);
+}
+
+bool resolution_needs_plug(const Plan *plan, int face)
+{
+    const StepPhysics *physics = &plan->lattice.physics;
+    const Face *own = &plan->faces[face];
+    const bool has_other_end = physics->pressure_faces & ~(1U << face) || plan->openings.outlets;
+    return physics->pressure_faces & 1U << face && !own->guarded && !own->options->has_guard &&
+           has_other_end && physics->smagorinsky > 0 &&
+           poiseuille_reynolds(plan, face) > TURBULENT_REYNOLDS;
+}
+
 /* With 3/16, inflow through a pressure face diverges from a cell Reynolds number of about 10, and
  * the magic that holds falls with that number's square. In LES the eddy viscosity takes over. */
 double resolution_stable_magic(const Plan *plan)

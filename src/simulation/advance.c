@@ -10,17 +10,19 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* The factors of a level's step number `index`, counted from the start of the flow's `step`.
+/* The factors of a level's step number `index`, counted from the start of the flow's step.
  * Populations meet a face half-way through a step. */
-static Error *factors_of_step(const Plan *plan, int64_t step, int level, int index,
+static Error *factors_of_step(const Simulation *simulation, int level, int index,
                               FaceFactors *factors)
 {
-    const double tick = (double)plan_tick(plan, step) + ldexp(index + 0.5, -level);
+    const Plan *plan = simulation->plan;
+    const double tick = (double)plan_tick(plan, simulation->step) + ldexp(index + 0.5, -level);
     TRY(inflow_factors(plan->faces, tick * plan->units.time_step, factors));
     TRY(inflow_pressure_rises(plan->faces, tick * plan->units.time_step, &(double){0},
                               factors->rise));
     for (int face = 0; face < FACES; face++)
-        factors->rise[face] /= plan->units.scale.pressure;
+        factors->rise[face] =
+            factors->rise[face] / plan->units.scale.pressure + simulation->plug_rise[face];
     factors->suction =
         inflow_suction(plan->faces, factors, plan->domain.spacing) / plan->units.scale.velocity;
     return NULL;
@@ -31,13 +33,13 @@ Error *simulation_fill_block_ghosts(Simulation *simulation, int block)
     const Plan *plan = simulation->plan;
     const int level = plan_nesting(plan->blocks[block])->level;
     FaceFactors factors;
-    g_autoptr(Error) beyond_end = factors_of_step(plan, simulation->step, level, 0, &factors);
+    g_autoptr(Error) beyond_end = factors_of_step(simulation, level, 0, &factors);
     Boundary *boundary = &simulation->blocks[block].boundary;
     if (!beyond_end)
         beyond_end = opening_signals_prepare(plan, boundary, simulation->step, &(int){1});
     if (beyond_end) { /* a waveform need only hold for the steps that are taken */
         const int back = simulation->step ? -1 : 0;
-        TRY(factors_of_step(plan, simulation->step, level, back, &factors));
+        TRY(factors_of_step(simulation, level, back, &factors));
         TRY(opening_signals_prepare(plan, boundary, simulation->step + back, &(int){1}));
     }
     TRY(turbulent_inlets_prepare(&simulation->inlets, simulation->step, &(int){1}));
@@ -118,7 +120,7 @@ static Error *queue_cycle(Simulation *simulation, int steps)
         FaceFactors *factors = g_new(FaceFactors, count);
         cycle.levels[level] = (Steps){simulation->step << level, count, .factors = factors};
         for (int i = 0; i < count; i++)
-            TRY(factors_of_step(simulation->plan, simulation->step, level, i, &factors[i]));
+            TRY(factors_of_step(simulation, level, i, &factors[i]));
         varies |= face_factors_vary(factors, count) ||
                   face_factors_vary((FaceFactors[]){factors[0], cycle.levels[0].factors[0]}, 2);
     }

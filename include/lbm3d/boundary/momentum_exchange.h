@@ -36,6 +36,12 @@ Error *loads_on_bodies(Loads *loads, const Boundary *boundary, Load *bodies);
  * the user's axes. */
 Error *loads_on_face(const Boundary *boundary, int face, Tally *totals);
 
-/* Collective. Gives the mass that leaves through a pressure face in a step, with the same bits on
- * any split and device. */
-Error *loads_exact_outflow(const Boundary *boundary, int face, double *outflow);
+/* Sums over the cells of a pressure face. */
+typedef struct {
+    double outflow;        /* the mass that leaves in a step */
+    double inflow_squares; /* of the speeds at which fluid enters */
+} ExactFlow;
+
+/* Collective. Gives the flow through a pressure face, with the same bits on any split and device.
+ */
+Error *loads_exact_flow(const Boundary *boundary, int face, ExactFlow *flow);

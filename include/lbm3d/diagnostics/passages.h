@@ -1,6 +1,7 @@
-/* The flow and the pressure at the openings and in the sections. */
+/* The flow and the pressure at the openings and the pressure faces, and in the sections. */
 #pragma once
 
+#include "lbm3d/boundary/momentum_exchange.h"
 #include "lbm3d/diagnostics/cell_sampler.h"
 #include "lbm3d/simulation/simulation.h"
 
@@ -17,6 +18,9 @@ Error *passages_read_network(Simulation *simulation, OpeningState *states, doubl
 
 /* Collective. Gives a reading for each opening. One that is shut has no pressure, which is NaN. */
 Error *passages_read_openings(Simulation *simulation, PassageReading *readings);
+
+/* Collective. Gives the flow through a pressure face on all levels, in the units of level 0. */
+Error *passages_read_pressure_face(Simulation *simulation, int face, ExactFlow *flow);
 
 /* The bytes of device memory that the samplers of a plan's sections take. */
 double passages_section_bytes(const Plan *plan);

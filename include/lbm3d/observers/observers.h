@@ -16,6 +16,9 @@ extern const ObserverType PRESSURE_LEVEL_OBSERVER;
 /* The pressure at which the absorbing faces let sound leave. */
 extern const ObserverType ABSORBER_OBSERVER;
 
+/* The mean static pressure of the faces that supply a plug flow. */
+extern const ObserverType PLUG_INFLOW_OBSERVER;
+
 /* The mass of a refined flow that has no pressure face. */
 extern const ObserverType MASS_FIXER_OBSERVER;
 

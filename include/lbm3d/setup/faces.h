@@ -16,6 +16,7 @@ typedef struct {
     double gross_flow; /* the volume per time if the fastest speed held everywhere */
     double lowest_pressure, highest_pressure;
     bool guarded;   /* against backflow; see inflow_guard_outlets */
+    bool plug;      /* fluid enters it as a plug flow; see resolution_needs_plug */
     bool turbulent; /* some rms is not zero */
     double *rms;    /* of its turbulence, in the user's units and laid out as `values`; or NULL */
     double *values; /* this rank's, as LatticeOptions takes them */

@@ -9,6 +9,7 @@ typedef struct {
     Plan *plan;    /* whose units and ranges adaptation.h changes */
     Block *blocks; /* one for each of the plan's */
     TurbulentInlets inlets;
+    double plug_rise[FACES]; /* what is added to the density of the faces that supply a plug flow */
     int64_t step;
     int64_t ghosts_step; /* at which the ghost cells were last filled; negative if they are stale */
 } Simulation;
