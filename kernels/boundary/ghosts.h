@@ -31,7 +31,8 @@ KERNEL_INLINE real backflow_density_drop(const BoundaryArgs *args, real inflow)
 
 /* Turns the state of a cell on a pressure face into its ghost cell's. The face's density is the
  * mean of the two cells', and their mass fluxes are equal. Inflow should bring no tangential
- * momentum, so the ghost's is reduced: the lattice hands on a sixth of it in any case. */
+ * momentum, so the ghost's is reduced: the lattice hands on a sixth of it in any case. In LES a
+ * guarded face's inflow brings no shear stress either, which would feed streaks four cells wide. */
 KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real state[STATE_NUMBERS])
 {
     const int face = args->face, normal = face / 2;
@@ -49,6 +50,11 @@ KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real s
     for (int axis = 0; axis < 3; axis++)
         moments[M_X + axis] *=
             axis != normal && inflow > 0 ? density_ratio / (1 + 6 * inflow) : density_ratio;
+    const bool is_plug = inflow > 0 && args->step.physics.guarded_faces & 1U << face &&
+                         args->step.physics.smagorinsky > 0;
+    UNROLL
+    for (int k = M_XY; k < MOMENTS; k++)
+        moments[k] = is_plug ? 0 : moments[k];
     state_amend(state, moments);
 }
 
