@@ -5,26 +5,9 @@
 #pragma once
 
 #include "kernels/boundary/links.h"
+#include "kernels/boundary/suction.h"
 #include "kernels/boundary/wall_leak.h"
 #include "kernels/boundary/wall_model.h"
-
-/* The relaxation time of a site, in steps. Fluid that leaves through a velocity face or an inlet
- * adjusts to it within a layer of thickness viscosity / speed. A layer thinner than a cell is
- * unstable, so the cells there get the viscosity that makes it one cell thick. */
-KERNEL_INLINE double site_tau(const Site *site)
-{
-    const StepPhysics *physics = &site->args->step.physics;
-    double tau = physics->tau;
-    for (int face = 0; face < FACES; face++)
-        if (site->faces & physics->velocity_faces & 1U << face)
-            tau = fmax(tau, 0.5 + (face % 2 ? 3 : -3) *
-                                      face_velocity(site->args, face, site->cell, face / 2));
-    if (site->opening_cell) {
-        const OpeningCell *cell = site_opening(site);
-        tau = fmax(tau, 0.5 - 3 * cell->speed * site->args->openings[cell->opening].amplitude);
-    }
-    return tau;
-}
 
 /* What a site collides. */
 typedef struct {
@@ -52,7 +35,7 @@ KERNEL_INLINE void site_arrive(const Site *site, LinkPopulations *links, Arrival
     arrivals->has_potential = site->fraction && walls_are_resolved(physics);
     arrivals->potential = arrivals->has_potential ? site_share_leak(site, &leak) : 0;
     arrivals->f[REST] = links->leaving[REST] + leak;
-    arrivals->tau = site_tau(site);
+    arrivals->tau = site_stabilise_suction(site, links->leaving, arrivals->f);
     arrivals->filtered =
         (site->fraction && physics->filtered_bodies) || site->faces & physics->filtered_faces;
 }
@@ -68,7 +51,7 @@ KERNEL_INLINE void site_arrive_modelled(const Site *site, const WallStencil *ste
         arrivals->f[link_opposite(link)] =
             links->returning[link] - (link < XP_YP ? link_dot(link, sources.momentum) / 2 : 0);
     arrivals->f[REST] = links->leaving[REST] + sources.mass;
-    arrivals->tau = site_tau(site) + sources.tau;
+    arrivals->tau = site_stabilise_suction(site, links->leaving, arrivals->f) + sources.tau;
     arrivals->filtered = true;
     arrivals->has_potential = site->fraction != NULL;
     arrivals->potential = sources.mean_leak;

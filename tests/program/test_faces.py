@@ -199,6 +199,19 @@ def test_suction_draws_a_quiet_stream_at_the_given_pressure(solver):
     assert_close(last.pressure, 0, absolute=0.04**2 / 100)
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("speed", [0.05, 0.01])
+@pytest.mark.parametrize("profile", ["1", "y * (20 - y) / 100", "(abs(y - 10) < 3)"])
+def test_suction_is_smooth_in_les(solver, profile, speed):
+    """Staggered momentum would pile up at the sucking face, and streaks enter by the other."""
+    ends = {"x_min": OUTLET, "x_max": inlet(f"{speed} * {profile}", 0, 0)}
+    case = duct((40, 20, 1), round(600 / speed), speed * 1e-5, precision="fp32", boundaries=ends)
+    result = solver.run(case)
+    assert result.monitor["max_speed"].max() < 1.1 * speed
+    entering = result.snapshot().velocity[0, :, 0, 0]
+    assert_close(entering, entering.mean(), relative=0.01)
+
+
 def test_a_pressure_that_drives_the_flow_stays_static(solver):
     """At Re = 130, its dynamic pressure is as large as its drop."""
     ends = {"x_min": OUTLET | {"pressure": 8 * 0.005 * 0.05 / 20**2 * 60}}
