@@ -130,21 +130,20 @@ static void measure_extremes(const Sampling *sampling, Face *whole)
     whole->turbulent = extremes[3] > 0;
 }
 
-/* Collective. `spacing` is that of level 0. */
-static double sum_inflow(const Sampling *sampling, double spacing)
+/* Collective. Sums a power of the normal velocity over the fastest speed. */
+static double sum_normal_velocity(const Sampling *sampling, int power)
 {
     const Face *face = sampling->face;
     uint64_t parts = 0;
     for (int64_t cell_index = 0; cell_index < (int64_t)box_volume(&sampling->box); cell_index++) {
         int cell[3];
         box_cell(&sampling->box, cell_index, cell);
+        const double share = face->values[3 * cell_index + sampling->index / 2] / face->fastest;
         if (counts(sampling, cell))
-            parts += (uint64_t)llround(face->values[3 * cell_index + sampling->index / 2] /
-                                       face->fastest * SPEED_PARTS);
+            parts += (uint64_t)llround(pow(share, power) * SPEED_PARTS);
     }
     world_sum_code(plan_world(sampling->block), &parts);
-    return -face_sign(sampling->index) * (double)(int64_t)parts / SPEED_PARTS * face->fastest *
-           spacing * spacing * cell_area(sampling);
+    return (double)(int64_t)parts / SPEED_PARTS;
 }
 
 static Sampling sampling_of(Plan *block, int index)
@@ -170,12 +169,18 @@ static Error *sample_face(Plan *plan, int index)
         TRY(world_agree(plan_world(plan), evaluate_all(&sampling, face)));
         measure_extremes(&sampling, face);
     }
+    const double spacing = plan->domain.spacing;
+    double flow = 0, momentum = 0;
     for (int i = 0; i < plan->block_count && face->fastest > 0 && isfinite(face->fastest); i++) {
         const Sampling sampling = sampling_of(plan->blocks[i], index);
         sampling.face->fastest = face->fastest;
-        face->inflow += sum_inflow(&sampling, plan->domain.spacing);
+        const double sum = sum_normal_velocity(&sampling, 1), area = cell_area(&sampling);
+        face->inflow -= face_sign(index) * sum * face->fastest * spacing * spacing * area;
+        flow += sum * area;
+        momentum += sum_normal_velocity(&sampling, 2) * area;
     }
-    face->gross_flow = face->fastest * face->fluid_cells * pow(plan->domain.spacing, 2);
+    face->momentum_coefficient = momentum > 0 ? momentum * face->fluid_cells / (flow * flow) : 0;
+    face->gross_flow = face->fastest * face->fluid_cells * pow(spacing, 2);
     if (face_is_open(face->options) && face->fluid_cells == 0 && !plan->coarse)
         return face_error(index, NULL,
                           "is open, but the geometry covers all of it; let the fluid reach the "

@@ -17,14 +17,24 @@ static double duct_speed(const Plan *plan)
     return plan->scales.throat_speed > 0 ? plan->scales.throat_speed : plan->units.speed;
 }
 
-/* A duct is plain if its narrowest section is nearly its mean one. A sharp bend in such a duct
- * stays stable while the mean speed's cell Reynolds number is that of a flow without bodies. */
+/* Developed flow has a momentum coefficient of 1.33 in a pipe, and 1.43 in a triangular duct. */
+static bool has_jet(const Plan *plan)
+{
+    bool any = false;
+    for (int face = 0; face < FACES; face++)
+        any |= plan->faces[face].momentum_coefficient > 1.5;
+    return any;
+}
+
+/* A duct is plain if its narrowest section is nearly its mean one, and no jet enters it. A sharp
+ * bend in such a duct stays stable while the mean speed's cell Reynolds number is that of a flow
+ * without bodies. */
 double resolution_laminar_reynolds(const Plan *plan)
 {
     const double mean_area = plan->solids.fluid_volume / plan->passage.length;
     const double per_cell = duct_speed(plan) * plan->domain.spacing / plan->scales.viscosity;
     const double reynolds = per_cell * passage_hydraulic_diameter(plan);
-    const bool plain = plan->passage.throat > 0.9 * mean_area &&
+    const bool plain = plan->passage.throat > 0.9 * mean_area && !has_jet(plan) &&
                        !scene_has_obstacle(&plan->solids.scene) &&
                        !physics_sliding_faces(&plan->lattice.physics);
     return plain && per_cell <= MAX_WITHOUT_BODIES && reynolds < MAX_LAMINAR_REYNOLDS ? reynolds

@@ -67,6 +67,19 @@ def test_a_laminar_tube_needs_no_les_on_a_coarse_grid(cpu):
     assert chosen(faster)["solver.smagorinsky"] == "0.12"
 
 
+@pytest.mark.long
+@pytest.mark.parametrize(("width", "jet", "reynolds"), [(20, "abs(y - 10) < 1", 450), (10, "y > 6", 240)])
+def test_a_jet_into_a_laminar_duct_is_stable(solver, width, jet, reynolds):
+    """Both diverge without LES, although the mean speed alone would need none."""
+    case = {
+        "domain": {"cells": [60, width, 1], "spacing": 1},
+        "fluid": {"viscosity": 1 / reynolds},
+        "boundaries": {"x_min": inlet(jet, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL},
+        "time": {"end": 800},
+    }
+    assert solver.run(case).monitor["max_speed"].max() < 2
+
+
 @pytest.mark.parametrize(
     ("factor", "most"),
     [

@@ -12,8 +12,9 @@ typedef struct {
     /* What faces_sample finds, over the whole face at time zero and for a factor of one. Areas are
      * in the cells of level 0, and a refined block has only `fastest`. */
     double fluid_cells, fastest;
-    double inflow;     /* the net volume per time */
-    double gross_flow; /* the volume per time if the fastest speed held everywhere */
+    double inflow;               /* the net volume per time */
+    double gross_flow;           /* the volume per time if the fastest speed held everywhere */
+    double momentum_coefficient; /* the normal velocity's mean square over its mean's; or zero */
     double lowest_pressure, highest_pressure;
     bool guarded;   /* against backflow; see inflow_guard_outlets */
     bool plug;      /* fluid enters it as a plug flow; see resolution_needs_plug */
