@@ -123,6 +123,15 @@ static double widest_gap(const Openings *openings)
     return widest;
 }
 
+/* Whether the velocity faces suck more than they blow, so that the pressure faces are inlets. */
+static bool pressure_faces_supply(const Plan *plan)
+{
+    double inflow = 0;
+    for (int face = 0; face < FACES; face++)
+        inflow += plan->faces[face].inflow;
+    return inflow < 0 && !openings_are_open(&plan->openings);
+}
+
 Passage passage_measure(const Plan *plan)
 {
     const StepPhysics *physics = &plan->lattice.physics;
@@ -134,7 +143,8 @@ Passage passage_measure(const Plan *plan)
         if (face->inflow == 0 && !(physics->pressure_faces & 1U << index))
             continue;
         ends |= 1U << index;
-        *(face->inflow > 0 ? &inlets : &outlets) += face->fluid_cells;
+        const bool is_inlet = face->inflow == 0 ? pressure_faces_supply(plan) : face->inflow > 0;
+        *(is_inlet ? &inlets : &outlets) += face->fluid_cells;
         const int side = plan->domain.cells[index / 2];
         passage.length = fmax(passage.length, side);
     }

@@ -80,6 +80,17 @@ def test_a_jet_into_a_laminar_duct_is_stable(solver, width, jet, reynolds):
     assert solver.run(case).monitor["max_speed"].max() < 2
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_plan_sees_a_narrow_pressure_face_whichever_way_the_fluid_goes(cpu, sign):
+    case = {
+        "domain": {"cells": [60, 15, 1], "spacing": 1},
+        "fluid": {"viscosity": 1 / 40},
+        "boundaries": {"x_min": WALL, "x_max": OUTLET, "y_min": inlet(0, sign, 0), "y_max": WALL},
+        "time": {"steps": 1},
+    }
+    assert "the cell Reynolds number is 160" in cpu.run(case, "--check").stdout
+
+
 @pytest.mark.parametrize(
     ("factor", "most"),
     [
