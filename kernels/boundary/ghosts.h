@@ -29,10 +29,21 @@ KERNEL_INLINE real backflow_density_drop(const BoundaryArgs *args, real inflow)
     return REAL(1.5) * (entering * entering - drawn * drawn);
 }
 
+/* The share of a cell's shear stress that its ghost cell gets. With all of it, the guard would not
+ * act on streaks and jets a cell or two wide, which grow unless the viscosity stops them. So the
+ * inflow of a guarded face loses its shear stress from a cell Reynolds number of about 10 on. */
+KERNEL_INLINE real backflow_shear_share(const BoundaryArgs *args, real inflow)
+{
+    const StepPhysics *physics = &args->step.physics;
+    if (!(inflow > 0 && physics->guarded_faces & 1U << args->face))
+        return 1;
+    const real excess = inflow / REAL(10 * (physics->tau - 0.5) / 3);
+    return 1 / (1 + excess * excess);
+}
+
 /* Turns the state of a cell on a pressure face into its ghost cell's. The face's density is the
  * mean of the two cells', and their mass fluxes are equal. Inflow should bring no tangential
- * momentum, so the ghost's is reduced: the lattice hands on a sixth of it in any case. In LES a
- * guarded face's inflow brings no shear stress either, which would feed streaks four cells wide. */
+ * momentum, so the ghost's is reduced: the lattice hands on a sixth of it in any case. */
 KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real state[STATE_NUMBERS])
 {
     const int face = args->face, normal = face / 2;
@@ -50,11 +61,10 @@ KERNEL_INLINE void ghost_of_pressure(const BoundaryArgs *args, Cell cell, real s
     for (int axis = 0; axis < 3; axis++)
         moments[M_X + axis] *=
             axis != normal && inflow > 0 ? density_ratio / (1 + 6 * inflow) : density_ratio;
-    const bool is_plug = inflow > 0 && args->step.physics.guarded_faces & 1U << face &&
-                         args->step.physics.smagorinsky > 0;
+    const real shear_share = backflow_shear_share(args, inflow);
     UNROLL
     for (int k = M_XY; k < MOMENTS; k++)
-        moments[k] = is_plug ? 0 : moments[k];
+        moments[k] *= shear_share;
     state_amend(state, moments);
 }
 
