@@ -123,13 +123,14 @@ static double widest_gap(const Openings *openings)
     return widest;
 }
 
-/* Whether the velocity faces suck more than they blow, so that the pressure faces are inlets. */
-static bool pressure_faces_supply(const Plan *plan)
+/* What the pressure faces carry: the velocity faces' net inflow, as a share of the whole flow. It
+ * is negative where they supply a suction, and zero with openings. */
+static double share_of_pressure_faces(const Plan *plan)
 {
-    double inflow = 0;
-    for (int face = 0; face < FACES; face++)
-        inflow += plan->faces[face].inflow;
-    return inflow < 0 && !openings_are_open(&plan->openings);
+    double in = 0, out = 0;
+    for (const Face *face = plan->faces; face < plan->faces + FACES; face++)
+        *(face->inflow > 0 ? &in : &out) += fabs(face->inflow);
+    return in == out || openings_are_open(&plan->openings) ? 0 : (in - out) / fmax(in, out);
 }
 
 Passage passage_measure(const Plan *plan)
@@ -137,14 +138,16 @@ Passage passage_measure(const Plan *plan)
     const StepPhysics *physics = &plan->lattice.physics;
     Passage passage = {0};
     unsigned ends = 0;
-    double inlets = 0, outlets = 0;
+    const double share = share_of_pressure_faces(plan);
+    double inlets = 0, outlets = 0, pressure_area = 0;
     for (int index = 0; index < FACES; index++) {
         const Face *face = &plan->faces[index];
         if (face->inflow == 0 && !(physics->pressure_faces & 1U << index))
             continue;
         ends |= 1U << index;
-        const bool is_inlet = face->inflow == 0 ? pressure_faces_supply(plan) : face->inflow > 0;
+        const bool is_inlet = face->inflow == 0 ? share < 0 : face->inflow > 0;
         *(is_inlet ? &inlets : &outlets) += face->fluid_cells;
+        pressure_area += face->inflow == 0 ? face->fluid_cells : 0;
         const int side = plan->domain.cells[index / 2];
         passage.length = fmax(passage.length, side);
     }
@@ -158,6 +161,8 @@ Passage passage_measure(const Plan *plan)
         return passage;
     passage.throat =
         inlets > 0 && outlets > 0 ? fmin(inlets, outlets) : (inlets + outlets) / (ends ? 1 : 2);
+    if (pressure_area > 0 && share != 0)
+        passage.throat = fmin(passage.throat, pressure_area / fabs(share));
     passage.length = fmax(passage.length, winding_length(plan, passage.throat));
     for (int axis = 0; axis < 3 && !ends; axis++)
         measure_slices_between(plan, axis, &passage);

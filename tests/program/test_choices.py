@@ -80,12 +80,12 @@ def test_a_jet_into_a_laminar_duct_is_stable(solver, width, jet, reynolds):
     assert solver.run(case).monitor["max_speed"].max() < 2
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-def test_the_plan_sees_a_narrow_pressure_face_whichever_way_the_fluid_goes(cpu, sign):
+@pytest.mark.parametrize(("bottom", "top"), [(1, 0), (-1, 0), (1.25, 0.25), (-1.25, -0.25)])
+def test_the_plan_sees_a_narrow_pressure_face_whichever_way_the_fluid_goes(cpu, bottom, top):
     case = {
         "domain": {"cells": [60, 15, 1], "spacing": 1},
         "fluid": {"viscosity": 1 / 40},
-        "boundaries": {"x_min": WALL, "x_max": OUTLET, "y_min": inlet(0, sign, 0), "y_max": WALL},
+        "boundaries": {"x_min": WALL, "x_max": OUTLET} | {"y_min": inlet(0, bottom, 0), "y_max": inlet(0, top, 0)},
         "time": {"steps": 1},
     }
     assert "the cell Reynolds number is 160" in cpu.run(case, "--check").stdout
