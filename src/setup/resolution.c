@@ -49,7 +49,7 @@ static double block_limit(const Plan *plan, const Plan *block)
         return sliding ? 10 : 20;
     if (!isnan(resolution_laminar_reynolds(plan)))
         return INFINITY;
-    return sliding ? 20 : bodies ? 50 : MAX_WITHOUT_BODIES;
+    return sliding ? 20 : bodies || has_jet(plan) ? 50 : MAX_WITHOUT_BODIES;
 }
 
 static double block_excess(const Plan *plan, const Plan *block)

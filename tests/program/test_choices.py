@@ -68,7 +68,9 @@ def test_a_laminar_tube_needs_no_les_on_a_coarse_grid(cpu):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("width", "jet", "reynolds"), [(20, "abs(y - 10) < 1", 450), (10, "y > 6", 240)])
+@pytest.mark.parametrize(
+    ("width", "jet", "reynolds"), [(20, "abs(y - 10) < 1", 450), (10, "y > 6", 240)]
+)
 def test_a_jet_into_a_laminar_duct_is_stable(solver, width, jet, reynolds):
     """Both diverge without LES, although the mean speed alone would need none."""
     case = {
@@ -80,12 +82,24 @@ def test_a_jet_into_a_laminar_duct_is_stable(solver, width, jet, reynolds):
     assert solver.run(case).monitor["max_speed"].max() < 2
 
 
+@pytest.mark.parametrize(("profile", "constant"), [("y > 6", "0.12"), ("y * (10 - y) / 25", "0")])
+def test_a_jet_needs_les_as_soon_as_a_body_does(cpu, profile, constant):
+    case = {
+        "domain": {"cells": [20, 10, 1], "spacing": 1},
+        "fluid": {"viscosity": 1 / 70},
+        "boundaries": {"x_min": inlet(profile, 0, 0), "x_max": OUTLET},
+        "time": {"steps": 1},
+    }
+    assert chosen(cpu.run(case, "--check"))["solver.smagorinsky"] == constant
+
+
 @pytest.mark.parametrize(("bottom", "top"), [(1, 0), (-1, 0), (1.25, 0.25), (-1.25, -0.25)])
 def test_the_plan_sees_a_narrow_pressure_face_whichever_way_the_fluid_goes(cpu, bottom, top):
     case = {
         "domain": {"cells": [60, 15, 1], "spacing": 1},
         "fluid": {"viscosity": 1 / 40},
-        "boundaries": {"x_min": WALL, "x_max": OUTLET} | {"y_min": inlet(0, bottom, 0), "y_max": inlet(0, top, 0)},
+        "boundaries": {"x_min": WALL, "x_max": OUTLET}
+        | {"y_min": inlet(0, bottom, 0), "y_max": inlet(0, top, 0)},
         "time": {"steps": 1},
     }
     assert "the cell Reynolds number is 160" in cpu.run(case, "--check").stdout

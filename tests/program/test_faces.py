@@ -217,7 +217,9 @@ def test_suction_beside_an_open_face_draws_no_jet(solver, reynolds):
     """There is no LES. A jet one cell wide would enter at three times the speed of the suction."""
     faces = dict.fromkeys(FACES, OUTLET) | {"y_min": WALL, "y_max": WALL}
     faces["x_max"] = inlet("0.05 * (abs(y - 10) < 4) * (abs(z - 8) < 3)", 0, 0)
-    result = solver.run(duct((16, 14, 11), 1000, 0.05 / reynolds, precision="fp32", boundaries=faces))
+    result = solver.run(
+        duct((16, 14, 11), 1000, 0.05 / reynolds, precision="fp32", boundaries=faces)
+    )
     potential, *later = result.monitor["max_speed"]
     assert np.max(later) < potential
 

@@ -14,7 +14,9 @@ HIGH = OUTLET | {"pressure": 1e-4}
 def channel(supply, steps, speed=0.05, viscosity=1e-6, backwards=False, **groups):
     ends = [OUTLET, supply] if backwards else [supply, OUTLET]
     faces = dict(zip(("x_min", "x_max"), ends, strict=True)) | {"y_min": ROUGH, "y_max": ROUGH}
-    case = in_lattice_units((LENGTH, WIDTH, 1), viscosity, steps, "fp32", boundaries=faces, **groups)
+    case = in_lattice_units(
+        (LENGTH, WIDTH, 1), viscosity, steps, "fp32", boundaries=faces, **groups
+    )
     start = {"velocity": [-speed if backwards else speed, 0, 0]}
     return case | {"initial": start, "reference": {"velocity": speed}}
 
