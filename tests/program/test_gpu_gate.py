@@ -7,9 +7,13 @@ import shutil
 
 import pytest
 from cases import (
+    OUTLET,
+    WALL,
     block,
     fork,
     grains,
+    in_lattice_units,
+    inlet,
     modelled_tunnel,
     refined_tunnel,
     sample,
@@ -23,7 +27,7 @@ from heat_cases import DYE, assert_same_arrays, heated_duct
 from motion_cases import mixer
 
 WITH_SCALARS = ["heat", "heat_in_les", "warm_fork"]
-CUMULANT_ONLY = ["wall_model", "refined", "blood", "mixer_in_les", *WITH_SCALARS]
+CUMULANT_ONLY = ["wall_model", "refined", "blood", "mixer_in_les", "suction", *WITH_SCALARS]
 DENSE_ONLY = {"refined", "heat", "heat_in_les"}
 FACTORS = {
     "collision": ["cumulant", "trt", "bgk"],
@@ -58,6 +62,14 @@ def pairwise_table():
     return table
 
 
+def suction(precision):
+    """A plug flow enters a channel in LES, and a part of it is sucked out through one side."""
+    faces = {"x_min": OUTLET | {"pressure": 1e-3}, "x_max": OUTLET, "y_min": WALL}
+    faces["y_max"] = inlet(0, "0.01 * (abs(x - 12) < 5)", 0)
+    start = {"velocity": ["0.04 + 0.005 * sin(y + z)", 0, 0]}
+    return in_lattice_units((26, 13, 9), 1e-5, 20, precision, boundaries=faces, initial=start)
+
+
 def case_of(folder, collision, precision, boundary, storage):
     if boundary == "tunnel":
         case = tunnel(precision, steps=20, pressure_step={"every_steps": 15})
@@ -70,6 +82,8 @@ def case_of(folder, collision, precision, boundary, storage):
         case = (fork if boundary == "fork" else thinning_fork)(precision, steps=20)
     elif boundary in ("mixer", "mixer_in_les"):
         case = mixer(precision, 20, modelled=boundary == "mixer_in_les")
+    elif boundary == "suction":
+        case = suction(precision)
     elif boundary == "heat":
         case = heated_duct(
             14, precision, refine=[{"level": 1, "min": [6, 0, 0], "max": [12, 8, 12]}]
