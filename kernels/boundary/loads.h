@@ -182,6 +182,7 @@ KERNEL_INLINE void exact_flow_cell(const BoundaryArgs *args, Cell place, Tally *
     tally->sum[OUTFLOW_FINE] += rint((outflow - coarse) * 0x1p52) * 0x1p-52;
     real moments[MOMENTS];
     site_moments(&site, REST, moments);
-    const double inflow = -face_sign(args->face) * moments_velocity(moments, args->face / 2);
+    const double across = moments_velocity(moments, args->face / 2);
+    const double inflow = -face_sign(args->face) * across;
     tally->sum[INFLOW_SQUARES] += inflow > 0 ? rint(inflow * inflow * 0x1p32) * 0x1p-32 : 0;
 }
