@@ -90,7 +90,7 @@ typedef FieldView FaceValues;
 typedef struct {
     StepArgs step;   /* a launch over a box of cells begins at step.part.begin */
     int face;        /* that a launch over a face's cells is for */
-    bool edges_only; /* gather_step_cell leaves out the cells that the bulk update gets right */
+    bool edges_only; /* the bulk update is right where the face has its full velocity */
     FaceValues values[FACES];
     FaceFactors factors;
     const double

@@ -118,16 +118,36 @@ KERNEL_INLINE real link_push(const Site *site, int link, unsigned met)
     return link_wall_push(link, velocity);
 }
 
-/* Whether a tapered wall or a uniform inlet has its full velocity on all of a site's links, as the
- * bulk update takes it to. */
+/* The mask of the velocity faces and sliding walls that a site touches. */
+KERNEL_INLINE unsigned site_moving_faces(const Site *site)
+{
+    const StepPhysics *physics = &site->args->step.physics;
+    unsigned moving = site->faces & physics->velocity_faces;
+    for (unsigned walls = site->faces & physics->wall_faces; walls; walls &= walls - 1)
+        moving |= physics_wall_slides(physics, first_face(walls)) ? 1U << first_face(walls) : 0;
+    return moving;
+}
+
+/* Whether a wall or a uniform inlet is a site's only face with bounce-back, and has its full
+ * velocity on all of the site's links, as the bulk update takes it to. */
 KERNEL_INLINE bool site_has_full_velocity(const Site *site, int face)
 {
     const StepPhysics *physics = &site->args->step.physics;
-    bool full = (site->faces & physics_reflecting_faces(physics)) == 1U << face;
+    if ((site->faces & physics_reflecting_faces(physics)) != 1U << face)
+        return false;
+    const bool is_inlet = physics->velocity_faces & 1U << face;
+    if (!is_inlet && !(physics->tapered_faces & 1U << face))
+        return true;
+    const FaceValues *values = &site->args->values[face];
+    const double *own = (const double *)values->data + view_place(values, site->cell);
+    bool full = true;
     UNROLL
-    for (int link = 0; link < XP_YP; link++)
-        for (int axis = 0; axis < 3; axis++)
+    for (int side = 0; side < FACES; side++) {
+        const double *value = own + face_sign(side) * values->stride[side / 2];
+        full &= is_inlet || *value == 1;
+        for (int axis = 0; is_inlet && axis < 3; axis++)
             full &=
-                site_face_velocity(site, link, face, axis) == physics->wall_velocity[face][axis];
+                site->args->factors.of[face] * value[axis] == physics->wall_velocity[face][axis];
+    }
     return full;
 }

@@ -1,6 +1,6 @@
 /* The step in its plainest form: a cell gathers the population that comes back along each of its
  * links, and collides. This step redoes the cells that the bulk update cannot get right: those on
- * most velocity faces, on walls with a taper or the stress filter, and beside bodies. The tests
+ * most velocity faces, at the ends of sliding walls, on modelled walls and beside bodies. The tests
  * also compare the tuned steps with it. */
 #pragma once
 
@@ -42,10 +42,11 @@ KERNEL_INLINE void site_arrive(const Site *site, LinkPopulations *links, Arrival
 
 /* The same with the wall model. */
 KERNEL_INLINE void site_arrive_modelled(const Site *site, const WallStencil *stencil,
-                                        LinkPopulations *links, Arrivals *arrivals)
+                                        const WallSample *sample, LinkPopulations *links,
+                                        Arrivals *arrivals)
 {
     site_bounce(site, links);
-    const WallSources sources = site_model_walls(site, stencil, ~0U, links);
+    const WallSources sources = site_model_walls(site, stencil, *sample, ~0U, links);
     UNROLL
     for (int link = 0; link < LINKS; link++)
         arrivals->f[link_opposite(link)] =
@@ -90,6 +91,13 @@ KERNEL_INLINE void site_report_fault(const Site *site)
     fault_report(step->fault, step->fault_base + (uint64_t)view_index(&step->from, site->cell));
 }
 
+/* Where a site's new state is stored. */
+KERNEL_INLINE Word *site_target(const Site *site)
+{
+    const StepArgs *step = &site->args->step;
+    return (Word *)step->to + view_locate(&step->from, site->place);
+}
+
 /* Collides a site's arrivals, and stores the new state in step.to. */
 KERNEL_INLINE void site_collide(const Site *site, const Arrivals *arrivals)
 {
@@ -104,11 +112,24 @@ KERNEL_INLINE void site_collide(const Site *site, const Arrivals *arrivals)
     }
     const bool faulty =
         state_finish(&step->quantiser, arrivals->has_potential, arrivals->potential, state);
-    state_store_dithered(&step->quantiser, dither_seed(step->seed, site->cell),
-                         (Word *)step->to + view_offset(&step->from, site->cell),
+    state_store_dithered(&step->quantiser, dither_seed(step->seed, site->cell), site_target(site),
                          step->from.component_stride, state);
     if (faulty)
         site_report_fault(site);
+}
+
+/* Gives the stress filter to a site that the bulk update has otherwise got right. */
+KERNEL_INLINE void site_filter(const Site *site)
+{
+    const StepArgs *step = &site->args->step;
+    Word *stored = site_target(site);
+    if (cell_is_solid(stored))
+        return;
+    real state[STATE_NUMBERS], last[MOMENTS];
+    site_moments(site, REST, last);
+    state_load(&step->quantiser, stored, step->from.component_stride, state);
+    filter_stress(last, state);
+    state_store_stress(&step->quantiser, stored, step->from.component_stride, state);
 }
 
 /* The three sets of sites that are gathered. */
@@ -118,35 +139,63 @@ typedef enum {
     SITES_MODELLED, /* the cells of the wall stencils */
 } SiteSet;
 
-/* Finds the site of a place in a launch over a set. False if the place has none to update. */
-KERNEL_INLINE bool site_of_place(const BoundaryArgs *args, SiteSet set, Cell place, Site *site)
+/* A site to be gathered. */
+typedef struct {
+    Site site;
+    const WallStencil *stencil; /* NULL without the wall model */
+    WallSample sample;
+} Gathering;
+
+/* Finds the site of a place in a launch over a set, and returns whether it must be gathered. Most
+ * cells of a sliding wall or a uniform inlet need not be, and get any stress filter at once. */
+KERNEL_INLINE bool gathering_begin(const BoundaryArgs *args, SiteSet set, Cell place,
+                                   Gathering *gathering)
 {
+    const StepPhysics *physics = &args->step.physics;
     const int index = list_index(place);
+    Site *site = &gathering->site;
+    gathering->stencil = NULL;
     if (set == SITES_IN_RANGE) {
         *site = site_at(args, range_cell(&args->step.part, place));
-        return !args->edges_only || !site_has_full_velocity(site, args->face);
+        if (physics->wall_model && site->faces & physics->wall_faces) /* it has a stencil */
+            return false;
+        if (!args->edges_only || !site_has_full_velocity(site, args->face))
+            return true;
+        if (physics->filtered_faces & 1U << args->face)
+            site_filter(site);
+        return false;
     }
     if (index >= (set == SITES_LISTED ? args->listed_count : args->stencils.count))
         return false;
-    *site = set == SITES_LISTED ? site_of_wall_cell(args, args->listed_cells[index])
-                                : site_of_stencil(args, &args->stencils.all[index]);
-    return true;
+    if (set == SITES_LISTED) {
+        *site = site_of_wall_cell(args, args->listed_cells[index]);
+        return true;
+    }
+    const WallStencil *stencil = gathering->stencil = &args->stencils.all[index];
+    *site = site_of_stencil(args, stencil);
+    gathering->sample = wall_sample(args, stencil);
+    if (gathering->sample.share > 0 || site->fraction ||
+        !site_has_full_velocity(site, stencil->wall))
+        return true;
+    site_filter(site);
+    return false;
 }
 
 /* Updates the site of a place in a launch over a set. */
 KERNEL_INLINE void gather_place(const BoundaryArgs *args, SiteSet set, Cell place)
 {
-    Site site;
-    if (!site_of_place(args, set, place, &site))
+    Gathering gathering;
+    if (!gathering_begin(args, set, place, &gathering))
         return;
+    const Site *site = &gathering.site;
     LinkPopulations links;
     Arrivals arrivals;
-    site_pull(&site, &links);
+    site_pull(site, ALL_LINKS, &links);
     if (set == SITES_MODELLED)
-        site_arrive_modelled(&site, &args->stencils.all[list_index(place)], &links, &arrivals);
+        site_arrive_modelled(site, gathering.stencil, &gathering.sample, &links, &arrivals);
     else
-        site_arrive(&site, &links, &arrivals);
-    site_collide(&site, &arrivals);
+        site_arrive(site, &links, &arrivals);
+    site_collide(site, &arrivals);
 }
 
 KERNEL_INLINE void gather_step_cell(const BoundaryArgs *args, Cell place)

@@ -58,43 +58,44 @@ KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIO
     state_populations(state, f);
 }
 
-/* Gives the population that comes back along each link, by streaming or from a resting wall
- * half-way. A link that bounces back reads the site itself, so that no load waits for a branch. */
-KERNEL_INLINE void site_pull(const Site *site, LinkPopulations *links)
+/* Gives the population that comes back along each link in the mask `wanted`, by streaming or from a
+ * resting wall half-way. Any other link reads the site itself, so that no load waits for a branch.
+ */
+KERNEL_INLINE void site_pull(const Site *site, unsigned wanted, LinkPopulations *links)
 {
     const StepArgs *step = &site->args->step;
-    const unsigned open = site_open_links(site);
-    site_populations(site, REST, links->leaving);
+    const unsigned open = site_open_links(site) & wanted;
+    const Word *cells[POPULATIONS];
+    site_neighbours(site, open, cells);
+    real state[STATE_NUMBERS], f[POPULATIONS];
+    state_load(&step->quantiser, cells[REST], step->from.component_stride, state);
+    state_populations(state, links->leaving);
     UNROLL
     for (int link = 0; link < LINKS; link++) {
-        const bool bounces = !(open & 1U << link);
-        const Word *own = site_neighbour(site, REST), *other = site_neighbour(site, link);
-        real state[STATE_NUMBERS], f[POPULATIONS];
-        state_load(&step->quantiser, bounces ? own : other, step->from.component_stride, state);
+        state_load(&step->quantiser, cells[link], step->from.component_stride, state);
         state_populations(state, f);
         const real streamed = f[link_opposite(link)];
-        links->returning[link] = bounces ? links->leaving[link] : streamed;
+        links->returning[link] = open & 1U << link ? streamed : links->leaving[link];
     }
 }
 
 /* Adds what the box's moving faces give the populations of site_pull. */
 KERNEL_INLINE void site_push(const Site *site, LinkPopulations *links)
 {
-    FOR_LINKS (link, ALL_LINKS & ~(site_open_links(site) | site->cut_links))
+    FOR_LINKS (link, site_links_through(site, site_moving_faces(site)) & ~site->cut_links)
         links->returning[link] += link_push(site, link, site_reflectors(site, link));
 }
 
 /* The fluid's velocity times c, for the link c, in the cell at the far end of the link `to`. */
 KERNEL_INLINE real site_velocity_along(const Site *site, int to, int link)
 {
-    real moments[MOMENTS], along = 0;
-    site_moments(site, to, moments);
+    real c[3], velocity[3];
+    link_vector(link, c);
+    site_velocity(site, to, velocity);
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        if (link_velocity(link, axis))
-            along += REAL(link_velocity(link, axis)) *
-                     (moments[M_X + axis] - REAL(site->args->step.physics.acceleration[axis] / 2));
-    return along;
+        velocity[axis] -= REAL(site->args->step.physics.acceleration[axis] / 2);
+    return real_dot(c, velocity);
 }
 
 /* The velocity times c, for a diagonal link c, of the flow that enters behind the site. */
@@ -180,6 +181,6 @@ KERNEL_INLINE void site_bounce(const Site *site, LinkPopulations *links)
 /* Gives the populations that leave a site and that come back. */
 KERNEL_INLINE void site_link_populations(const Site *site, LinkPopulations *links)
 {
-    site_pull(site, links);
+    site_pull(site, ALL_LINKS, links);
     site_bounce(site, links);
 }

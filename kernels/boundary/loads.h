@@ -50,7 +50,8 @@ KERNEL_RARE void add_modelled_force(const Site *site, unsigned chosen, LinkPopul
         STATE_DISCARDS && site->args->step.physics.wall_model ? stencil_find(site) : NULL;
     if (!stencil)
         return;
-    const WallSources sources = site_model_walls(site, stencil, chosen, links);
+    const WallSources sources =
+        site_model_walls(site, stencil, wall_sample(site->args, stencil), chosen, links);
     for (int axis = 0; axis < 3; axis++)
         force[axis] -= sources.momentum[axis];
 }
@@ -143,6 +144,15 @@ KERNEL_INLINE double face_density_excess(const Site *site)
     return own + (own - site_density_excess(site, inward)) / 2;
 }
 
+/* Gives the populations of a site's links through the face args->face, and returns their mask. */
+KERNEL_INLINE unsigned site_face_populations(const Site *site, LinkPopulations *links)
+{
+    const unsigned through = face_links(site->args->face) & ~site->cut_links;
+    site_pull(site, through, links);
+    site_push(site, links);
+    return through;
+}
+
 /* Adds one cell of the face args->face to the sums FACE_* of a tally. */
 KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally *tally)
 {
@@ -150,8 +160,7 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
     if (cell_is_solid(site_neighbour(&site, REST)))
         return;
     LinkPopulations links;
-    site_link_populations(&site, &links);
-    const unsigned own = faces_links(1U << args->face) & ~site.cut_links;
+    const unsigned own = site_face_populations(&site, &links);
     if (args->step.physics.wall_faces & 1U << args->face)
         add_modelled_force(&site, own, &links, tally->sum + FACE_FORCE);
     FOR_LINKS (link, own) {
@@ -172,9 +181,7 @@ KERNEL_INLINE void exact_flow_cell(const BoundaryArgs *args, Cell place, Tally *
         return;
     LinkPopulations links;
     double outflow = 0;
-    site_pull(&site, &links);
-    site_push(&site, &links);
-    FOR_LINKS (link, faces_links(1U << args->face) & ~site.cut_links)
+    FOR_LINKS (link, site_face_populations(&site, &links))
         outflow += face_outflow(&site, args->face, link,
                                 (double)links.leaving[link] - links.returning[link]);
     const double coarse = rint(outflow * 0x1p26) * 0x1p-26;

@@ -47,7 +47,7 @@ KERNEL_INLINE void mix_cell(const BoundaryArgs *args, Cell place)
     const StepArgs *step = &args->step;
     const MixingCell mixing = args->stencils.mixing[list_index(place)];
     const int stride = step->from.component_stride;
-    Word *stored = (Word *)step->to + mixing.offset, words[STATE_WORDS];
+    Word *stored = (Word *)step->to + mixing.offset;
     real state[STATE_NUMBERS], last[MOMENTS];
     cell_moments(&step->quantiser, (const Word *)step->from.data + mixing.offset, stride, last);
     state_load(&step->quantiser, stored, stride, state);
@@ -58,7 +58,5 @@ KERNEL_INLINE void mix_cell(const BoundaryArgs *args, Cell place)
     UNROLL
     for (int k = M_XX; k < MOMENTS; k++)
         state[k] = mixing.face < 0 ? (factor * state[k] + last[k]) / 2 : factor * state[k];
-    state_pack(&step->quantiser, NO_DITHER, state, words);
-    words_copy(words + FLUID_WORDS, 1, stored + (ptrdiff_t)FLUID_WORDS * stride, stride,
-               STATE_WORDS - FLUID_WORDS);
+    state_store_stress(&step->quantiser, stored, stride, state);
 }

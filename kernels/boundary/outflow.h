@@ -43,7 +43,7 @@ KERNEL_INLINE double site_face_outflow(const Site *site, int face)
     real leaving[POPULATIONS], arriving[POPULATIONS];
     double outflow = 0;
     site_populations(site, REST, leaving);
-    FOR_LINKS (link, faces_links(1U << face) & ~site->cut_links) {
+    FOR_LINKS (link, face_links(face) & ~site->cut_links) {
         const unsigned met = site_reflectors(site, link);
         if (!met)
             site_populations(site, link, arriving);

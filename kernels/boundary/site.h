@@ -7,6 +7,7 @@
 typedef struct {
     const BoundaryArgs *args;
     Cell cell;
+    ptrdiff_t place;        /* of the cell in the lattice */
     unsigned faces;         /* mask of the patch's faces that the cell touches */
     unsigned cut_links;     /* of a WallCell; zero for any other cell */
     const float *fraction;  /* of a WallCell; NULL for any other cell */
@@ -17,7 +18,9 @@ typedef struct {
 /* The site of a cell, without regard to any body. */
 KERNEL_INLINE Site site_at(const BoundaryArgs *args, Cell cell)
 {
-    const Site site = {args, cell, view_faces_of(&args->step.from, cell), 0, NULL, 0, NULL};
+    const FieldView *from = &args->step.from;
+    const Site site = {args, cell, view_place(from, cell), view_faces_of(from, cell), 0, NULL,
+                       0,    NULL};
     return site;
 }
 
@@ -89,7 +92,7 @@ KERNEL_INLINE unsigned site_wall_links(const Site *site)
 /* The faces in the mask `faces` that a link passes through: none, one, or the two of an edge. */
 KERNEL_INLINE unsigned site_meets(const Site *site, int link, unsigned faces)
 {
-    return site->faces & link_faces(link) & faces;
+    return site->faces & faces ? site->faces & faces & link_faces(link) : 0;
 }
 
 /* The mask of the walls and velocity faces that a link passes through. */
@@ -119,18 +122,49 @@ KERNEL_INLINE void link_vector(int link, real c[3])
         c[axis] = REAL(link_velocity(link, axis));
 }
 
-/* The stored words of the cell, or ghost cell, at a link's far end; of the site for REST. */
+/* The place of the cell, or ghost cell, at a link's far end; of the site for REST. */
+KERNEL_INLINE ptrdiff_t site_place(const Site *site, int link)
+{
+    ptrdiff_t place = site->place;
+    UNROLL
+    for (int face = 0; face < FACES; face++)
+        place +=
+            face_links(face) & 1U << link ? view_step(&site->args->step.from, site->cell, face) : 0;
+    return place;
+}
+
+/* The stored words of the cell at site_place(site, link), which most sites find without wrapping.
+ */
 KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;
-    ptrdiff_t place = view_place(from, site->cell);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const ptrdiff_t down = view_step(from, site->cell, 2 * axis),
-                        up = view_step(from, site->cell, 2 * axis + 1);
-        place += link_velocity(link, axis) < 0 ? down : link_velocity(link, axis) > 0 ? up : 0;
-    }
+    const ptrdiff_t place = link != REST && site->faces & view_wrapped_faces(from)
+                                ? site_place(site, link)
+                                : site->place + link_velocity(link, 0) +
+                                      link_velocity(link, 1) * from->stride[1] +
+                                      link_velocity(link, 2) * from->stride[2];
     return (const Word *)from->data + view_locate(from, place);
+}
+
+/* Gives site_neighbour for each link in the mask `links`, and the site's own words for the others.
+ * It has no branch between the links, so that a GPU has the loads of several under way at once. */
+KERNEL_INLINE void site_neighbours(const Site *site, unsigned links, const Word *cells[POPULATIONS])
+{
+    const FieldView *from = &site->args->step.from;
+    ptrdiff_t offsets[POPULATIONS];
+    UNROLL
+    for (int link = 0; link < POPULATIONS; link++) {
+        const ptrdiff_t place = site_place(site, link);
+        offsets[link] = links & 1U << link ? place : site->place;
+    }
+    if (view_is_sparse(from)) {
+        UNROLL
+        for (int link = 0; link < POPULATIONS; link++)
+            offsets[link] = view_locate(from, offsets[link]);
+    }
+    UNROLL
+    for (int link = 0; link < POPULATIONS; link++)
+        cells[link] = (const Word *)from->data + offsets[link];
 }
 
 /* Loads the state of the cell at a link's far end; of the site for REST. */

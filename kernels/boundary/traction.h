@@ -13,7 +13,7 @@ KERNEL_RARE real modelled_density_excess(const BoundaryArgs *args, const WallSte
     const Site site = site_of_stencil(args, stencil);
     LinkPopulations links;
     site_link_populations(&site, &links);
-    const WallSources sources = site_model_walls(&site, stencil, ~0U, &links);
+    const WallSources sources = site_model_walls(&site, stencil, *sample, ~0U, &links);
     if (!(sources.unit_thrust > 0))
         return fitted;
     const real borne = sources.thrust / sources.unit_thrust;

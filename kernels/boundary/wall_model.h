@@ -192,14 +192,13 @@ KERNEL_INLINE void add_wind_stress(const BoundaryArgs *args, const WallSample *s
  * for those links alone, and what belongs to the whole site goes with its first cut link. A link
  * into the edge between two walls of the box is left as it is, since nothing slips along it. */
 KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *stencil,
-                                           unsigned chosen, LinkPopulations *links)
+                                           WallSample sample, unsigned chosen,
+                                           LinkPopulations *links)
 {
     const StepPhysics *physics = &site->args->step.physics;
-    WallSample sample = wall_sample(site->args, stencil);
     sample.share *= site_share_beside_edge(site, stencil, &sample);
     WallSources sources = {0, {0}, 0, 0, 0, 0};
-    if (sample.share == 0 &&
-        !site->cut_links) /* as on most of a ground that moves with the stream */
+    if (sample.share == 0 && !site->cut_links)
         return sources;
     const SlipFlow flow = slip_flow(site, sample.normal, stencil);
     real leak = 0;

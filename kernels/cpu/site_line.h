@@ -15,20 +15,19 @@ typedef struct {
     real filtered[LINE_REALS], has_potential[LINE_REALS], faulty[LINE_REALS]; /* zero for false */
     Word next[STATE_WORDS][LINE_REALS];
     uint32_t open[LINE_REALS], seeds[LINE_REALS];
-    Site sites[LINE_REALS];
-    const WallStencil *stencils[LINE_REALS]; /* NULL without the wall model */
+    Gathering of[LINE_REALS];
     int count;
 } SiteLine;
 
 /* Whether the sites fill the line and lie side by side in memory, and so do their neighbours. */
 KERNEL_INLINE bool site_line_is_run(const SiteLine *line)
 {
-    const Site *first = line->sites, *last = &line->sites[line->count - 1];
+    const Site *first = &line->of->site, *last = &line->of[line->count - 1].site;
     const FieldView *from = &first->args->step.from;
     const unsigned ends = (first->faces | last->faces) & (1U << X_MIN | 1U << X_MAX);
     bool is_run = line->count == LINE_REALS && !view_is_sparse(from) && !(from->wraps[0] && ends);
     for (int x = 1; x < line->count && is_run; x++) {
-        const int *at = line->sites[x].cell.at;
+        const int *at = line->of[x].site.cell.at;
         is_run = at[0] == first->cell.at[0] + x && at[1] == first->cell.at[1] &&
                  at[2] == first->cell.at[2];
     }
@@ -38,12 +37,12 @@ KERNEL_INLINE bool site_line_is_run(const SiteLine *line)
 /* Copies the stored words of the sites, and of the cells at the ends of their open links. */
 KERNEL_INLINE void site_line_fetch(SiteLine *line)
 {
-    const int stride = line->sites->args->step.from.component_stride;
+    const int stride = line->of->site.args->step.from.component_stride;
     for (int x = 0; x < line->count; x++)
-        line->open[x] = site_open_links(&line->sites[x]) | 1U << REST;
+        line->open[x] = site_open_links(&line->of[x].site) | 1U << REST;
     if (site_line_is_run(line)) {
         for (int link = 0; link < POPULATIONS; link++) {
-            const Word *cells = site_neighbour(line->sites, link);
+            const Word *cells = site_neighbour(&line->of->site, link);
             UNROLL
             for (int k = 0; k < STATE_WORDS; k++)
                 memcpy(line->words[link][k], cells + (ptrdiff_t)k * stride, CACHE_LINE);
@@ -52,9 +51,7 @@ KERNEL_INLINE void site_line_fetch(SiteLine *line)
     }
     for (int x = 0; x < line->count; x++) {
         const Word *cells[POPULATIONS];
-        UNROLL
-        for (int link = 0; link < POPULATIONS; link++)
-            cells[link] = site_neighbour(&line->sites[x], link);
+        site_neighbours(&line->of[x].site, ALL_LINKS, cells);
         FOR_LINKS (link, line->open[x])
             words_copy(cells[link], stride, &line->words[link][0][x], LINE_REALS, STATE_WORDS);
     }
@@ -63,7 +60,7 @@ KERNEL_INLINE void site_line_fetch(SiteLine *line)
 /* Does for a line what site_pull does for a site. */
 VECTOR_CLONES static void site_line_pull(SiteLine *line)
 {
-    const Quantiser quantiser = line->sites->args->step.quantiser;
+    const Quantiser quantiser = line->of->site.args->step.quantiser;
     site_line_fetch(line);
     FOR_LINE (x) {
         real state[STATE_NUMBERS], f[POPULATIONS];
@@ -88,7 +85,7 @@ VECTOR_CLONES static void site_line_pull(SiteLine *line)
 
 static void site_line_arrive(SiteLine *line, int x)
 {
-    const Site *site = &line->sites[x];
+    const Site *site = &line->of[x].site;
     LinkPopulations links;
     Arrivals arrivals;
     UNROLL
@@ -97,8 +94,8 @@ static void site_line_arrive(SiteLine *line, int x)
     UNROLL
     for (int link = 0; link < LINKS; link++)
         links.returning[link] = line->returning[link][x];
-    if (line->stencils[x])
-        site_arrive_modelled(site, line->stencils[x], &links, &arrivals);
+    if (line->of[x].stencil)
+        site_arrive_modelled(site, line->of[x].stencil, &line->of[x].sample, &links, &arrivals);
     else
         site_arrive(site, &links, &arrivals);
     UNROLL
@@ -116,7 +113,7 @@ static void site_line_arrive(SiteLine *line, int x)
 KERNEL_INLINE void site_line_collide_as(SiteLine *line, const Collision *common,
                                         ViscosityKind viscosity)
 {
-    const Quantiser quantiser = line->sites->args->step.quantiser;
+    const Quantiser quantiser = line->of->site.args->step.quantiser;
     FOR_LINE (x) {
         real f[POPULATIONS], sums[MOMENTS], state[MOMENTS], last[MOMENTS], filtered[MOMENTS];
         Collision collision = *common;
@@ -144,7 +141,7 @@ KERNEL_INLINE void site_line_collide_as(SiteLine *line, const Collision *common,
 /* Does for a line what site_collide does for a site, but stores into line->next. */
 VECTOR_CLONES static void site_line_collide(SiteLine *line)
 {
-    const StepPhysics *physics = &line->sites->args->step.physics;
+    const StepPhysics *physics = &line->of->site.args->step.physics;
     const Collision common = collision_from(physics, physics->tau);
     const ViscosityKind viscosity = collision_viscosity(&common);
     if (viscosity == VISCOSITY_CONSTANT)
@@ -155,28 +152,21 @@ VECTOR_CLONES static void site_line_collide(SiteLine *line)
         site_line_collide_as(line, &common, VISCOSITY_OF_RHEOLOGY);
 }
 
-/* Where a site's new state is stored. */
-KERNEL_INLINE Word *site_target(const Site *site)
-{
-    const StepArgs *step = &site->args->step;
-    return (Word *)step->to + view_offset(&step->from, site->cell);
-}
-
 /* Updates the line's sites, and empties it. The march has left their targets out of the cache, so
  * those are prefetched behind the arithmetic. */
 static void site_line_update(SiteLine *line)
 {
     if (line->count == 0)
         return;
-    const StepArgs *step = &line->sites->args->step;
+    const StepArgs *step = &line->of->site.args->step;
     site_line_pull(line);
     for (int x = 0; x < line->count; x++) {
-        cell_prefetch(site_target(&line->sites[x]), step->from.component_stride, STATE_WORDS);
+        cell_prefetch(site_target(&line->of[x].site), step->from.component_stride, STATE_WORDS);
         site_line_arrive(line, x);
     }
     site_line_collide(line);
     for (int x = 0; x < line->count; x++) {
-        const Site *site = &line->sites[x];
+        const Site *site = &line->of[x].site;
         words_copy(&line->next[0][x], LINE_REALS, site_target(site), step->from.component_stride,
                    STATE_WORDS);
         if (line->faulty[x] != 0)
@@ -195,11 +185,8 @@ static void gather_set(const int cells[3], const BoundaryArgs *args, SiteSet set
 #pragma omp for schedule(dynamic, 4) nowait
         for (int part = 0; part < LAUNCH_PARTS; part++)
             FOR_CELLS_OF_PART (place, cells, part) {
-                if (!site_of_place(args, set, place, &line.sites[line.count]))
-                    continue;
-                line.stencils[line.count] =
-                    set == SITES_MODELLED ? &args->stencils.all[list_index(place)] : NULL;
-                if (++line.count == LINE_REALS)
+                if (gathering_begin(args, set, place, &line.of[line.count]) &&
+                    ++line.count == LINE_REALS)
                     site_line_update(&line);
             }
         site_line_update(&line);

@@ -86,7 +86,7 @@ static __device__ __forceinline__ void march_cells(const Step &step, const Threa
     unsigned flags = run_side_walls<T>(step, place.x, place.y) |
                      (cells_left > 0 ? FIRST_IN_PART : 0U) |
                      (cells_left >= T::RUN ? ALL_IN_PART : 0U);
-    const unsigned falling = faces_links(1U << Z_MIN);
+    const unsigned falling = face_links(Z_MIN);
     uint32_t seed = dither_seed(step.seed, Cell{{place.x, place.y, 0}});
     keep_whole(flags);
     keep_whole(seed);

@@ -37,7 +37,7 @@ static __device__ __forceinline__ void cell_reflect(const Step &step, int face, 
                                                     const real *own, real f[POPULATIONS],
                                                     Column *column)
 {
-    T::recall(own, faces_links(1U << face), f);
+    T::recall(own, face_links(face), f);
     const Reflection reflection = wall_reflection(&step.walls, face, touched);
     wall_reflect(&reflection, face, f, column->open);
 }

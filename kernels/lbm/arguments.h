@@ -59,13 +59,19 @@ KERNEL_INLINE unsigned physics_reflecting_faces(const StepPhysics *physics)
     return physics->wall_faces | physics->velocity_faces;
 }
 
+/* Whether the wall on a face moves. */
+KERNEL_INLINE bool physics_wall_slides(const StepPhysics *physics, int face)
+{
+    const double *velocity = physics->wall_velocity[face];
+    return velocity[0] != 0 || velocity[1] != 0 || velocity[2] != 0;
+}
+
 /* The mask of the walls that move. */
 KERNEL_INLINE unsigned physics_sliding_faces(const StepPhysics *physics)
 {
     unsigned sliding = 0;
     for (int face = 0; face < FACES; face++)
-        for (int axis = 0; axis < 3; axis++)
-            sliding |= physics->wall_velocity[face][axis] != 0 ? 1U << face : 0;
+        sliding |= physics_wall_slides(physics, face) ? 1U << face : 0;
     return sliding & physics->wall_faces;
 }
 

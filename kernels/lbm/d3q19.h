@@ -12,19 +12,24 @@ enum {
     YP_ZP, YM_ZM, YP_ZM, YM_ZP,
     REST, POPULATIONS, LINKS = REST
 };
+// clang-format on
 
-/* One component of a link's lattice velocity c: -1, 0 or 1. */
+/* The mask of the links that leave a cell through a face: -x, +x, -y, +y, -z or +z. */
+KERNEL_INLINE unsigned face_links(int face)
+{
+    return face == 0   ? 1 << XM | 1 << XM_YM | 1 << XM_YP | 1 << XM_ZM | 1 << XM_ZP
+           : face == 1 ? 1 << XP | 1 << XP_YP | 1 << XP_YM | 1 << XP_ZP | 1 << XP_ZM
+           : face == 2 ? 1 << YM | 1 << XM_YM | 1 << XP_YM | 1 << YM_ZM | 1 << YM_ZP
+           : face == 3 ? 1 << YP | 1 << XP_YP | 1 << XM_YP | 1 << YP_ZP | 1 << YP_ZM
+           : face == 4 ? 1 << ZM | 1 << XM_ZM | 1 << XP_ZM | 1 << YM_ZM | 1 << YP_ZM
+                       : 1 << ZP | 1 << XP_ZP | 1 << XM_ZP | 1 << YP_ZP | 1 << YM_ZP;
+}
+
+/* One component of a link's lattice velocity c: -1, 0 or 1. A GPU would wait for a table. */
 KERNEL_INLINE int link_velocity(int link, int axis)
 {
-    static const int velocity[POPULATIONS][3] = {
-        {1, 0, 0}, {-1, 0, 0},  {0, 1, 0},  {0, -1, 0}, {0, 0, 1}, {0, 0, -1},
-        {1, 1, 0}, {-1, -1, 0}, {1, -1, 0}, {-1, 1, 0},
-        {1, 0, 1}, {-1, 0, -1}, {1, 0, -1}, {-1, 0, 1},
-        {0, 1, 1}, {0, -1, -1}, {0, 1, -1}, {0, -1, 1},
-        {0, 0, 0}};
-    return velocity[link][axis];
+    return (int)(face_links(2 * axis + 1) >> link & 1) - (int)(face_links(2 * axis) >> link & 1);
 }
-// clang-format on
 
 enum { ALL_LINKS = (1 << LINKS) - 1, AXIAL_LINKS = (1 << XP_YP) - 1 };
 
@@ -54,9 +59,8 @@ KERNEL_INLINE unsigned link_faces(int link)
 {
     unsigned faces = 0;
     UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        if (link_velocity(link, axis))
-            faces |= (link_velocity(link, axis) < 0 ? 1U : 2U) << 2 * axis;
+    for (int face = 0; face < 6; face++)
+        faces |= (face_links(face) >> link & 1) << face;
     return faces;
 }
 
@@ -65,13 +69,8 @@ KERNEL_INLINE unsigned faces_links(unsigned faces)
 {
     unsigned links = 0;
     UNROLL
-    for (int face = 0; face < 6; face++) {
-        unsigned through = 0;
-        UNROLL
-        for (int link = 0; link < LINKS; link++)
-            through |= link_faces(link) & 1U << face ? 1U << link : 0;
-        links |= faces & 1U << face ? through : 0;
-    }
+    for (int face = 0; face < 6; face++)
+        links |= faces & 1U << face ? face_links(face) : 0;
     return links;
 }
 

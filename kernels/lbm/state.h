@@ -81,6 +81,17 @@ KERNEL_INLINE void state_store(const Quantiser *quantiser, Word *cell, int compo
         fault_report(quantiser->overflow, 0);
 }
 
+/* Stores the words of a state that a change of its stress alters. The stress must not overflow. */
+KERNEL_INLINE void state_store_stress(const Quantiser *quantiser, Word *cell, int component_stride,
+                                      const real state[STATE_NUMBERS])
+{
+    const int first = STATE_FLUID_NUMBERS < STATE_NUMBERS ? FLUID_WORDS : 0;
+    Word words[STATE_WORDS];
+    state_pack(quantiser, NO_DITHER, state, words);
+    words_copy(words + first, 1, cell + (ptrdiff_t)first * component_stride, component_stride,
+               STATE_WORDS - first);
+}
+
 /* Loads the ten moments of a stored cell. */
 KERNEL_INLINE void cell_moments(const Quantiser *quantiser, const Word *cell, int component_stride,
                                 real moments[MOMENTS])

@@ -96,6 +96,13 @@ KERNEL_INLINE unsigned view_faces_of(const FieldView *view, Cell cell)
            view_faces_at(view, 2, cell.at[2]);
 }
 
+/* The mask of the faces of the axes that wrap. */
+KERNEL_INLINE unsigned view_wrapped_faces(const FieldView *view)
+{
+    return (view->wraps[0] ? 3U << X_MIN : 0) | (view->wraps[1] ? 3U << Y_MIN : 0) |
+           (view->wraps[2] ? 3U << Z_MIN : 0);
+}
+
 /* The places from a cell to its neighbour behind a face, wrapping if the axis does. */
 KERNEL_INLINE ptrdiff_t view_step(const FieldView *view, Cell cell, int face)
 {

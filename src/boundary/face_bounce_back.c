@@ -21,8 +21,7 @@ static void queue(const BoundarySet *set, BoundaryArgs *args, Stream stream)
     const int face = set->face;
     const bool uniform_inlet = physics->uniform_faces & 1U << face &&
                                face_sign(face) * physics->wall_velocity[face][face / 2] <= 0;
-    args->edges_only =
-        uniform_inlet || physics->tapered_faces & ~physics->filtered_faces & 1U << face;
+    args->edges_only = uniform_inlet || physics->wall_faces & 1U << face;
     boundary_set_kernels(set)->gather_step(set->cells, args, stream);
 }
 

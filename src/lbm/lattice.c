@@ -31,7 +31,7 @@ static HaloChoice crossing_populations(unsigned pressure_faces)
 {
     HaloChoice choice = {.whole_faces = pressure_faces};
     for (int face = 0; face < FACES; face++)
-        choice.components[face] = faces_links(1U << face);
+        choice.components[face] = face_links(face);
     return choice;
 }
 

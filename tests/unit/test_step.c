@@ -18,6 +18,8 @@ typedef struct {
     unsigned walled_axes;
     Precision precision;
     Scheme scheme;
+    double smagorinsky;
+    bool wall_model;
 } Trial;
 
 /* Every wall slides, each in its own direction. */
@@ -28,6 +30,8 @@ static void create(const Machine *machine, const Trial *trial, Lattice *lattice)
                               .precision = trial->precision,
                               .ranges = {0.25, 0.25, 0.125},
                               .physics = {.tau = 0.56,
+                                          .smagorinsky = trial->smagorinsky,
+                                          .wall_model = trial->wall_model,
                                           .magic = trial->scheme == SCHEME_POPULATIONS ? 0.2 : 0,
                                           .acceleration = {1e-4, -2e-4, 3e-4}}};
     LayoutOptions split = {.cells = {trial->cells[0], trial->cells[1], trial->cells[2]},
@@ -137,17 +141,17 @@ TEST(stepping_equals_gathering)
                     compare(*test_state, &(Trial){{shapes[i][0], shapes[i][1], shapes[i][2]},
                                                   walled_axes,
                                                   precision,
-                                                  scheme});
+                                                  .scheme = scheme});
 }
 
 TEST(stepping_equals_gathering_over_many_rows)
 {
     for (Scheme scheme = 0; scheme < SCHEMES; scheme++) {
-        compare(*test_state, &(Trial){{37, 35, 36}, 5, PRECISION_FP32, scheme});
-        compare(*test_state, &(Trial){{37, 35, 36}, 2, PRECISION_FP64, scheme});
-        compare(*test_state, &(Trial){{67, 35, 36}, 3, PRECISION_Q16, scheme});
-        compare(*test_state, &(Trial){{130, 35, 9}, 4, PRECISION_Q16, scheme});
-        compare(*test_state, &(Trial){{1041, 3, 2}, 0, PRECISION_FP32, scheme});
+        compare(*test_state, &(Trial){{37, 35, 36}, 5, PRECISION_FP32, .scheme = scheme});
+        compare(*test_state, &(Trial){{37, 35, 36}, 2, PRECISION_FP64, .scheme = scheme});
+        compare(*test_state, &(Trial){{67, 35, 36}, 3, PRECISION_Q16, .scheme = scheme});
+        compare(*test_state, &(Trial){{130, 35, 9}, 4, PRECISION_Q16, .scheme = scheme});
+        compare(*test_state, &(Trial){{1041, 3, 2}, 0, PRECISION_FP32, .scheme = scheme});
     }
 }
 
@@ -163,6 +167,41 @@ TEST(stepping_equals_gathering_in_random_boxes)
         trial.scheme = (Scheme)g_rand_int_range(random, 0, SCHEMES);
         compare(*test_state, &trial);
     }
+}
+
+static void compare_filtered(const Machine *machine, const Trial *trial)
+{
+    g_auto(Lattice) lattice = {0};
+    g_auto(Boundary) boundary = {0};
+    Fault fault;
+    FieldShape shape;
+    size_t count = 0;
+    create(machine, trial, &lattice);
+    assert_int_equal(bit_count(lattice.stored_physics.filtered_faces), 4);
+    assert_succeeds(boundary_create(&lattice, &boundary));
+    assert_succeeds(stencil_set_create(&lattice, boundary.cuts, &boundary.stencils));
+    assert_succeeds(boundary_apply_rules(&boundary));
+    lattice_queue_steps(&lattice, &(Steps){0, STEPS, .factors = STILL});
+    assert_succeeds(lattice_find_fault(&lattice, &fault));
+    g_autofree double *stepped = download(&lattice, &count);
+    Trial plain = *trial;
+    plain.wall_model = false;
+    g_autofree double *reference = after_gathering(machine, &plain, &shape, &count);
+    /* In q16 the stress is rounded before the filter as well as after it. */
+    const double rounding = (double[]){FLT_EPSILON, DBL_EPSILON, 2}[trial->precision];
+    for (size_t k = 0; k < count; k++)
+        assert_near(stepped[k], reference[k], rounding);
+}
+
+/* Only the walls' edges are gathered again. At this viscosity the wall model has no share. */
+TEST(filtering_a_sliding_wall_equals_gathering_it)
+{
+    for (Precision precision = 0; precision < PRECISIONS; precision++)
+        for (int modelled = 0; modelled < 2; modelled++)
+            compare_filtered(*test_state,
+                             &(Trial){{37, 9, 8}, 5, precision, SCHEME_MOMENTS, 0.1, modelled});
+    compare_filtered(*test_state,
+                     &(Trial){{37, 9, 8}, 6, PRECISION_FP64, SCHEME_POPULATIONS, 0.1, false});
 }
 
 TEST(some_tile_fits_turing)
@@ -232,7 +271,7 @@ TEST(a_uniform_inlet_equals_any_other)
 static void report_first_unsound_cell(const Machine *machine, Scheme scheme)
 {
     g_auto(Lattice) lattice = {0};
-    create(machine, &(Trial){{40, 150, 9}, 0, PRECISION_FP32, scheme}, &lattice);
+    create(machine, &(Trial){{40, 150, 9}, 0, PRECISION_FP32, .scheme = scheme}, &lattice);
     const Box cell = {.first = {33, 140, 6}, .cells = {1, 1, 1}, .stride = {1, 1, 1}};
     assert_succeeds(fluid_set(&lattice, &cell, &(FluidCell){.density_excess = 1000}));
     Fault fault;
@@ -254,7 +293,7 @@ TEST(the_first_unsound_cell_is_reported)
 static void report_overflow(const Machine *machine, const StepKernel *kernel, int x)
 {
     g_auto(Lattice) lattice = {0};
-    create(machine, &(Trial){{130, 5, 4}, 0, PRECISION_Q16, SCHEME_MOMENTS}, &lattice);
+    create(machine, &(Trial){{130, 5, 4}, 0, PRECISION_Q16, .scheme = SCHEME_MOMENTS}, &lattice);
     if (!tiling_allows(&machine->device, kernel, &lattice.now.shape))
         return;
     lattice.tiling.kernel = kernel;
@@ -292,6 +331,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(stepping_equals_gathering, &machine),
         cmocka_unit_test_prestate(stepping_equals_gathering_over_many_rows, &machine),
         cmocka_unit_test_prestate(stepping_equals_gathering_in_random_boxes, &machine),
+        cmocka_unit_test_prestate(filtering_a_sliding_wall_equals_gathering_it, &machine),
         cmocka_unit_test_prestate(some_tile_fits_turing, &machine),
         cmocka_unit_test_prestate(a_step_sends_only_the_populations_that_cross, &machine),
         cmocka_unit_test_prestate(a_uniform_inlet_equals_any_other, &machine),
