@@ -43,15 +43,22 @@ typedef struct {
     int pose;      /* its index among those of a step */
 } SweptBody;
 
-/* The signed distance of a cell of a body's window from its surface, in cells. */
-KERNEL_INLINE float swept_distance_in_window(const SweptBody *body, const Pose *pose,
-                                             Cell in_window)
+/* Gives the place of a cell of a body's window in its DistanceView. */
+KERNEL_INLINE void pose_node(const Pose *pose, Cell in_window, float point[3])
 {
-    float offset[3], point[3];
+    float offset[3];
     pose_offset(pose, in_window, offset);
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         point[axis] = linear_field_at(&pose->nodes, offset, axis);
+}
+
+/* The signed distance of a cell of a body's window from its surface, in cells. */
+KERNEL_INLINE float swept_distance_in_window(const SweptBody *body, const Pose *pose,
+                                             Cell in_window)
+{
+    float point[3];
+    pose_node(pose, in_window, point);
     return distance_at(&body->distances, point);
 }
 

@@ -4,6 +4,9 @@
  *
  *   u = u* + B (u_s - u*),    B = SWEEP_GAIN min(max(s - d, 0), 1)^2
  *
+ * A thin part is widened so that no fluid seeps through it, but the added width holds back only the
+ * flow across the part. Along the part, B follows from the distance to its true surface.
+ *
  * The density and the stress stay, so mass is kept exactly. docs/motion.md gives the reasons for
  * the gain and for the offset s. */
 #pragma once
@@ -12,12 +15,51 @@
 
 #define SWEEP_GAIN 1.5F
 
+/* In cells. The friction on a thin part is that of a cell at least so far from it. */
+#define SWEEP_MIN_GAP 0.25F
+
 /* A cell that a body covers, counted from the patch's first. */
 typedef struct {
     Cell cell;
-    float distance, offset[3]; /* from the body's surface; from the centre of its pose */
-    real share;                /* B */
+    float offset[3];                 /* from the centre of the body's pose */
+    float distance, true_distance;   /* from the widened body, and from its surface */
+    real across[THIN_DIRECTIONS][3]; /* as in a ThinNode, but in cells and along the storage axes */
 } CoveredCell;
+
+/* Fills in what a covered cell knows of the thin parts near it. */
+KERNEL_INLINE void covered_find_thin(const SweptBody *body, const Pose *pose, Cell in_window,
+                                     CoveredCell *covered)
+{
+    ThinNode node = {0, {{0}}};
+    covered->true_distance = covered->distance;
+    if (body->distances.thin) {
+        float point[3];
+        pose_node(pose, in_window, point);
+        const NodeGap gap = gap_at(&body->distances, point);
+        if (gap.first >= 0)
+            covered->true_distance = true_distance_in(&body->distances, &gap, &node);
+    }
+    UNROLL
+    for (int k = 0; k < 3 * THIN_DIRECTIONS; k++) {
+        float sum = 0;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            sum += pose->nodes.gradient[axis][k % 3] * (float)node.across[k / 3][axis];
+        covered->across[k / 3][k % 3] = sum * (1.0F / (NODES_IN_CELL * DIRECTION_STEPS));
+    }
+}
+
+/* Multiplies a vector's part across the thin parts by `across`, and the rest by `along`. */
+KERNEL_INLINE void covered_scale(const CoveredCell *covered, real along, real across,
+                                 real vector[3])
+{
+    const real first = (across - along) * real_dot(covered->across[0], vector);
+    const real second = (across - along) * real_dot(covered->across[1], vector);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        vector[axis] = along * vector[axis] +
+                       (first * covered->across[0][axis] + second * covered->across[1][axis]);
+}
 
 /* Finds the cell at a place in the window of args->body. False unless this rank holds it, it is
  * fluid, and no other body lies deeper in it. */
@@ -46,20 +88,40 @@ KERNEL_INLINE bool sweep_find(const SweepArgs *args, Cell place, CoveredCell *co
         if (rival < distance || (rival == distance && other < body))
             return false;
     }
-    const float depth = fminf(fmaxf(args->offset - distance, 0), 1);
-    covered->share = SWEEP_GAIN * depth * depth;
+    covered_find_thin(body, pose, place, covered);
     pose_offset(pose, place, covered->offset);
     return true;
 }
 
-/* The change B (u_s - u*) of one component of a covered cell's stored velocity. */
-KERNEL_INLINE real sweep_change(const SweepArgs *args, const CoveredCell *covered, int axis,
-                                real collided)
+/* The share B at a distance from a body. */
+KERNEL_INLINE float sweep_share(const SweepArgs *args, float distance)
+{
+    const float depth = fminf(fmaxf(args->offset - distance, 0), 1);
+    return SWEEP_GAIN * depth * depth;
+}
+
+/* The share that gives a sheet its friction. With the force 2 nu u (1 - d) / d on the cells within
+ * d < 1 of it, a shear flow on both of its sides comes to rest at the sheet. */
+KERNEL_INLINE float sheet_share(const SweepArgs *args, float distance)
+{
+    const float gap = fminf(fmaxf(distance, SWEEP_MIN_GAP), 1);
+    const float drag = (float)((args->boundary.step.physics.tau - 0.5) / 3) * (1 - gap);
+    return 2 * drag / (gap + drag);
+}
+
+/* Gives the change B (u_s - u*) of a covered cell's stored velocity. */
+KERNEL_INLINE void sweep_change(const SweepArgs *args, const CoveredCell *covered,
+                                const real collided[3], real change[3])
 {
     const Pose *pose = &args->boundary.poses[args->bodies[args->body].pose];
-    const real lead = REAL(args->boundary.step.physics.acceleration[axis] / 2);
-    return covered->share *
-           (linear_field_at(&pose->velocity, covered->offset, axis) + lead - collided);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        change[axis] = linear_field_at(&pose->velocity, covered->offset, axis) +
+                       REAL(args->boundary.step.physics.acceleration[axis] / 2) - collided[axis];
+    const float across = sweep_share(args, covered->distance);
+    const float along =
+        fmaxf(sweep_share(args, covered->true_distance), sheet_share(args, covered->true_distance));
+    covered_scale(covered, fminf(along, across), across, change);
 }
 
 /* Draws one cell of step.to towards the velocity of a body. */
@@ -67,15 +129,16 @@ KERNEL_INLINE void sweep_cell(const SweepArgs *args, Cell place)
 {
     const StepArgs *step = &args->boundary.step;
     CoveredCell covered;
-    if (!sweep_find(args, place, &covered) || covered.share == 0)
+    if (!sweep_find(args, place, &covered) || covered.distance >= args->offset)
         return;
     Word *stored = (Word *)step->to + view_offset(&step->from, covered.cell), words[STATE_WORDS];
-    real state[STATE_NUMBERS], moments[MOMENTS];
+    real state[STATE_NUMBERS], moments[MOMENTS], change[3];
     state_load(&step->quantiser, stored, step->from.component_stride, state);
     state_moments(state, moments);
+    sweep_change(args, &covered, moments + M_X, change);
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        moments[M_X + axis] += sweep_change(args, &covered, axis, moments[M_X + axis]);
+        moments[M_X + axis] += change[axis];
     state_amend(state, moments);
     state_pack(&step->quantiser, dither_seed(step->seed, covered.cell), state, words);
     words_copy(words, 1, stored, step->from.component_stride, FLUID_WORDS);
@@ -103,6 +166,12 @@ KERNEL_INLINE void site_next_motion(const Site *site, real sums[MOMENTS], real v
             REAL(site->args->step.physics.acceleration[axis] - taken[axis] / (1 + sums[M_RHO]));
 }
 
+/* The share of a cell that lies within a body, by the distance of its centre. */
+KERNEL_INLINE real share_inside(float distance)
+{
+    return fminf(fmaxf(0.5F - distance, 0), 1);
+}
+
 /* Adds one cell's load on a body in the next step to the sums LOAD_* of a tally, along the user's
  * axes and about the centre of the pose. The body is full of fluid, and what accelerates that fluid
  * against gravity is no load. */
@@ -114,23 +183,25 @@ KERNEL_INLINE void sweep_load_cell(const SweepArgs *args, Cell place, Tally *tal
         return;
     const Pose *pose = &args->boundary.poses[args->bodies[args->body].pose];
     const Site site = site_find(&args->boundary, covered.cell);
-    const real inside = fminf(fmaxf(0.5F - covered.distance, 0), 1);
+    const real inside = share_inside(covered.true_distance);
     const real warmth =
         fluid->temperature.data
             ? ((const real *)
                    fluid->temperature.data)[view_offset(&fluid->temperature, covered.cell)]
             : 0;
-    real sums[MOMENTS], velocity[3];
+    real sums[MOMENTS], velocity[3], change[3], acceleration[3];
     double force[3], arm[3], load[LOAD_COMPONENTS];
     site_next_motion(&site, sums, velocity);
+    sweep_change(args, &covered, velocity, change);
+    for (int axis = 0; axis < 3; axis++)
+        acceleration[axis] = linear_field_at(&pose->acceleration, covered.offset, axis);
+    covered_scale(&covered, inside, share_inside(covered.distance), acceleration);
     for (int axis = 0; axis < 3; axis++) {
         const int stored = fluid->storage_axis[axis];
         const double gravity =
             2 * (fluid->half_acceleration[axis] + fluid->half_buoyancy[axis] * warmth);
         force[stored] =
-            (1 + sums[M_RHO]) *
-            (inside * (linear_field_at(&pose->acceleration, covered.offset, stored) - gravity) -
-             sweep_change(args, &covered, stored, velocity[stored]));
+            (1 + sums[M_RHO]) * (acceleration[stored] - inside * gravity - change[stored]);
         arm[axis] = covered.offset[stored];
     }
     load_of_force(fluid->storage_axis, force, arm, load);

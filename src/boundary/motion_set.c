@@ -13,7 +13,7 @@ double motion_set_bytes(const LatticeOptions *options, const MotionSpec *specs, 
 {
     double bytes = (double)count * (MOTION_MAX_STEPS * sizeof(Pose) + sizeof(SweptBody));
     for (int i = 0; i < count; i++)
-        bytes += (double)(specs[i].index_bytes + specs[i].node_bytes);
+        bytes += (double)(specs[i].index_bytes + specs[i].node_bytes + specs[i].thin_bytes);
     return bytes + (options->voxels && any_spins_in_place(specs, count)
                         ? (double)options->voxels->cuts->len * sizeof(LinkPoses)
                         : 0);
@@ -97,13 +97,16 @@ Error *motion_set_create(const Lattice *lattice, const GArray *cuts, const Motio
         TRY(list_links(lattice, cuts, specs, set));
     for (const MotionSpec *spec = specs; spec < specs + count; spec++) {
         SweptBody body = spec->swept;
-        const void *index = NULL, *nodes = NULL;
+        const void *index = NULL, *nodes = NULL, *thin = NULL;
         if (!body.distances.index)
             continue;
         TRY(upload_distances(device, body.distances.index, spec->index_bytes, set, &index));
         TRY(upload_distances(device, body.distances.nodes, spec->node_bytes, set, &nodes));
+        if (body.distances.thin)
+            TRY(upload_distances(device, body.distances.thin, spec->thin_bytes, set, &thin));
         body.distances.index = index;
         body.distances.nodes = nodes;
+        body.distances.thin = thin;
         g_array_append_val(set->swept, body);
     }
     TRY(buffer_upload_array(device, set->swept, &set->swept_on_device));

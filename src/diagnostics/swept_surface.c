@@ -9,7 +9,8 @@
 
 enum { HEIGHTS = 2, TRIANGLES_AT_ONCE = 1 << 14 };
 
-/* In cells. */
+/* In cells above the body as it is widened, which bears the pressure. The fluid rests at its true
+ * surface. */
 static const double HEIGHT[HEIGHTS] = {1.25, 2.5};
 
 /* A point above a triangle. */
@@ -19,7 +20,7 @@ typedef struct {
 } SamplePoint;
 
 typedef struct {
-    double normal[3];
+    double normal[3], swelling;
     SamplePoint points[HEIGHTS];
 } SampledTriangle;
 
@@ -53,7 +54,7 @@ static SampledTriangle place_samples(const SweptState *state, guint index, GArra
 {
     const MovingShape *shape = &state->moving->shape;
     const Plan *block = state->block->plan;
-    SampledTriangle triangle;
+    SampledTriangle triangle = {.swelling = shape->swelling[index]};
     double centroid[3], normal[3], rest[3], position[3];
     surface_triangle(&shape->surface, index, centroid, normal);
     vector_turn(normal, state->moving->kinematics.axis, cos(state->movement.angle.value),
@@ -61,10 +62,9 @@ static SampledTriangle place_samples(const SweptState *state, guint index, GArra
     for (int k = 0; k < HEIGHTS; k++) {
         SamplePoint *point = &triangle.points[k];
         for (int axis = 0; axis < 3; axis++)
-            rest[axis] =
-                shape->grid.origin[axis] +
-                shape->grid.spacing *
-                    (centroid[axis] + 0.5 + (shape->swelling[index] + HEIGHT[k]) * normal[axis]);
+            rest[axis] = shape->grid.origin[axis] +
+                         shape->grid.spacing * (centroid[axis] + 0.5 +
+                                                (triangle.swelling + HEIGHT[k]) * normal[axis]);
         pose_move_point(state->moving, &state->movement, rest, position, point->body_velocity);
         for (int axis = 0; axis < 3; axis++)
             point->body_velocity[axis] /= block->units.scale.velocity;
@@ -107,10 +107,12 @@ static bool find_traction(const Block *block, const SampledTriangle *triangle,
     const FluidCell high = interpolate(&triangle->points[1], cells + CORNERS, triangle->normal);
     const bool has_high = !isnan(high.density_excess);
     const double reach = HEIGHT[0] / (HEIGHT[1] - HEIGHT[0]);
+    const double near = triangle->swelling + HEIGHT[0], far = triangle->swelling + HEIGHT[1];
     double slope[3];
     for (int axis = 0; axis < 3; axis++) {
-        const double secant = low.velocity[axis] / HEIGHT[0];
-        slope[axis] = secant + (has_high ? reach * (secant - high.velocity[axis] / HEIGHT[1]) : 0);
+        const double secant = low.velocity[axis] / near;
+        slope[axis] =
+            secant + (has_high ? near / (far - near) * (secant - high.velocity[axis] / far) : 0);
     }
     const double rate = vector_length(slope), unit_stress = 3 * scale->pressure;
     const double viscosity =

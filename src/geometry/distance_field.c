@@ -1,5 +1,5 @@
 /* Each triangle, of a cell's size or less, lowers the distances of the nodes near it. Rays then
- * find which nodes lie inside. A thin part is thickened by a prism on each of its triangles. */
+ * find which nodes lie inside. A thin part is widened by a prism on each of its triangles. */
 #include "distance_field.h"
 #include "enclosure.h"
 
@@ -136,40 +136,72 @@ static Box nodes_of_brick(const DistanceView *field, int brick)
     return nodes;
 }
 
-/* A brick's unsigned distances from the surface, and its signed ones from the prisms. */
-typedef struct {
-    double surface[BRICK_NODES], prisms[BRICK_NODES];
-} BrickDistances;
+/* The signed distance from a triangle's prism of a point above the triangle's plane and beside it.
+ */
+static double prism_distance(const NearTriangle *face, double height, double lateral)
+{
+    const double half = MIN_SWEPT_THICKNESS / 2;
+    const double outside =
+        fmax(fabs(height - face->swelling + half), PRISM_SIDE_SLOPE * lateral) - half;
+    return MIN(outside, PRISM_DEPTH_SLOPE * outside);
+}
 
-static void approach_node(const NearTriangle *face, const double x[3], double *surface,
-                          double *prisms)
+/* A node's unsigned distance from the surface, its signed one from the prisms, and the directions
+ * of its ThinNode. */
+typedef struct {
+    double surface, prisms, across[THIN_DIRECTIONS][3];
+} NodeDraft;
+
+/* Lets a triangle act on the node at x. */
+typedef void NodeVisit(const NearTriangle *face, const double x[3], NodeDraft *node);
+
+static void approach_node(const NearTriangle *face, const double x[3], NodeDraft *node)
 {
     const double offset[3] = {x[0] - face->centroid[0], x[1] - face->centroid[1],
                               x[2] - face->centroid[2]};
     const double squared = vector_dot(offset, offset), height = vector_dot(offset, face->normal);
-    const double nearer = *surface + face->radius, beside = face->radius + 0.5;
+    const double nearer = node->surface + face->radius, beside = face->radius + 0.5;
     if (squared >= nearer * nearer &&
         (face->swelling == 0 || squared - height * height >= beside * beside))
         return;
-    const double lateral = lateral_distance(face, x, height), half = MIN_SWEPT_THICKNESS / 2;
-    *surface = MIN(*surface, sqrt(lateral * lateral + height * height));
-    const double outside =
-        fmax(fabs(height - face->swelling + half), PRISM_SIDE_SLOPE * lateral) - half;
-    if (face->swelling > 0)
-        *prisms = MIN(*prisms, MIN(outside, PRISM_DEPTH_SLOPE * outside));
+    const double lateral = lateral_distance(face, x, height);
+    node->surface = MIN(node->surface, sqrt(lateral * lateral + height * height));
+    if (face->swelling > 0 && prism_distance(face, height, lateral) < node->prisms) {
+        node->prisms = prism_distance(face, height, lateral);
+        memcpy(node->across[0], face->normal, sizeof face->normal);
+    }
 }
 
-static void approach_brick(const NearTriangle *face, const Box *brick, BrickDistances *distances)
+/* Where prisms meet at an angle, the flow must cross neither. The second direction is the longest
+ * part of another's normal that the first lacks, scaled by the ratio of the node's depths in them.
+ */
+static void join_at_node(const NearTriangle *face, const double x[3], NodeDraft *node)
+{
+    const double alignment = vector_dot(face->normal, node->across[0]);
+    const double longest = vector_dot(node->across[1], node->across[1]);
+    if (node->prisms >= 0 || 1 - alignment * alignment <= longest + 1e-6)
+        return;
+    const double height = vector_height(x, face->centroid, face->normal);
+    const double depth = -prism_distance(face, height, lateral_distance(face, x, height));
+    const double ratio = CLAMP(depth, 0, 1) / MIN(-node->prisms, 1);
+    if (ratio * ratio * (1 - alignment * alignment) <= longest)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        node->across[1][axis] = ratio * (face->normal[axis] - alignment * node->across[0][axis]);
+}
+
+static void visit_nodes(const NearTriangle *face, const Box *brick, NodeVisit *visit,
+                        NodeDraft drafts[BRICK_NODES])
 {
     const Box reached = nodes_near(face), nodes = box_clip(&reached, brick);
     for (int z = nodes.first[2]; z < nodes.first[2] + nodes.cells[2]; z++)
         for (int y = nodes.first[1]; y < nodes.first[1] + nodes.cells[1]; y++) {
             const int64_t row = box_index(brick, (int[3]){nodes.first[0], y, z});
             for (int x = 0; x < nodes.cells[0]; x++)
-                approach_node(face,
-                              (double[3]){node_position(nodes.first[0] + x), node_position(y),
-                                          node_position(z)},
-                              &distances->surface[row + x], &distances->prisms[row + x]);
+                visit(face,
+                      (double[3]){node_position(nodes.first[0] + x), node_position(y),
+                                  node_position(z)},
+                      &drafts[row + x]);
         }
 }
 
@@ -225,21 +257,33 @@ static void node_of_drafts(const MovingShape *shape, const void *drafts, int64_t
         x[axis] = node_position(node[axis]);
 }
 
+/* `thin` is NULL for a shape without thin parts. */
 static void fill_brick(const MovingShape *shape, const BrickDraft *draft, const bool *solid,
-                       int8_t *stored)
+                       int8_t *stored, ThinNode *thin)
 {
-    const Box nodes = nodes_of_brick(&shape->distances, draft->brick);
-    BrickDistances distances;
+    const Box brick = nodes_of_brick(&shape->distances, draft->brick);
+    NodeDraft nodes[BRICK_NODES];
     for (int i = 0; i < BRICK_NODES; i++)
-        distances.surface[i] = distances.prisms[i] = DISTANCE_REACH;
+        nodes[i] = (NodeDraft){.surface = DISTANCE_REACH, .prisms = DISTANCE_REACH};
     for (guint i = 0; i < draft->triangles->len; i++) {
         const NearTriangle face = triangle_of(shape, g_array_index(draft->triangles, guint, i));
-        approach_brick(&face, &nodes, &distances);
+        visit_nodes(&face, &brick, approach_node, nodes);
     }
-    for (int i = 0; i < BRICK_NODES; i++)
-        stored[i] = (int8_t)lround(
-            DISTANCE_STEPS *
-            MIN(solid[i] ? -distances.surface[i] : distances.surface[i], distances.prisms[i]));
+    for (guint i = 0; thin && i < draft->triangles->len; i++) {
+        const NearTriangle face = triangle_of(shape, g_array_index(draft->triangles, guint, i));
+        if (face.swelling > 0)
+            visit_nodes(&face, &brick, join_at_node, nodes);
+    }
+    for (int i = 0; i < BRICK_NODES; i++) {
+        const double distance = solid[i] ? -nodes[i].surface : nodes[i].surface;
+        stored[i] = (int8_t)lround(DISTANCE_STEPS * MIN(distance, nodes[i].prisms));
+        if (!thin)
+            continue;
+        thin[i].distance = (int8_t)lround(DISTANCE_STEPS * distance);
+        for (int k = 0; k < 3 * THIN_DIRECTIONS; k++)
+            thin[i].across[k / 3][k % 3] =
+                (int8_t)lround(DIRECTION_STEPS * nodes[i].across[k / 3][k % 3]);
+    }
 }
 
 void distance_field_build(const Scene *scene, MovingShape *shape)
@@ -257,13 +301,16 @@ void distance_field_build(const Scene *scene, MovingShape *shape)
     const size_t count = (size_t)drafts->len * BRICK_NODES;
     g_autofree bool *solid = find_solid(scene, shape, (int64_t)count, node_of_drafts, drafts->data);
     int8_t *nodes = g_malloc(count + 1);
+    ThinNode *thin = moving_shape_thin_share(shape) > 0 ? g_new0(ThinNode, count) : NULL;
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < drafts->len; i++) {
         BrickDraft *draft = &g_array_index(drafts, BrickDraft, i);
-        fill_brick(shape, draft, solid + i * BRICK_NODES, nodes + i * BRICK_NODES);
+        fill_brick(shape, draft, solid + i * BRICK_NODES, nodes + i * BRICK_NODES,
+                   thin ? thin + i * BRICK_NODES : NULL);
         g_array_unref(draft->triangles);
     }
     field->index = index;
     field->nodes = nodes;
+    field->thin = thin;
     shape->stored_bricks = (int)drafts->len;
 }

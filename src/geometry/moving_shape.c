@@ -8,6 +8,7 @@ void moving_shape_clear(MovingShape *shape)
     g_free(shape->swelling);
     g_free((void *)shape->distances.index);
     g_free((void *)shape->distances.nodes);
+    g_free((void *)shape->distances.thin);
     *shape = (MovingShape){0};
 }
 

@@ -43,8 +43,7 @@ static void report_motion(const MovingBody *moving, Log *log)
                           : "sweeps through the cells, since it is not round about its axis");
     const double thin = moving->sweeps ? moving_shape_thin_share(&moving->shape) : 0;
     if (thin > 0.005)
-        log_line(log,
-                 "               %.0f%% of its surface is of parts that are made %g cells thick",
+        log_line(log, "               %.0f%% of its surface is of parts under %g cells thick",
                  100 * thin, MIN_SWEPT_THICKNESS);
 }
 

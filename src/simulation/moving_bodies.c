@@ -20,6 +20,8 @@ static MotionSpec *list_specs(const Plan *plan, int block)
         specs[i].swept = pose_swept_body(plan, i);
         specs[i].index_bytes = moving_shape_index_bytes(&moving->shape);
         specs[i].node_bytes = (size_t)moving->shape.stored_bricks * BRICK_NODES;
+        specs[i].thin_bytes =
+            moving->shape.distances.thin ? specs[i].node_bytes * sizeof(ThinNode) : 0;
     }
     return specs;
 }

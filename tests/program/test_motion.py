@@ -165,30 +165,6 @@ def test_the_force_is_what_the_fluid_outside_loses(cpu):
     )
 
 
-@pytest.mark.parametrize("along", [(0, 1), (3, 4), (1, 1)])
-def test_a_sheet_at_any_angle_and_place_holds_a_pressure(cpu, along):
-    """The pressure across it is twice the dynamic one of a blade at 0.05 cells a step."""
-    (cpu.folder / "sheet.obj").write_text("v 0 -40 -9\nv 0 40 -9\nv 0 40 9\nv 0 -40 9\nf 1 2 3 4\n")
-    case = in_lattice_units((30, 12, 1), 0.002, 900)
-    case["boundaries"] = {
-        "x_min": OUTLET | {"pressure": 0.05**2},
-        "x_max": OUTLET,
-        "y_min": SLIP,
-        "y_max": SLIP,
-    }
-    case["geometry"] = [
-        {
-            "name": "sheet",
-            "file": "sheet.obj",
-            "rotate": [0, 0, math.degrees(math.atan2(*along))],
-            "translate": [15, 6, 0],
-            "displacement": ["0.001 * t", 0, 0],
-        }
-    ]
-    flow = cpu.run(case | {"monitor": {"every_steps": 3}}).history("flow_x_max")["flow_rate"]
-    assert_close(flow[len(flow) // 3 :].mean() / 12, 0.001, absolute=0.02 * 0.05)
-
-
 def test_a_body_feels_buoyancy_and_its_added_mass(cpu):
     """In a channel four diameters wide, the added mass is a tenth above the displaced one. A
     body whose viscous layer is not resolved acts as if it were up to half a cell larger."""

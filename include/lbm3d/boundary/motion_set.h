@@ -13,7 +13,7 @@ typedef struct {
     int body;                  /* its index in the scene */
     double centre[3], axis[3]; /* of a spin in place, along the user's axes; otherwise zeros */
     SweptBody swept; /* with its distances on the host; zeros unless it sweeps in this block */
-    size_t index_bytes, node_bytes; /* of those distances */
+    size_t index_bytes, node_bytes, thin_bytes; /* of those distances */
 } MotionSpec;
 
 /* It is all zeros if nothing moves. */

@@ -5,13 +5,14 @@
 
 #include "kernels/primitives/distance_view.h"
 
-/* In cells. A part that is thinner is made so thick, or fluid would seep through it. */
+/* In cells. A thinner part holds back the flow across it over this width, or fluid would seep
+ * through it. */
 #define MIN_SWEPT_THICKNESS 2.0
 
 typedef struct {
     Domain grid; /* where those cells lie while the body is where the case puts it */
     SurfaceMesh surface;
-    /* For each triangle, by how many cells the wall lies outside it to make a thin part thicker. */
+    /* For each triangle, by how many cells the wall lies outside it to widen a thin part. */
     float *swelling;
     DistanceView distances; /* the centre of the cell i is the node NODES_IN_CELL i + 1 */
     int stored_bricks;
