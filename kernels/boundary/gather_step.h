@@ -148,8 +148,8 @@ typedef struct {
 
 /* Finds the site of a place in a launch over a set, and returns whether it must be gathered. Most
  * cells of a sliding wall or a uniform inlet need not be, and get any stress filter at once. */
-KERNEL_INLINE bool gathering_begin(const BoundaryArgs *args, SiteSet set, Cell place,
-                                   Gathering *gathering)
+KERNEL_INLINE bool find_or_filter_site(const BoundaryArgs *args, SiteSet set, Cell place,
+                                       Gathering *gathering)
 {
     const StepPhysics *physics = &args->step.physics;
     const int index = list_index(place);
@@ -185,7 +185,7 @@ KERNEL_INLINE bool gathering_begin(const BoundaryArgs *args, SiteSet set, Cell p
 KERNEL_INLINE void gather_place(const BoundaryArgs *args, SiteSet set, Cell place)
 {
     Gathering gathering;
-    if (!gathering_begin(args, set, place, &gathering))
+    if (!find_or_filter_site(args, set, place, &gathering))
         return;
     const Site *site = &gathering.site;
     LinkPopulations links;

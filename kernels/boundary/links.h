@@ -59,8 +59,7 @@ KERNEL_INLINE void site_populations(const Site *site, int link, real f[POPULATIO
 }
 
 /* Gives the population that comes back along each link in the mask `wanted`, by streaming or from a
- * resting wall half-way. Any other link reads the site itself, so that no load waits for a branch.
- */
+ * resting wall half-way. Other links read the site itself, so that no load waits for a branch. */
 KERNEL_INLINE void site_pull(const Site *site, unsigned wanted, LinkPopulations *links)
 {
     const StepArgs *step = &site->args->step;

@@ -133,8 +133,7 @@ KERNEL_INLINE ptrdiff_t site_place(const Site *site, int link)
     return place;
 }
 
-/* The stored words of the cell at site_place(site, link), which most sites find without wrapping.
- */
+/* The stored words of the cell at site_place(site, link). Most sites need no wrapping. */
 KERNEL_INLINE const Word *site_neighbour(const Site *site, int link)
 {
     const FieldView *from = &site->args->step.from;

@@ -49,18 +49,6 @@ KERNEL_INLINE void covered_find_thin(const SweptBody *body, const Pose *pose, Ce
     }
 }
 
-/* Multiplies a vector's part across the thin parts by `across`, and the rest by `along`. */
-KERNEL_INLINE void covered_scale(const CoveredCell *covered, real along, real across,
-                                 real vector[3])
-{
-    const real first = (across - along) * real_dot(covered->across[0], vector);
-    const real second = (across - along) * real_dot(covered->across[1], vector);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] = along * vector[axis] +
-                       (first * covered->across[0][axis] + second * covered->across[1][axis]);
-}
-
 /* Finds the cell at a place in the window of args->body. False unless this rank holds it, it is
  * fluid, and no other body lies deeper in it. */
 KERNEL_INLINE bool sweep_find(const SweepArgs *args, Cell place, CoveredCell *covered)
@@ -81,14 +69,16 @@ KERNEL_INLINE bool sweep_find(const SweepArgs *args, Cell place, CoveredCell *co
     const float distance = covered->distance = swept_distance_in_window(body, pose, place);
     if (distance >= DISTANCE_REACH || cell_is_solid(cell_at(from, covered->cell)))
         return false;
+    covered_find_thin(body, pose, place, covered);
     for (const SweptBody *other = args->bodies; other < args->bodies + args->count; other++) {
-        const float rival = other == body
-                                ? distance
-                                : swept_distance(other, &boundary->poses[other->pose], in_block);
+        if (other == body)
+            continue;
+        const float rival = swept_distance(other, &boundary->poses[other->pose], in_block);
         if (rival < distance || (rival == distance && other < body))
             return false;
+        /* A thin part opens no channel along itself through another body. */
+        covered->true_distance = fminf(covered->true_distance, rival);
     }
-    covered_find_thin(body, pose, place, covered);
     pose_offset(pose, place, covered->offset);
     return true;
 }
@@ -100,8 +90,9 @@ KERNEL_INLINE float sweep_share(const SweepArgs *args, float distance)
     return SWEEP_GAIN * depth * depth;
 }
 
-/* The share that gives a sheet its friction. With the force 2 nu u (1 - d) / d on the cells within
- * d < 1 of it, a shear flow on both of its sides comes to rest at the sheet. */
+/* The share that gives a sheet its friction. With the force k u, k = 2 nu (1 - d) / d, on the cells
+ * within d < 1 of it, a shear flow on both of its sides comes to rest at the sheet. The fluid has
+ * the velocity half-way through a change, so the share is 2 k / (2 + k). */
 KERNEL_INLINE float sheet_share(const SweepArgs *args, float distance)
 {
     const float gap = fminf(fmaxf(distance, SWEEP_MIN_GAP), 1);
@@ -119,9 +110,14 @@ KERNEL_INLINE void sweep_change(const SweepArgs *args, const CoveredCell *covere
         change[axis] = linear_field_at(&pose->velocity, covered->offset, axis) +
                        REAL(args->boundary.step.physics.acceleration[axis] / 2) - collided[axis];
     const float across = sweep_share(args, covered->distance);
-    const float along =
-        fmaxf(sweep_share(args, covered->true_distance), sheet_share(args, covered->true_distance));
-    covered_scale(covered, fminf(along, across), across, change);
+    const float along = fminf(across, fmaxf(sweep_share(args, covered->true_distance),
+                                            sheet_share(args, covered->true_distance)));
+    const real first = (across - along) * real_dot(covered->across[0], change);
+    const real second = (across - along) * real_dot(covered->across[1], change);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        change[axis] = along * change[axis] +
+                       (first * covered->across[0][axis] + second * covered->across[1][axis]);
 }
 
 /* Draws one cell of step.to towards the velocity of a body. */
@@ -166,12 +162,6 @@ KERNEL_INLINE void site_next_motion(const Site *site, real sums[MOMENTS], real v
             REAL(site->args->step.physics.acceleration[axis] - taken[axis] / (1 + sums[M_RHO]));
 }
 
-/* The share of a cell that lies within a body, by the distance of its centre. */
-KERNEL_INLINE real share_inside(float distance)
-{
-    return fminf(fmaxf(0.5F - distance, 0), 1);
-}
-
 /* Adds one cell's load on a body in the next step to the sums LOAD_* of a tally, along the user's
  * axes and about the centre of the pose. The body is full of fluid, and what accelerates that fluid
  * against gravity is no load. */
@@ -183,25 +173,24 @@ KERNEL_INLINE void sweep_load_cell(const SweepArgs *args, Cell place, Tally *tal
         return;
     const Pose *pose = &args->boundary.poses[args->bodies[args->body].pose];
     const Site site = site_find(&args->boundary, covered.cell);
-    const real inside = share_inside(covered.true_distance);
+    const real inside = fminf(fmaxf(0.5F - covered.true_distance, 0), 1);
     const real warmth =
         fluid->temperature.data
             ? ((const real *)
                    fluid->temperature.data)[view_offset(&fluid->temperature, covered.cell)]
             : 0;
-    real sums[MOMENTS], velocity[3], change[3], acceleration[3];
+    real sums[MOMENTS], velocity[3], change[3];
     double force[3], arm[3], load[LOAD_COMPONENTS];
     site_next_motion(&site, sums, velocity);
     sweep_change(args, &covered, velocity, change);
-    for (int axis = 0; axis < 3; axis++)
-        acceleration[axis] = linear_field_at(&pose->acceleration, covered.offset, axis);
-    covered_scale(&covered, inside, share_inside(covered.distance), acceleration);
     for (int axis = 0; axis < 3; axis++) {
         const int stored = fluid->storage_axis[axis];
         const double gravity =
             2 * (fluid->half_acceleration[axis] + fluid->half_buoyancy[axis] * warmth);
         force[stored] =
-            (1 + sums[M_RHO]) * (acceleration[stored] - inside * gravity - change[stored]);
+            (1 + sums[M_RHO]) *
+            (inside * (linear_field_at(&pose->acceleration, covered.offset, stored) - gravity) -
+             change[stored]);
         arm[axis] = covered.offset[stored];
     }
     load_of_force(fluid->storage_axis, force, arm, load);

@@ -185,7 +185,7 @@ static void gather_set(const int cells[3], const BoundaryArgs *args, SiteSet set
 #pragma omp for schedule(dynamic, 4) nowait
         for (int part = 0; part < LAUNCH_PARTS; part++)
             FOR_CELLS_OF_PART (place, cells, part) {
-                if (gathering_begin(args, set, place, &line.of[line.count]) &&
+                if (find_or_filter_site(args, set, place, &line.of[line.count]) &&
                     ++line.count == LINE_REALS)
                     site_line_update(&line);
             }

@@ -76,8 +76,7 @@ KERNEL_INLINE float gap_interpolate(const NodeGap *gap, const int8_t corners[GAP
     return (below + gap->share[2] * (above - below)) / DISTANCE_STEPS;
 }
 
-/* The distance in cells from the widened body, negative inside, at a point that is given in nodes.
- */
+/* The distance in cells from the widened body, negative inside, at a point given in nodes. */
 KERNEL_INLINE float distance_at(const DistanceView *field, const float point[3])
 {
     const NodeGap gap = gap_at(field, point);

@@ -5,6 +5,8 @@
 
 #include "lbm3d/base/vector.h"
 
+#include <float.h>
+
 enum { THICKNESS_PROBES = 4, POINTS_AT_ONCE = 1 << 20 };
 
 /* How steeply the distance rises beyond a prism's sides, so that a blade keeps its outline. */
@@ -13,6 +15,9 @@ static const double PRISM_SIDE_SLOPE = 8;
 /* Depths within a prism count so much more, so that two cells across it both take most of its
  * speed. */
 static const double PRISM_DEPTH_SLOPE = 1.5;
+
+/* Prisms that meet at 30 degrees or more form a joint. Lesser angles are a curved part's facets. */
+static const double JOINT_SINE = 0.5;
 
 /* Gives the point number `index` of a search, in cells. */
 typedef void PointSource(const MovingShape *shape, const void *context, int64_t index, double x[3]);
@@ -136,8 +141,7 @@ static Box nodes_of_brick(const DistanceView *field, int brick)
     return nodes;
 }
 
-/* The signed distance from a triangle's prism of a point above the triangle's plane and beside it.
- */
+/* The signed distance from a triangle's prism, by those across its plane and within it. */
 static double prism_distance(const NearTriangle *face, double height, double lateral)
 {
     const double half = MIN_SWEPT_THICKNESS / 2;
@@ -146,10 +150,11 @@ static double prism_distance(const NearTriangle *face, double height, double lat
     return MIN(outside, PRISM_DEPTH_SLOPE * outside);
 }
 
-/* A node's unsigned distance from the surface, its signed one from the prisms, and the directions
- * of its ThinNode. */
+/* A node's unsigned distance from the surface, and its signed one from the prisms. The directions
+ * are as in a ThinNode, with a third where parts meet in a corner. */
 typedef struct {
-    double surface, prisms, across[THIN_DIRECTIONS][3];
+    double surface, prisms, across[3][3];
+    int directions; /* that have been found */
 } NodeDraft;
 
 /* Lets a triangle act on the node at x. */
@@ -172,22 +177,29 @@ static void approach_node(const NearTriangle *face, const double x[3], NodeDraft
     }
 }
 
-/* Where prisms meet at an angle, the flow must cross neither. The second direction is the longest
- * part of another's normal that the first lacks, scaled by the ratio of the node's depths in them.
- */
+/* Where prisms meet at an angle, the flow must cross none of them. The next direction is what the
+ * others lack of a prism's normal, scaled by the node's depth in that prism. */
 static void join_at_node(const NearTriangle *face, const double x[3], NodeDraft *node)
 {
-    const double alignment = vector_dot(face->normal, node->across[0]);
-    const double longest = vector_dot(node->across[1], node->across[1]);
-    if (node->prisms >= 0 || 1 - alignment * alignment <= longest + 1e-6)
+    if (node->prisms >= 0)
+        return;
+    double rest[3] = {face->normal[0], face->normal[1], face->normal[2]};
+    for (int k = 0; k < node->directions; k++) {
+        const double *known = node->across[k];
+        const double share = vector_dot(rest, known) / fmax(vector_dot(known, known), DBL_MIN);
+        for (int axis = 0; axis < 3; axis++)
+            rest[axis] -= share * known[axis];
+    }
+    double *next = node->across[node->directions];
+    const double sine = vector_length(rest), joint = MIN(sine / JOINT_SINE, 1);
+    if (joint * joint <= vector_length(next) + 1.0 / DIRECTION_STEPS)
         return;
     const double height = vector_height(x, face->centroid, face->normal);
     const double depth = -prism_distance(face, height, lateral_distance(face, x, height));
-    const double ratio = CLAMP(depth, 0, 1) / MIN(-node->prisms, 1);
-    if (ratio * ratio * (1 - alignment * alignment) <= longest)
-        return;
-    for (int axis = 0; axis < 3; axis++)
-        node->across[1][axis] = ratio * (face->normal[axis] - alignment * node->across[0][axis]);
+    const double size = joint * joint * CLAMP(depth, 0, 1) / MIN(-node->prisms, 1);
+    const bool is_longer = size > vector_length(next);
+    for (int axis = 0; is_longer && axis < 3; axis++)
+        next[axis] = size * rest[axis] / sine;
 }
 
 static void visit_nodes(const NearTriangle *face, const Box *brick, NodeVisit *visit,
@@ -257,6 +269,16 @@ static void node_of_drafts(const MovingShape *shape, const void *drafts, int64_t
         x[axis] = node_position(node[axis]);
 }
 
+/* A corner leaves no direction free, so it counts as a part of the true body. */
+static ThinNode thin_node_of(const NodeDraft *node, double distance)
+{
+    const double widening = fmax(distance - node->prisms, 0) * vector_length(node->across[2]);
+    ThinNode thin = {.distance = (int8_t)lround(DISTANCE_STEPS * (distance - widening))};
+    for (int k = 0; k < 3 * THIN_DIRECTIONS; k++)
+        thin.across[k / 3][k % 3] = (int8_t)lround(DIRECTION_STEPS * node->across[k / 3][k % 3]);
+    return thin;
+}
+
 /* `thin` is NULL for a shape without thin parts. */
 static void fill_brick(const MovingShape *shape, const BrickDraft *draft, const bool *solid,
                        int8_t *stored, ThinNode *thin)
@@ -269,20 +291,20 @@ static void fill_brick(const MovingShape *shape, const BrickDraft *draft, const 
         const NearTriangle face = triangle_of(shape, g_array_index(draft->triangles, guint, i));
         visit_nodes(&face, &brick, approach_node, nodes);
     }
-    for (guint i = 0; thin && i < draft->triangles->len; i++) {
-        const NearTriangle face = triangle_of(shape, g_array_index(draft->triangles, guint, i));
-        if (face.swelling > 0)
-            visit_nodes(&face, &brick, join_at_node, nodes);
+    for (int found = 1; thin && found < 3; found++) {
+        for (int i = 0; i < BRICK_NODES; i++)
+            nodes[i].directions = found;
+        for (guint i = 0; i < draft->triangles->len; i++) {
+            const NearTriangle face = triangle_of(shape, g_array_index(draft->triangles, guint, i));
+            if (face.swelling > 0)
+                visit_nodes(&face, &brick, join_at_node, nodes);
+        }
     }
     for (int i = 0; i < BRICK_NODES; i++) {
         const double distance = solid[i] ? -nodes[i].surface : nodes[i].surface;
         stored[i] = (int8_t)lround(DISTANCE_STEPS * MIN(distance, nodes[i].prisms));
-        if (!thin)
-            continue;
-        thin[i].distance = (int8_t)lround(DISTANCE_STEPS * distance);
-        for (int k = 0; k < 3 * THIN_DIRECTIONS; k++)
-            thin[i].across[k / 3][k % 3] =
-                (int8_t)lround(DIRECTION_STEPS * nodes[i].across[k / 3][k % 3]);
+        if (thin)
+            thin[i] = thin_node_of(&nodes[i], distance);
     }
 }
 

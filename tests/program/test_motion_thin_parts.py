@@ -3,40 +3,50 @@
 import math
 
 import pytest
-from cases import OUTLET, SLIP, WALL, in_lattice_units, inlet
+from cases import OUTLET, SLIP, WALL, in_lattice_units
 from harness import assert_close
 
 
-def sheets(cpu, *lines, **settings):
+def sheets(cpu, *lines, name="sheets", **settings):
     """A body of sheets across z, each on a line (x0, y0, x1, y1) of the plane."""
-    with (cpu.folder / "sheets.obj").open("w") as file:
+    with (cpu.folder / f"{name}.obj").open("w") as file:
         for x0, y0, x1, y1 in lines:
             file.write(f"v {x0} {y0} -9\nv {x1} {y1} -9\nv {x1} {y1} 9\nv {x0} {y0} 9\n")
             file.write("f -4 -3 -2 -1\n")
-    return [{"name": "sheets", "file": "sheets.obj"} | settings]
+    return [{"name": name, "file": f"{name}.obj"} | settings]
 
 
-@pytest.mark.parametrize("ribs", [[], [(-4, y, 4, y) for y in (-3.7, 0.3, 4.3)]])
+SHEET, RIBS = (0, -40, 0, 40), [(-4, y, 4, y) for y in (-3.5, 0.5, 4.3)]
+
+
+@pytest.mark.parametrize("bodies", [[[SHEET]], [[SHEET, *RIBS]], [[SHEET], RIBS]])
 @pytest.mark.parametrize("along", [(0, 1), (3, 4), (1, 1)])
-def test_a_sheet_at_any_angle_and_place_holds_a_pressure(cpu, along, ribs):
+def test_a_sheet_at_any_angle_and_place_holds_a_pressure(cpu, along, bodies):
     """The pressure across it is twice the dynamic one of a blade at 0.05 cells a step."""
-    case = in_lattice_units((30, 12, 1), 0.002, 900)
+    case = in_lattice_units((30, 12, 1), 0.002, 900, geometry=[])
     case["boundaries"] = {
         "x_min": OUTLET | {"pressure": 0.05**2},
         "x_max": OUTLET,
         "y_min": SLIP,
         "y_max": SLIP,
     }
-    case["geometry"] = sheets(
-        cpu,
-        (0, -40, 0, 40),
-        *ribs,
-        rotate=[0, 0, math.degrees(math.atan2(*along))],
-        translate=[15, 6, 0],
-        displacement=["0.001 * t", 0, 0],
-    )
+    for number, lines in enumerate(bodies):
+        case["geometry"] += sheets(
+            cpu,
+            *lines,
+            name=f"body_{number}",
+            rotate=[0, 0, math.degrees(math.atan2(*along))],
+            translate=[15, 6, 0],
+            displacement=["0.001 * t", 0, 0],
+        )
     flow = cpu.run(case | {"monitor": {"every_steps": 3}}).history("flow_x_max")["flow_rate"]
     assert_close(flow[len(flow) // 3 :].mean() / 12, 0.001, absolute=0.02 * 0.05)
+
+
+def test_a_sheet_that_falls_with_the_fluid_bears_no_load(cpu):
+    case = in_lattice_units((40, 40, 1), 0.02, 200, fluid={"acceleration": [1e-4, 0, 0]})
+    case["geometry"] = sheets(cpu, (18.3, 12, 24.3, 28), displacement=["0.5e-4 * t * t", 0, 0])
+    assert_close(cpu.run(case).summary["bodies"]["sheets"]["force"], 0, absolute=1e-6)
 
 
 @pytest.mark.parametrize("time_step", [1, 0.25])
