@@ -41,10 +41,11 @@ KERNEL_INLINE void covered_find_thin(const SweptBody *body, const Pose *pose, Ce
     }
     UNROLL
     for (int k = 0; k < 3 * THIN_DIRECTIONS; k++) {
+        const int8_t *direction = node.across[k / 3];
         float sum = 0;
         UNROLL
         for (int axis = 0; axis < 3; axis++)
-            sum += pose->nodes.gradient[axis][k % 3] * (float)node.across[k / 3][axis];
+            sum += pose->nodes.gradient[axis][k % 3] * (float)direction[axis];
         covered->across[k / 3][k % 3] = sum * (1.0F / (NODES_IN_CELL * DIRECTION_STEPS));
     }
 }
