@@ -25,6 +25,12 @@ typedef struct {
     float of[LINKS][3];
 } LinkNormals;
 
+/* For each axial link of a stencil's cell, the area of the flow that the links miss; see
+ * wall_flux.h. The link's other end has the same. */
+typedef struct {
+    float of[XP_YP];
+} WallFluxAreas;
+
 /* A cell that a WallStencil reads, with its weight in each of the stencil's three sums. */
 typedef struct {
     int64_t offset; /* in the lattice, or in WallStencils.remote_cells */
@@ -80,6 +86,7 @@ typedef struct {
     const LinkNormals *normals; /* for each wall cell, with the wall model */
     const MixingCell *mixing;
     int mixing_count;
+    const WallFluxAreas *flux_areas; /* for each of `all`; NULL without a duct */
 } WallStencils;
 
 /* The values on a face, as doubles: three of velocity, the density excess, or the root of the

@@ -174,7 +174,7 @@ KERNEL_INLINE bool find_or_filter_site(const BoundaryArgs *args, SiteSet set, Ce
     const WallStencil *stencil = gathering->stencil = &args->stencils.all[index];
     *site = site_of_stencil(args, stencil);
     gathering->sample = wall_sample(args, stencil);
-    if (gathering->sample.share > 0 || site->fraction ||
+    if (gathering->sample.share > 0 || site->fraction || stencil_flux_links(args, stencil) ||
         !site_has_full_velocity(site, stencil->wall))
         return true;
     site_filter(site);

@@ -169,6 +169,7 @@ KERNEL_INLINE void face_totals_cell(const BoundaryArgs *args, Cell place, Tally 
         if (physics_open_faces(&args->step.physics) & 1U << args->face)
             tally->sum[FACE_OUTFLOW] += face_outflow(&site, args->face, link, leaving - returning);
     }
+    tally->sum[FACE_OUTFLOW] += site_wall_outflow(&site, own);
     tally->sum[FACE_DENSITY_EXCESS] += face_density_excess(&site);
     tally->sum[FACE_CELLS] += 1;
 }
@@ -180,7 +181,7 @@ KERNEL_INLINE void exact_flow_cell(const BoundaryArgs *args, Cell place, Tally *
     if (cell_is_solid(site_neighbour(&site, REST)))
         return;
     LinkPopulations links;
-    double outflow = 0;
+    double outflow = site_wall_outflow(&site, face_links(args->face) & ~site.cut_links);
     FOR_LINKS (link, site_face_populations(&site, &links))
         outflow += face_outflow(&site, args->face, link,
                                 (double)links.leaving[link] - links.returning[link]);

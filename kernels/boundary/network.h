@@ -88,7 +88,9 @@ KERNEL_INLINE void solve_network(const NetworkArgs *args, Cell place)
         if (circuit->is_outlet) {
             solve_outlet(args, i, level, args->density_shift ? *args->density_shift : 0);
         } else {
-            state->amplitude = args->signals[i] / args->unit_flow;
+            /* An inlet's sum is of the flow along its walls, and its links bring the rest. */
+            state->amplitude =
+                args->signals[i] / args->unit_flow + args->totals[i * OPENING_SUMS + SUM_OUTFLOW];
             state->flow_rate = 0 - args->signals[i];
             state->pressure = state->inner_pressure;
         }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/boundary/outlet.h"
+#include "kernels/boundary/wall_flux.h"
 #include "kernels/primitives/exact_sum.h"
 
 /* Works out the bases of one OpeningCell's links, and adds the cell to its opening's sums. A step's
@@ -22,7 +23,7 @@ KERNEL_INLINE void prepare_opening_cell(const BoundaryArgs *args, Cell place)
     OutletFlow flow;
     outlet_flow_find(&site, args->circuits[cell->opening].is_outlet ? seen : 0, &flow);
     const real *own = flow.moments;
-    double outflow = 0, density = 0;
+    double outflow = site_wall_outflow(&site, cell->links), density = 0;
     const OpeningCircuit *circuit = &args->circuits[cell->opening];
     FOR_LINKS (link, cell->links) {
         real behind[MOMENTS];

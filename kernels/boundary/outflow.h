@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/boundary/links.h"
+#include "kernels/boundary/wall_flux.h"
 
 /* The part of a link's outflow that is due to the velocity across one open face. */
 KERNEL_INLINE double link_outflow_across(const Site *site, int link, int face)
@@ -41,7 +42,7 @@ KERNEL_RARE double face_outflow(const Site *site, int face, int link, double out
 KERNEL_INLINE double site_face_outflow(const Site *site, int face)
 {
     real leaving[POPULATIONS], arriving[POPULATIONS];
-    double outflow = 0;
+    double outflow = site_wall_outflow(site, face_links(face) & ~site->cut_links);
     site_populations(site, REST, leaving);
     FOR_LINKS (link, face_links(face) & ~site->cut_links) {
         const unsigned met = site_reflectors(site, link);
@@ -59,7 +60,7 @@ KERNEL_INLINE double site_opening_outflow(const Site *site)
 {
     const OpeningCell *cell = site_opening(site);
     real leaving[POPULATIONS];
-    double outflow = 0;
+    double outflow = site_wall_outflow(site, cell->links);
     site_populations(site, REST, leaving);
     FOR_LINKS (link, cell->links)
         outflow += leaving[link] - cell->base[link] -

@@ -52,3 +52,10 @@ KERNEL_INLINE float wall_law_share(float reynolds)
     const float along = (reynolds - 160) / (560 - 160);
     return along <= 0 ? 0 : along >= 1 ? 1 : along * along * (3 - 2 * along);
 }
+
+/* The same from the speed of a cell beside the wall, which in that range is half of the sample's.
+ */
+KERNEL_INLINE float wall_law_share_at(float speed, double tau)
+{
+    return wall_law_share(2 * speed * (float)(WALL_SAMPLE_HEIGHT * 3 / (tau - 0.5)));
+}

@@ -8,6 +8,7 @@
 
 #include "kernels/boundary/links.h"
 #include "kernels/boundary/slip_flow.h"
+#include "kernels/boundary/wall_flux.h"
 #include "kernels/boundary/wall_leak.h"
 #include "kernels/boundary/wall_sample.h"
 
@@ -198,7 +199,7 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
     const StepPhysics *physics = &site->args->step.physics;
     sample.share *= site_share_beside_edge(site, stencil, &sample);
     WallSources sources = {0, {0}, 0, 0, 0, 0};
-    if (sample.share == 0 && !site->cut_links)
+    if (sample.share == 0 && !site->cut_links && !stencil_flux_links(site->args, stencil))
         return sources;
     const SlipFlow flow = slip_flow(site, sample.normal, stencil);
     real leak = 0;
@@ -218,10 +219,14 @@ KERNEL_INLINE WallSources site_model_walls(const Site *site, const WallStencil *
                   stencil->mixing_length;
     if (stencil->takes_wind)
         add_wind_stress(site->args, &sample, sources.momentum);
-    const bool is_first = site->cut_links & (0U - site->cut_links) & chosen;
-    const real returned =
-        (1 - sample.share) * leak + (is_first ? site_leak_potential(site, REST) : 0);
-    sources.mean_leak = is_first ? site_mean_leak(site, sample.share * leak) : 0;
+    real returned = (1 - sample.share) * leak;
+    if (site->cut_links & (0U - site->cut_links) & chosen) {
+        returned += site_leak_potential(site, REST);
+        sources.mean_leak = site_mean_leak(
+            site, sample.share * leak - stencil_wall_outflow(site, stencil, ALL_LINKS));
+    } else if (!site->cut_links && chosen & 1U << face_link(stencil->wall)) {
+        returned -= stencil_wall_outflow(site, stencil, ALL_LINKS);
+    }
     sources.mass += returned;
     UNROLL
     for (int axis = 0; axis < 3; axis++)

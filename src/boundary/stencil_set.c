@@ -1,10 +1,13 @@
 #include "lbm3d/boundary/stencil_set.h"
 #include "cut_links.h"
 #include "face_stencils.h"
+#include "flux_areas.h"
 #include "mixing_cells.h"
 #include "sharp_edges.h"
 #include "tap_weights.h"
 #include "wall_foot.h"
+
+#include "lbm3d/lbm/duct_walls.h"
 
 #include "kernels/boundary/wall_law.h"
 
@@ -21,13 +24,15 @@ static bool is_sampled(const LatticeOptions *options, const CutCell *cut)
 double stencil_set_bytes(const LatticeOptions *options)
 {
     const bool modelled = options->physics.wall_model;
+    const size_t modelled_bytes =
+        sizeof(MixingCell) + (duct_walls_exist(options) ? sizeof(WallFluxAreas) : 0);
     double bytes = 0;
     for (guint i = 0; options->sampled_scene && i < options->voxels->cuts->len; i++)
         if (is_sampled(options, &g_array_index(options->voxels->cuts, CutCell, i)))
             bytes += (double)(sizeof(WallStencil) + TYPICAL_TAPS * sizeof(Tap) +
-                              modelled * (sizeof(LinkNormals) + sizeof(MixingCell)));
+                              modelled * (sizeof(LinkNormals) + modelled_bytes));
     return bytes + (modelled ? face_stencils_count(options) *
-                                   (sizeof(WallStencil) + sizeof(Tap) + sizeof(MixingCell))
+                                   (double)(sizeof(WallStencil) + sizeof(Tap) + modelled_bytes)
                              : 0);
 }
 
@@ -57,10 +62,12 @@ static void list_bodies(const Lattice *lattice, GArray *cuts, GArray *stencils, 
         const bool is_laminar =
             foot.body < 0 ? cut->opening_links != 0
                           : scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR;
+        const float missed = flux_areas_missed(scene, cut, &normals);
         if (options->walls_slip && !is_laminar) {
             wall_keep_clear(cut, &normals);
             foot = wall_foot(cut, &normals);
         }
+        foot.missed = missed;
         const double roughness = foot.body < 0 ? 0 : scene->bodies[foot.body].options->roughness;
         const WallStencil stencil = {foot.cell,
                                      (int)i,
@@ -106,6 +113,8 @@ static void want_cells(Vicinity *around, const WallStencil *stencil)
         vicinity_want(around, stencil->cell, candidates.all[i].offset);
     if (stencil->wall_cell >= 0 && around->lattice->stored_physics.wall_model)
         sharp_edge_want(around, stencil->cell);
+    if (duct_walls_exist(&around->lattice->options))
+        flux_areas_want(around, stencil->cell);
 }
 
 /* Walls that slip lie half-way at an edge, since the wake would otherwise follow the edge's place
@@ -128,6 +137,20 @@ static void mark_edges(const Vicinity *around, GArray *stencils, GArray *normals
         g_array_index(normals, LinkNormals, i) = (LinkNormals){0};
         g_array_index(around->elements, WallElement, i).area = 0;
     }
+}
+
+static Error *upload_flux_areas(const Vicinity *around, const GArray *stencils, Buffer *buffer)
+{
+    const LatticeOptions *options = &around->lattice->options;
+    if (!duct_walls_exist(options))
+        return NULL;
+    g_autoptr(GArray) areas =
+        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(WallFluxAreas)), stencils->len);
+#pragma omp parallel for
+    for (guint i = 0; i < stencils->len; i++)
+        g_array_index(areas, WallFluxAreas, i) =
+            flux_areas_at(around, g_array_index(stencils, WallStencil, i).cell);
+    return buffer_upload_array(options->device, areas, buffer);
 }
 
 Error *stencil_set_create(const Lattice *lattice, GArray *cuts, StencilSet *set)
@@ -164,9 +187,10 @@ Error *stencil_set_create(const Lattice *lattice, GArray *cuts, StencilSet *set)
     TRY(buffer_upload_array(options->device, taps, &set->taps));
     TRY(buffer_upload_array(options->device, normals, &set->normals));
     TRY(buffer_upload_array(options->device, mixing, &set->mixing));
-    set->on_device = (WallStencils){set->stencils.data,      (int)stencils->len, set->taps.data,
-                                    set->remote.copies.data, set->normals.data,  set->mixing.data,
-                                    (int)mixing->len};
+    TRY(upload_flux_areas(&around, stencils, &set->flux_areas));
+    set->on_device = (WallStencils){set->stencils.data,      (int)stencils->len,  set->taps.data,
+                                    set->remote.copies.data, set->normals.data,   set->mixing.data,
+                                    (int)mixing->len,        set->flux_areas.data};
     return NULL;
 }
 
@@ -178,6 +202,7 @@ void stencil_set_destroy(StencilSet *set)
     buffer_destroy(&set->taps);
     buffer_destroy(&set->normals);
     buffer_destroy(&set->mixing);
+    buffer_destroy(&set->flux_areas);
     plane_index_clear(&set->body_planes);
     plane_index_clear(&set->face_planes);
     plane_index_clear(&set->mixing_planes);

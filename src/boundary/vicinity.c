@@ -78,10 +78,13 @@ static CellWalls own_walls(const Vicinity *around, Cell cell)
         return walls;
     const CutCell *cut = &g_array_index(around->cuts, CutCell, index);
     walls.cut_links = cut_cell_walls(cut) | cut->opening_links;
-    for (int axis = 0; axis < 3 && cut_cell_walls(cut) && around->elements &&
-                       around->lattice->stored_physics.wall_model;
-         axis++)
-        walls.normal[axis] = g_array_index(around->elements, WallElement, index).normal[axis];
+    walls.opening_links = cut->opening_links;
+    if (!cut_cell_walls(cut) || !around->elements || !around->lattice->stored_physics.wall_model)
+        return walls;
+    const WallElement *element = &g_array_index(around->elements, WallElement, index);
+    for (int axis = 0; axis < 3; axis++)
+        walls.normal[axis] = element->normal[axis];
+    walls.missed = element->missed;
     return walls;
 }
 

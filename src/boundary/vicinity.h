@@ -8,8 +8,9 @@
 /* What one rank tells another of a cell. */
 typedef struct {
     int rank;
-    unsigned cut_links;
+    unsigned cut_links, opening_links;
     float normal[3]; /* of the nearest wall, with the wall model; zeros if no link is cut */
+    float missed;    /* see flux_areas_missed */
 } CellWalls;
 
 typedef struct {

@@ -60,7 +60,7 @@ WallElement wall_foot(const CutCell *cut, const LinkNormals *normals)
 {
     const int shortest = shortest_link(cut);
     WallElement element = {
-        {{cut->cell[0], cut->cell[1], cut->cell[2]}}, -1, {1}, 0.5F, 0, MAX(shortest, 0)};
+        {{cut->cell[0], cut->cell[1], cut->cell[2]}}, -1, {1}, 0.5F, .link = MAX(shortest, 0)};
     if (shortest < 0)
         return element;
     element.body = cut->body[shortest] - 1;

@@ -21,6 +21,8 @@ static void queue_stencils(const BoundarySet *set, BoundaryArgs args, ItemRange 
         return;
     args.stencils.all += range.first;
     args.stencils.count = range.count;
+    if (args.stencils.flux_areas)
+        args.stencils.flux_areas += range.first;
     boundary_set_kernels(set)->model_walls(LIST_CELLS(range.count), &args, stream);
 }
 

@@ -4,6 +4,8 @@
 #include "lbm3d/setup/sections.h"
 #include "lbm3d/simulation/advance.h"
 
+#include "kernels/boundary/wall_law.h"
+
 Error *passages_read_network(Simulation *simulation, OpeningState *states, double *level)
 {
     TRY(simulation_fill_ghosts(simulation));
@@ -56,6 +58,7 @@ Error *passages_sample_section(const Simulation *simulation, int section, CellSa
     return cell_sampler_create(&simulation->blocks->lattice, cells, sampler);
 }
 
+/* Scalars pass through the cells' faces, so the overhangs do not count. */
 static double mean_scalar(const GArray *places, const double normal[3], const FluidCell *cells,
                           const CellScalars *scalars, int scalar)
 {
@@ -72,7 +75,9 @@ static double mean_scalar(const GArray *places, const double normal[3], const Fl
     return flow > 0 ? by_flow / flow : by_area / area;
 }
 
-/* As at the faces and the openings, the flow is that of mass over the reference density. */
+/* As at the faces and the openings, the flow is that of mass over the reference density. Fluid
+ * that slips has the cell's velocity up to the wall. Without slip, the plain sum over the cells is
+ * right to second order. */
 Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler,
                              PassageReading *reading)
 {
@@ -83,10 +88,13 @@ Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler
     double normal[3], area = 0, flow = 0, excess = 0;
     section_normal(&plan->options->sections.sections[section], normal);
     for (guint i = 0; i < places->len; i++) {
-        const double own = g_array_index(places, SectionCell, i).area;
-        area += own;
-        flow += own * (1 + cells[i].density_excess) * vector_dot(cells[i].velocity, normal);
-        excess += own * cells[i].density_excess;
+        const SectionCell *place = &g_array_index(places, SectionCell, i);
+        const double slip =
+            wall_law_share_at((float)vector_length(cells[i].velocity), plan->lattice.physics.tau);
+        area += place->area;
+        flow += place->area * (1 + slip * place->overhang) * (1 + cells[i].density_excess) *
+                vector_dot(cells[i].velocity, normal);
+        excess += place->area * cells[i].density_excess;
     }
     *reading = (PassageReading){.flow_rate = flow * plan_unit_flow(plan),
                                 plan->units.scale.pressure_offset +

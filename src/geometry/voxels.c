@@ -229,6 +229,24 @@ CutCell voxels_walls_at(const Voxels *voxels, const int cell[3])
     return cut;
 }
 
+unsigned cut_cell_duct_walls(const Scene *scene, const CutCell *cut)
+{
+    unsigned links = 0;
+    FOR_LINKS (link, cut_cell_walls(cut))
+        links |= scene->bodies[cut->body[link] - 1].is_duct ? 1U << link : 0;
+    return links;
+}
+
+/* The links along any one axis measure the whole volume, so each axis counts by the square of the
+ * normal's part along it. */
+double cut_cell_overhang(const CutCell *cut, const float normals[LINKS][3], unsigned links)
+{
+    double volume = 0;
+    FOR_LINKS (link, links & AXIAL_LINKS)
+        volume += (cut->fraction[link] - 0.5) * normals[link][link / 2] * normals[link][link / 2];
+    return volume;
+}
+
 bool voxels_have_sheets(const Voxels *voxels)
 {
     for (guint i = 0; i < voxels->cuts->len; i++)

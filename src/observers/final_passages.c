@@ -57,10 +57,10 @@ static Error *describe_sections(Run *run, bool sound, cJSON *json)
         section_normal(section, place.normal);
         for (guint k = 0; k < cells->len; k++) {
             const SectionCell *one = &g_array_index(cells, SectionCell, k);
-            place.area += one->area;
+            const double area = one->area * (1 + one->overhang);
+            place.area += area;
             for (int axis = 0; axis < 3 && place.area > 0; axis++)
-                place.center[axis] +=
-                    (one->cell.at[axis] - place.center[axis]) * one->area / place.area;
+                place.center[axis] += (one->cell.at[axis] - place.center[axis]) * area / place.area;
         }
         PassageReading reading;
         if (sound)

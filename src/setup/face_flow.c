@@ -1,5 +1,7 @@
 #include "face_flow.h"
 
+#include "lbm3d/lbm/duct_walls.h"
+
 #include "kernels/boundary/inlet_edge.h"
 
 /* Flows are summed in whole parts of the fastest speed, and their remainders in whole parts of a
@@ -29,8 +31,12 @@ double face_flow_wall(const FaceLayer *layer, const int cell[3], int link)
 static double cell_flow(const FaceLayer *layer, const int cell[3], FlowKind kind)
 {
     const double own = kind == LINK_SPEED ? fabs(*flow_at(layer, cell)) : *flow_at(layer, cell);
-    double flow = own;
-    for (int link = 0; link < XP_YP && kind != CELL_FLOW; link++) {
+    const LatticeOptions *lattice = &layer->plan->lattice;
+    const double slipping = lattice->physics.inlet_slip * own;
+    if (kind == CELL_FLOW || kind == OVERHANG_FLOW)
+        return kind == CELL_FLOW ? own : slipping * duct_overhang(lattice, cell);
+    double flow = own + slipping * duct_end_area(lattice, cell, layer->face / 2);
+    for (int link = 0; link < XP_YP; link++) {
         const double behind = face_flow_wall(layer, cell, link_opposite(link));
         if (link_velocity(link, layer->face / 2))
             continue;
@@ -42,7 +48,7 @@ static double cell_flow(const FaceLayer *layer, const int cell[3], FlowKind kind
                                   cell[2] + link_velocity(link, 2)};
             const double next = *flow_at(layer, ahead);
             flow += (inflow_away_from_wall(own, kind == LINK_SPEED ? fabs(next) : next, behind,
-                                           layer->plan->lattice.physics.inlet_slip) -
+                                           lattice->physics.inlet_slip) -
                      own) /
                     6;
         }
@@ -63,6 +69,6 @@ double face_flow_total(const FaceLayer *layer, FlowKind kind)
     }
     world_sum_code(plan_world(layer->plan), &coarse);
     world_sum_code(plan_world(layer->plan), &fine);
-    return ((double)(int64_t)coarse + (double)(int64_t)fine / PARTS) *
+    return ((double)(int64_t)coarse + (double)(int64_t)fine / PARTS) / PARTS *
            nesting_area_share(plan_nesting(layer->plan), layer->face / 2);
 }

@@ -10,9 +10,9 @@ double face_flow_unit(const FaceLayer *layer);
  * none. For an axial link this is the kernels' site_resting_wall. */
 double face_flow_wall(const FaceLayer *layer, const int cell[3], int link);
 
-/* What face_flow_total sums: each cell's velocity, or what its links carry of that or of its size.
- */
-typedef enum { CELL_FLOW, LINK_FLOW, LINK_SPEED } FlowKind;
+/* What face_flow_total sums: each cell's velocity; what slips past between the cell and a duct's
+ * wall; or what its links and that wall carry of the velocity or of its size. */
+typedef enum { CELL_FLOW, OVERHANG_FLOW, LINK_FLOW, LINK_SPEED } FlowKind;
 
 /* Collective. Sums layer->values over the cells that the layer's block owns, in face_flow_unit and
  * with areas in the cells of level 0. Any split gives the same sum. */

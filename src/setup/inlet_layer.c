@@ -1,5 +1,6 @@
 #include "face_flow.h"
 
+#include "lbm3d/setup/drives.h"
 #include "lbm3d/setup/edges.h"
 
 #include <math.h>
@@ -65,21 +66,26 @@ static bool remove_slip(const Plan *plan, int face, int component)
     return slips;
 }
 
-/* The flow that the walls take away is made up in proportion to each cell's speed. */
+/* The flow that the walls take away is made up in proportion to each cell's speed. What slips past
+ * the cells adds to the inflow, unless that has to balance another face's. */
 static bool fit_inlet(Plan *plan, int face)
 {
-    double missing = 0, speeds = 0;
+    double missing = 0, speeds = 0, overhang = 0;
     bool slips = false;
     for (int i = 0; i < plan->block_count; i++) {
         if (!plan_reaches(plan->blocks[i], face))
             continue;
         g_auto(FaceLayer) layer = face_layer_new(plan->blocks[i], face);
         missing += face_flow_total(&layer, CELL_FLOW);
+        overhang += drives_have_outlet(plan) ? face_flow_total(&layer, OVERHANG_FLOW) : 0;
         for (int component = 0; component < 3; component++)
             slips |= remove_slip(plan->blocks[i], face, component);
         missing -= face_flow_total(&layer, LINK_FLOW);
         speeds += face_flow_total(&layer, LINK_SPEED);
     }
+    missing += overhang;
+    plan->faces[face].inflow -=
+        face_sign(face) * overhang * plan->faces[face].fastest * pow(plan->domain.spacing, 2);
     for (int i = 0; i < plan->block_count && speeds > 0; i++) {
         const Box padded = lattice_face_box(&plan->blocks[i]->lattice.layout, face);
         double *values = plan->blocks[i]->faces[face].values;

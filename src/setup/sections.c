@@ -1,5 +1,6 @@
 #include "lbm3d/setup/sections.h"
 #include "lbm3d/base/vector.h"
+#include "lbm3d/lbm/duct_walls.h"
 
 /* A fluid cell beside a section's plane, on its way to the root. */
 typedef struct {
@@ -158,4 +159,18 @@ Error *sections_find(Plan *plan)
         TRY(find_section(plan, i, plan->sections->pdata[i]));
     }
     return NULL;
+}
+
+void sections_meet_walls(const Plan *plan)
+{
+    for (guint section = 0; plan->sections && section < plan->sections->len; section++) {
+        GArray *cells = plan->sections->pdata[section];
+        g_autofree double *overhangs = g_new(double, cells->len);
+        for (guint i = 0; i < cells->len; i++)
+            overhangs[i] =
+                duct_overhang(&plan->lattice, g_array_index(cells, SectionCell, i).cell.at);
+        world_sum(plan_world(plan), overhangs, (int)cells->len);
+        for (guint i = 0; i < cells->len; i++)
+            g_array_index(cells, SectionCell, i).overhang = overhangs[i];
+    }
 }

@@ -2,6 +2,7 @@
 #include "lbm3d/setup/blocks.h"
 #include "lbm3d/setup/resolution.h"
 #include "lbm3d/setup/scalars.h"
+#include "lbm3d/setup/sections.h"
 #include "lbm3d/setup/wind.h"
 
 #include "kernels/boundary/wall_law.h"
@@ -69,6 +70,49 @@ static float inlet_slip(const Plan *plan, const Plan *block)
         (float)(speed * WALL_SAMPLE_HEIGHT * block->domain.spacing / plan->scales.viscosity));
 }
 
+/* The axis along which the most fluid is driven; negative if none is. */
+static int stream_axis(const Plan *plan)
+{
+    int axis = -1;
+    double most = 0;
+    for (int face = 0; face < FACES; face++)
+        if (fabs(plan->faces[face].inflow) > most) {
+            most = fabs(plan->faces[face].inflow);
+            axis = face / 2;
+        }
+    return axis;
+}
+
+static bool spans(const Plan *plan, const Body *body, int axis)
+{
+    return body->max[axis] - body->min[axis] >
+           domain_side(&plan->domain, axis) - plan->domain.spacing;
+}
+
+/* Whether a body is inverted, or spans the box along the stream, or without one along two axes. */
+static bool bounds_the_flow(const Plan *plan, const Body *body)
+{
+    const int along = stream_axis(plan);
+    return body->options->invert ||
+           (along >= 0 ? spans(plan, body, along)
+                       : spans(plan, body, 0) + spans(plan, body, 1) + spans(plan, body, 2) >= 2);
+}
+
+/* Marks the resting walls that confine a flow which slips. A box's only wall is a floor. */
+static void mark_ducts(const Plan *plan, Plan *block)
+{
+    const StepPhysics *box = &plan->lattice.physics;
+    if (box->wall_faces & (box->wall_faces - 1))
+        block->lattice.duct_faces =
+            box->wall_faces & ~physics_sliding_faces(box) & ~plan_nesting(block)->interfaces;
+    Scene *scene = &block->solids.scene;
+    for (int i = 0; i < scene->count; i++) {
+        const BodyOptions *options = scene->bodies[i].options;
+        scene->bodies[i].is_duct = bounds_the_flow(plan, &plan->solids.scene.bodies[i]) &&
+                                   !body_moves(options) && options->boundary_layer != LAYER_LAMINAR;
+    }
+}
+
 /* A level that resolves the flow resolves its smooth walls too. */
 static Error *plan_block_walls(Plan *plan, Plan *block)
 {
@@ -82,6 +126,8 @@ static Error *plan_block_walls(Plan *plan, Plan *block)
     const double sample_reynolds = WALL_SAMPLE_HEIGHT * resolution_block_reynolds(plan, block);
     lattice->walls_slip = lattice->physics.wall_model &&
                           (walls_are_rough(options) || wall_law_share((float)sample_reynolds) > 0);
+    if (lattice->walls_slip)
+        mark_ducts(plan, block);
     for (int face = 0; face < FACES; face++)
         lattice->roughness[face] = block->faces[face].options->roughness / block->domain.spacing;
     lattice->physics.inlet_slip = lattice->physics.wall_model ? inlet_slip(plan, block) : 0;
@@ -101,38 +147,21 @@ Error *plan_walls(Plan *plan)
     for (int i = 0; i < plan->block_count; i++)
         TRY(world_agree(plan_world(plan), plan_block_walls(plan, plan->blocks[i])));
     world_sum(plan_world(plan), &plan->wall_cells, 1);
+    sections_meet_walls(plan);
     plan_wind(plan);
     return NULL;
 }
 
-/* The axis along which the most fluid is driven; negative if none is. */
-static int stream_axis(const Plan *plan)
-{
-    int axis = -1;
-    double most = 0;
-    for (int face = 0; face < FACES; face++)
-        if (fabs(plan->faces[face].inflow) > most) {
-            most = fabs(plan->faces[face].inflow);
-            axis = face / 2;
-        }
-    return axis;
-}
-
-/* A body that spans the box along the stream, or without a stream along two axes, is a wall. */
 double walls_body_length(const Plan *plan, int index)
 {
     const Body *body = &plan->solids.scene.bodies[index];
+    if (body->image || body->options->roughness > 0 || bounds_the_flow(plan, body))
+        return INFINITY;
     const int along = stream_axis(plan);
     double length = 0;
-    int spanned = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const double extent = body->max[axis] - body->min[axis];
-        const bool spans = extent > domain_side(&plan->domain, axis) - plan->domain.spacing;
-        spanned += !spans ? 0 : along < 0 ? 1 : 2 * (axis == along);
-        length = !spans && (along < 0 || axis == along) ? fmax(length, extent) : length;
-    }
-    if (body->image || body->options->invert || body->options->roughness > 0 || spanned >= 2)
-        return INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        if (!spans(plan, body, axis) && (along < 0 || axis == along))
+            length = fmax(length, body->max[axis] - body->min[axis]);
     return length;
 }
 

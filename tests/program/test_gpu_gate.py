@@ -10,6 +10,7 @@ from cases import (
     OUTLET,
     WALL,
     block,
+    cylinder,
     fork,
     grains,
     in_lattice_units,
@@ -27,7 +28,7 @@ from heat_cases import DYE, assert_same_arrays, heated_duct
 from motion_cases import mixer
 
 WITH_SCALARS = ["heat", "heat_in_les", "warm_fork"]
-CUMULANT_ONLY = ["wall_model", "refined", "blood", "mixer_in_les", "suction", *WITH_SCALARS]
+CUMULANT_ONLY = ["wall_model", "refined", "blood", "mixer_in_les", "suction", "duct", *WITH_SCALARS]
 DENSE_ONLY = {"refined", "heat", "heat_in_les"}
 FACTORS = {
     "collision": ["cumulant", "trt", "bgk"],
@@ -70,6 +71,17 @@ def suction(precision):
     return in_lattice_units((26, 13, 9), 1e-5, 20, precision, boundaries=faces, initial=start)
 
 
+def duct(precision):
+    """A slipping flow between the box's walls, and a pipe that cuts off their corners."""
+    faces = {"x_min": inlet(0.05, 0, 0), "x_max": OUTLET, "y_min": WALL, "y_max": WALL}
+    faces |= {"z_min": WALL, "z_max": WALL}
+    pipe = cylinder([-9, 6, 5], [40, 7, 6], 7.3, invert=True)
+    start = {"velocity": ["0.05 + 0.005 * sin(y + z)", 0, 0]}
+    return in_lattice_units(
+        (26, 13, 11), 1e-5, 20, precision, boundaries=faces, geometry=[pipe], initial=start
+    )
+
+
 def case_of(folder, collision, precision, boundary, storage):
     if boundary == "tunnel":
         case = tunnel(precision, steps=20, pressure_step={"every_steps": 15})
@@ -82,8 +94,8 @@ def case_of(folder, collision, precision, boundary, storage):
         case = (fork if boundary == "fork" else thinning_fork)(precision, steps=20)
     elif boundary in ("mixer", "mixer_in_les"):
         case = mixer(precision, 20, modelled=boundary == "mixer_in_les")
-    elif boundary == "suction":
-        case = suction(precision)
+    elif boundary in ("suction", "duct"):
+        case = (suction if boundary == "suction" else duct)(precision)
     elif boundary == "heat":
         case = heated_duct(
             14, precision, refine=[{"level": 1, "min": [6, 0, 0], "max": [12, 8, 12]}]

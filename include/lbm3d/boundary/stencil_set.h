@@ -8,7 +8,7 @@
 typedef struct {
     GArray *elements; /* of WallElement, one for each of the first stencils; NULL in an empty set */
     RemoteCells remote;
-    Buffer stencils, taps, normals, mixing;
+    Buffer stencils, taps, normals, mixing, flux_areas;
     WallStencils on_device;
     PlaneIndex body_planes, face_planes,
         mixing_planes; /* of the two parts of the stencils, and of the mixing cells */

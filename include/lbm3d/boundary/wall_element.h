@@ -7,5 +7,6 @@ typedef struct {
     Cell cell;
     int body; /* its index */
     float normal[3], distance, area;
-    int link; /* the shortest that meets it */
+    float missed; /* see flux_areas_missed */
+    int link;     /* the shortest that meets it */
 } WallElement;

@@ -17,6 +17,7 @@ typedef struct {
     struct Shape *shape;
     struct Image *image; /* NULL unless the body is an image, whose shape is empty */
     bool sweeps;         /* through the cells, so its shape here is empty; see moving_shape.h */
+    bool is_duct;        /* it rests and bounds a flow that slips along it; see wall_flux.h */
 } Body;
 
 typedef struct {

@@ -34,6 +34,13 @@ typedef struct {
     float of[LINKS][3];
 } CutNormals;
 
+/* The mask of a cell's links that meet the wall of a duct. */
+unsigned cut_cell_duct_walls(const Scene *scene, const CutCell *cut);
+
+/* The volume between a cell's faces and the walls that the links in a mask meet, in cells. It is
+ * negative where a wall passes through the cell. */
+double cut_cell_overhang(const CutCell *cut, const float normals[LINKS][3], unsigned links);
+
 typedef struct {
     Box box;
     /* Dense, x fastest. One more than the index of the first body that holds the cell's centre;

@@ -24,6 +24,7 @@ typedef struct {
     const Scene *sampled_scene;
     double roughness[FACES]; /* each wall's roughness length */
     bool walls_slip;         /* whether the wall model departs from no slip at the typical speed */
+    unsigned duct_faces;     /* the mask of the box's walls that are like a Body that is_duct */
     unsigned ground_faces;   /* the mask of the wall that physics.wind_friction is for */
     /* For each open or tapered face that this rank touches, a dense array over its
      * lattice_face_box: the numbers of FaceValues. */

@@ -1,0 +1,105 @@
+#include "flux_areas.h"
+
+#include "lbm3d/lbm/duct_walls.h"
+
+/* A whole link carries 3 w (c.t)^2 of a cell's flow along the tangent t. This is the mean over the
+ * tangents of a wall, from the link's part along the wall's normal. */
+static double link_share(int link, double approach)
+{
+    return 1.5 * link_weight(link) * ((link < XP_YP ? 1 : 2) - approach * approach);
+}
+
+float flux_areas_missed(const Scene *scene, const CutCell *cut, const LinkNormals *normals)
+{
+    const unsigned links = cut_cell_duct_walls(scene, cut);
+    double missed = cut_cell_overhang(cut, normals->of, links);
+    FOR_LINKS (link, links) {
+        double approach = 0;
+        for (int axis = 0; axis < 3; axis++)
+            approach += link_velocity(link, axis) * (double)normals->of[link][axis];
+        missed += link_share(link, approach);
+    }
+    return (float)missed;
+}
+
+/* The volume that a cell's links miss, beside bodies and the box's walls. */
+static double missed_at(const Vicinity *around, Cell cell)
+{
+    const LatticeOptions *options = &around->lattice->options;
+    const unsigned faces = orientation_faces(&options->layout.orientation, options->duct_faces);
+    const CellWalls walls = vicinity_walls(around, cell);
+    Cell lowest, highest;
+    vicinity_reach(around, cell, &lowest, &highest);
+    double missed = walls.missed;
+    for (int face = 0; face < FACES; face++)
+        if (faces & 1U << face && (face % 2 ? highest : lowest).at[face / 2] == 0)
+            FOR_LINKS (link, face_links(face) & ~walls.cut_links)
+                missed += link_share(link, 1);
+    return missed;
+}
+
+/* Where an axial link leads the flow along a wall. It goes on beyond the block's computed cells
+ * through an opening, a face or an interface. */
+typedef enum { LEADS_NOWHERE, LEADS_ALONG, LEADS_BEYOND } Lead;
+
+static Lead lead_of(const Vicinity *around, Cell cell, int link)
+{
+    const CellWalls walls = vicinity_walls(around, cell);
+    if (walls.cut_links & 1U << link)
+        return walls.opening_links & 1U << link ? LEADS_BEYOND : LEADS_NOWHERE;
+    const Cell offset = cell_after_link((Cell){{0}}, link);
+    Cell lowest, highest;
+    vicinity_reach(around, cell, &lowest, &highest);
+    if (!offset_is_within(offset, lowest, highest) || vicinity_hide(around, cell, offset))
+        return LEADS_BEYOND;
+    return missed_at(around, cell_after_link(cell, link)) != 0 ? LEADS_ALONG : LEADS_NOWHERE;
+}
+
+void flux_areas_want(Vicinity *around, Cell cell)
+{
+    Cell lowest, highest;
+    vicinity_reach(around, cell, &lowest, &highest);
+    FOR_LINKS (link, AXIAL_LINKS)
+        for (Cell offset = cell_after_link((Cell){{0}}, link);
+             offset_is_within(offset, lowest, highest) && abs(offset.at[link / 2]) <= 2;
+             offset = cell_after_link(offset, link))
+            vicinity_want(around, cell, offset);
+}
+
+/* A cell's part of the area of a link that leads along a wall. The link has half of the missed
+ * volume, or all of it if the opposite one leads nowhere, so that a staircase's areas add up. */
+static double part_of_area(const Vicinity *around, Cell cell, int link)
+{
+    const bool is_alone = lead_of(around, cell, link_opposite(link)) == LEADS_NOWHERE;
+    return missed_at(around, cell) * (is_alone ? 1 : 0.5);
+}
+
+/* The area of a link that leads beyond the computed cells; zero but at an inlet or an outlet. */
+static float end_area(const Vicinity *around, Cell cell, int link)
+{
+    const Lattice *lattice = around->lattice;
+    const Layout *layout = &lattice->options.layout;
+    if (vicinity_walls(around, cell).opening_links & 1U << link)
+        return (float)missed_at(around, cell);
+    const bool is_open = link_faces(link) & view_faces_of(&lattice->now.view, cell) &
+                         physics_open_faces(&lattice->stored_physics);
+    return is_open ? duct_end_area(&lattice->options, layout_user_cell(layout, cell.at).at,
+                                   orientation_user_axis(&layout->orientation, link / 2))
+                   : 0;
+}
+
+WallFluxAreas flux_areas_at(const Vicinity *around, Cell cell)
+{
+    WallFluxAreas areas = {{0}};
+    const bool misses = missed_at(around, cell) != 0;
+    FOR_LINKS (link, AXIAL_LINKS) {
+        const Lead lead = lead_of(around, cell, link);
+        if (lead == LEADS_ALONG && misses)
+            areas.of[link] =
+                (float)(part_of_area(around, cell, link) +
+                        part_of_area(around, cell_after_link(cell, link), link_opposite(link)));
+        else if (lead == LEADS_BEYOND)
+            areas.of[link] = end_area(around, cell, link);
+    }
+    return areas;
+}
