@@ -29,6 +29,7 @@ typedef struct {
  * wall_flux.h. The link's other end has the same. */
 typedef struct {
     float of[XP_YP];
+    float overhang[XP_YP]; /* the part that lies beyond the cells' faces, for the scalars */
 } WallFluxAreas;
 
 /* A cell that a WallStencil reads, with its weight in each of the stencil's three sums. */
@@ -87,6 +88,7 @@ typedef struct {
     const MixingCell *mixing;
     int mixing_count;
     const WallFluxAreas *flux_areas; /* for each of `all`; NULL without a duct */
+    float fixed_slip;                /* see duct_fixed_slip */
 } WallStencils;
 
 /* The values on a face, as doubles: three of velocity, the density excess, or the root of the

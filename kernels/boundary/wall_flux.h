@@ -21,6 +21,15 @@ KERNEL_INLINE unsigned stencil_flux_links(const BoundaryArgs *args, const WallSt
     return links;
 }
 
+/* The share of that flow that passes between two cells with this mean velocity. */
+KERNEL_INLINE float duct_slip(const BoundaryArgs *args, const real velocity[3])
+{
+    if (args->stencils.fixed_slip >= 0)
+        return args->stencils.fixed_slip;
+    const float speed = (float)REAL_SQRT(real_dot(velocity, velocity));
+    return wall_law_share_at(speed, args->step.physics.tau);
+}
+
 /* The mass for each area that slips out of a site along an axial link. The link's two cells work it
  * out from the same numbers, so what one gives, the other takes. */
 KERNEL_INLINE real link_slip_outflow(const Site *site, int link)
@@ -38,8 +47,7 @@ KERNEL_INLINE real link_slip_outflow(const Site *site, int link)
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         mean[axis] = (own[M_X + axis] + other[M_X + axis]) / 2;
-    return wall_law_share_at((float)REAL_SQRT(real_dot(mean, mean)), physics->tau) *
-           (1 + (own[M_RHO] + other[M_RHO]) / 2) * real_dot(c, mean);
+    return duct_slip(site->args, mean) * (1 + (own[M_RHO] + other[M_RHO]) / 2) * real_dot(c, mean);
 }
 
 /* The mass that this flow takes out of a site in one step, along the links in a mask. */

@@ -32,7 +32,7 @@ VECTOR_CLONES static void carry_span(const TransportArgs *shared, Cell first, in
             INDEPENDENT_ITERATIONS
             for (int x = 0; x < count; x++) {
                 Gain gain = {masses[x], amounts[x]};
-                face_add_gain(&args, &cells, face, x, scalar, 1, &gain);
+                face_add_gain(&args, &cells, face, x, scalar, 1, 1, &gain);
                 masses[x] = gain.mass;
                 amounts[x] = gain.amount;
             }

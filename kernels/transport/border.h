@@ -20,6 +20,18 @@ KERNEL_INLINE real closed_faces_heat(const TransportArgs *args, const BorderCell
     return heat;
 }
 
+/* The width of the flow through an open face, which reaches to a duct's wall as far as it slips. */
+KERNEL_INLINE real border_face_width(const BorderArgs *args, const BorderCell *cell,
+                                     const FaceCells *cells, int face)
+{
+    const WallFluxAreas *areas = args->boundary.stencils.flux_areas;
+    if (!areas || cell->wall_cell < 0)
+        return 1;
+    const FaceFlow flow = face_flow(&args->step, cells, face / 2, 0);
+    return 1 + areas[cell->wall_cell].overhang[face_link(face)] *
+                   duct_slip(&args->boundary, flow.velocity);
+}
+
 /* Stores one scalar's next value in a cell, and the carrier's. */
 KERNEL_INLINE void border_carry(const BorderArgs *args, const BorderCell *cell,
                                 const Neighbourhood *near, const WallState *wall,
@@ -34,7 +46,8 @@ KERNEL_INLINE void border_carry(const BorderArgs *args, const BorderCell *cell,
     for (int face = 0; face < FACES; face++)
         if (cell->open & 1U << face && !axis_is_flat(step, face / 2)) {
             const FaceCells cells = face_cells(near, face);
-            face_add_gain(step, &cells, face, 0, scalar, cell->conductance[face], &gain);
+            face_add_gain(step, &cells, face, 0, scalar, cell->conductance[face],
+                          border_face_width(args, cell, &cells, face), &gain);
         }
     if (step->has_heat && scalar == 0)
         gain.amount += step->diffusivity[0] * closed_faces_heat(step, cell, own);

@@ -52,7 +52,7 @@ KERNEL_INLINE void carry_cell(const TransportArgs *args, Cell cell)
         for (int face = 0; face < FACES; face++)
             if (!axis_is_flat(args, face / 2)) {
                 const FaceCells cells = face_cells(&near, face);
-                face_add_gain(args, &cells, face, 0, scalar, 1, &gain);
+                face_add_gain(args, &cells, face, 0, scalar, 1, 1, &gain);
             }
         bulk_store(args, now[CARRIER], now[(FIRST_SCALAR + scalar) * args->now.component_stride],
                    (real *)args->next + offset, scalar, gain, fair_seed(&args->rounding, cell));

@@ -240,11 +240,12 @@ KERNEL_INLINE void gain_add(Gain *sum, Gain gain)
 }
 
 /* Adds to `gain` what an open face gives the cell `x` along the row from that of `cells`. Diffusion
- * has the share `aperture` of the face. */
+ * has the share `aperture` of the face, and advection `width` times the face. */
 KERNEL_INLINE void face_add_gain(const TransportArgs *args, const FaceCells *cells, int face, int x,
-                                 int scalar, real aperture, Gain *gain)
+                                 int scalar, real aperture, real width, Gain *gain)
 {
-    const FaceFlow flow = face_flow(args, cells, face / 2, x);
+    FaceFlow flow = face_flow(args, cells, face / 2, x);
+    flow.advected *= width;
     const FaceGains gains =
         face_gains(args, cells, &flow, aperture * (args->diffusivity[scalar] + flow.eddy),
                    x + (FIRST_SCALAR + scalar) * args->now.component_stride);

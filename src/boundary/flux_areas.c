@@ -9,17 +9,18 @@ static double link_share(int link, double approach)
     return 1.5 * link_weight(link) * ((link < XP_YP ? 1 : 2) - approach * approach);
 }
 
-float flux_areas_missed(const Scene *scene, const CutCell *cut, const LinkNormals *normals)
+MissedVolume flux_areas_missed(const Scene *scene, const CutCell *cut, const LinkNormals *normals)
 {
     const unsigned links = cut_cell_duct_walls(scene, cut);
-    double missed = cut_cell_overhang(cut, normals->of, links);
+    const double overhang = cut_cell_overhang(cut, normals->of, links);
+    double missed = overhang;
     FOR_LINKS (link, links) {
         double approach = 0;
         for (int axis = 0; axis < 3; axis++)
             approach += link_velocity(link, axis) * (double)normals->of[link][axis];
         missed += link_share(link, approach);
     }
-    return (float)missed;
+    return (MissedVolume){(float)missed, (float)overhang};
 }
 
 /* The volume that a cell's links miss, beside bodies and the box's walls. */
@@ -30,7 +31,7 @@ static double missed_at(const Vicinity *around, Cell cell)
     const CellWalls walls = vicinity_walls(around, cell);
     Cell lowest, highest;
     vicinity_reach(around, cell, &lowest, &highest);
-    double missed = walls.missed;
+    double missed = walls.missed.whole;
     for (int face = 0; face < FACES; face++)
         if (faces & 1U << face && (face % 2 ? highest : lowest).at[face / 2] == 0)
             FOR_LINKS (link, face_links(face) & ~walls.cut_links)
@@ -88,18 +89,32 @@ static float end_area(const Vicinity *around, Cell cell, int link)
                    : 0;
 }
 
+/* The overhang of a link that leads along a wall. Only the cells with a wall behind a face have
+ * one, and the scalars' step treats no others apart. Over a staircase's steps the overhangs cancel.
+ */
+static float link_overhang(const Vicinity *around, Cell cell, int link)
+{
+    const CellWalls own = vicinity_walls(around, cell),
+                    other = vicinity_walls(around, cell_after_link(cell, link));
+    const bool are_walled = own.cut_links & ~own.opening_links & AXIAL_LINKS &&
+                            other.cut_links & ~other.opening_links & AXIAL_LINKS;
+    return are_walled ? (own.missed.overhang + other.missed.overhang) / 2 : 0;
+}
+
 WallFluxAreas flux_areas_at(const Vicinity *around, Cell cell)
 {
-    WallFluxAreas areas = {{0}};
+    WallFluxAreas areas = {0};
     const bool misses = missed_at(around, cell) != 0;
     FOR_LINKS (link, AXIAL_LINKS) {
         const Lead lead = lead_of(around, cell, link);
-        if (lead == LEADS_ALONG && misses)
-            areas.of[link] =
-                (float)(part_of_area(around, cell, link) +
-                        part_of_area(around, cell_after_link(cell, link), link_opposite(link)));
-        else if (lead == LEADS_BEYOND)
+        if (lead == LEADS_BEYOND)
             areas.of[link] = end_area(around, cell, link);
+        if (lead != LEADS_ALONG || !misses)
+            continue;
+        areas.of[link] =
+            (float)(part_of_area(around, cell, link) +
+                    part_of_area(around, cell_after_link(cell, link), link_opposite(link)));
+        areas.overhang[link] = link_overhang(around, cell, link);
     }
     return areas;
 }

@@ -3,8 +3,8 @@
 
 #include "vicinity.h"
 
-/* The volume of fluid that the links of a cell miss beside the walls of ducts, in cells. */
-float flux_areas_missed(const Scene *scene, const CutCell *cut, const LinkNormals *normals);
+/* What a cell's links miss beside the bodies that are ducts. */
+MissedVolume flux_areas_missed(const Scene *scene, const CutCell *cut, const LinkNormals *normals);
 
 /* Notes the cells of other ranks that flux_areas_at reads. */
 void flux_areas_want(Vicinity *around, Cell cell);

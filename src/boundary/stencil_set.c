@@ -62,7 +62,7 @@ static void list_bodies(const Lattice *lattice, GArray *cuts, GArray *stencils, 
         const bool is_laminar =
             foot.body < 0 ? cut->opening_links != 0
                           : scene->bodies[foot.body].options->boundary_layer == LAYER_LAMINAR;
-        const float missed = flux_areas_missed(scene, cut, &normals);
+        const MissedVolume missed = flux_areas_missed(scene, cut, &normals);
         if (options->walls_slip && !is_laminar) {
             wall_keep_clear(cut, &normals);
             foot = wall_foot(cut, &normals);
@@ -188,9 +188,10 @@ Error *stencil_set_create(const Lattice *lattice, GArray *cuts, StencilSet *set)
     TRY(buffer_upload_array(options->device, normals, &set->normals));
     TRY(buffer_upload_array(options->device, mixing, &set->mixing));
     TRY(upload_flux_areas(&around, stencils, &set->flux_areas));
-    set->on_device = (WallStencils){set->stencils.data,      (int)stencils->len,  set->taps.data,
-                                    set->remote.copies.data, set->normals.data,   set->mixing.data,
-                                    (int)mixing->len,        set->flux_areas.data};
+    set->on_device =
+        (WallStencils){set->stencils.data,      (int)stencils->len,   set->taps.data,
+                       set->remote.copies.data, set->normals.data,    set->mixing.data,
+                       (int)mixing->len,        set->flux_areas.data, duct_fixed_slip(options)};
     return NULL;
 }
 

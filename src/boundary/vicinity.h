@@ -10,7 +10,7 @@ typedef struct {
     int rank;
     unsigned cut_links, opening_links;
     float normal[3]; /* of the nearest wall, with the wall model; zeros if no link is cut */
-    float missed;    /* see flux_areas_missed */
+    MissedVolume missed;
 } CellWalls;
 
 typedef struct {

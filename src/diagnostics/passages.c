@@ -58,15 +58,24 @@ Error *passages_sample_section(const Simulation *simulation, int section, CellSa
     return cell_sampler_create(&simulation->blocks->lattice, cells, sampler);
 }
 
-/* Scalars pass through the cells' faces, so the overhangs do not count. */
-static double mean_scalar(const GArray *places, const double normal[3], const FluidCell *cells,
-                          const CellScalars *scalars, int scalar)
+/* The mass that passes one cell of a section. Fluid that slips has the cell's velocity up to the
+ * wall. Without slip, the plain sum over the cells is right to second order. */
+static double cell_flow(const Plan *plan, const SectionCell *place, const FluidCell *cell,
+                        const double normal[3])
+{
+    const double slip =
+        wall_law_share_at((float)vector_length(cell->velocity), plan->lattice.physics.tau);
+    return place->area * (1 + slip * place->overhang) * (1 + cell->density_excess) *
+           vector_dot(cell->velocity, normal);
+}
+
+static double mean_scalar(const Plan *plan, const GArray *places, const double normal[3],
+                          const FluidCell *cells, const CellScalars *scalars, int scalar)
 {
     double area = 0, flow = 0, by_area = 0, by_flow = 0;
     for (guint i = 0; i < places->len; i++) {
-        const double own = g_array_index(places, SectionCell, i).area;
-        const double passing =
-            own * (1 + cells[i].density_excess) * fabs(vector_dot(cells[i].velocity, normal));
+        const SectionCell *place = &g_array_index(places, SectionCell, i);
+        const double own = place->area, passing = fabs(cell_flow(plan, place, &cells[i], normal));
         area += own;
         flow += passing;
         by_area += own * scalars[i].of[scalar];
@@ -75,9 +84,7 @@ static double mean_scalar(const GArray *places, const double normal[3], const Fl
     return flow > 0 ? by_flow / flow : by_area / area;
 }
 
-/* As at the faces and the openings, the flow is that of mass over the reference density. Fluid
- * that slips has the cell's velocity up to the wall. Without slip, the plain sum over the cells is
- * right to second order. */
+/* As at the faces and the openings, the flow is that of mass over the reference density. */
 Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler,
                              PassageReading *reading)
 {
@@ -89,11 +96,8 @@ Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler
     section_normal(&plan->options->sections.sections[section], normal);
     for (guint i = 0; i < places->len; i++) {
         const SectionCell *place = &g_array_index(places, SectionCell, i);
-        const double slip =
-            wall_law_share_at((float)vector_length(cells[i].velocity), plan->lattice.physics.tau);
         area += place->area;
-        flow += place->area * (1 + slip * place->overhang) * (1 + cells[i].density_excess) *
-                vector_dot(cells[i].velocity, normal);
+        flow += cell_flow(plan, place, &cells[i], normal);
         excess += place->area * cells[i].density_excess;
     }
     *reading = (PassageReading){.flow_rate = flow * plan_unit_flow(plan),
@@ -101,6 +105,6 @@ Error *passages_read_section(const Plan *plan, int section, CellSampler *sampler
                                     plan->units.scale.pressure * excess / area};
     for (int scalar = 0; scalar < scalars_count(plan->options); scalar++)
         reading->scalars[scalar] = scalar_offset(plan->options, scalar) +
-                                   mean_scalar(places, normal, cells, scalars, scalar);
+                                   mean_scalar(plan, places, normal, cells, scalars, scalar);
     return NULL;
 }

@@ -8,6 +8,12 @@ bool duct_walls_exist(const LatticeOptions *options)
     return exist;
 }
 
+float duct_fixed_slip(const LatticeOptions *options)
+{
+    const StepPhysics *physics = &options->physics;
+    return options->duct_faces && physics->velocity_faces ? physics->inlet_slip : -1;
+}
+
 /* The index of a cell in the voxels' cuts; negative if it has no walls with normals. */
 static int find_cut(const LatticeOptions *options, const int cell[3])
 {

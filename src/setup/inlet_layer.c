@@ -66,26 +66,52 @@ static bool remove_slip(const Plan *plan, int face, int component)
     return slips;
 }
 
-/* The flow that the walls take away is made up in proportion to each cell's speed. What slips past
- * the cells adds to the inflow, unless that has to balance another face's. */
-static bool fit_inlet(Plan *plan, int face)
+/* Collective. One kind of a face's flow into the box, in the user's units. */
+static double inflow_of(const Plan *plan, int face, FlowKind kind)
 {
-    double missing = 0, speeds = 0, overhang = 0;
+    double total = 0;
+    for (int i = 0; i < plan->block_count && plan->faces[face].fastest > 0; i++)
+        if (plan_reaches(plan->blocks[i], face)) {
+            g_auto(FaceLayer) layer = face_layer_new(plan->blocks[i], face);
+            total += face_flow_total(&layer, kind);
+        }
+    return -face_sign(face) * total * plan->faces[face].fastest * pow(plan->domain.spacing, 2);
+}
+
+/* Collective. Gives what each face's inflow gains between its cells and a duct's walls. Without an
+ * outlet the inflows must stay in balance, so all gain one share, or none beside openings. */
+static void find_overhangs(const Plan *plan, double gains[FACES])
+{
+    double gained = 0, passing = 0;
+    for (int face = 0; face < FACES; face++) {
+        gains[face] = inflow_of(plan, face, OVERHANG_FLOW);
+        gained += plan->faces[face].inflow < 0 ? -gains[face] : gains[face];
+        passing += fabs(plan->faces[face].inflow);
+    }
+    const double share = passing > 0 && !openings_are_open(&plan->openings) ? gained / passing : 0;
+    for (int face = 0; face < FACES && !drives_have_outlet(plan); face++)
+        gains[face] = share * plan->faces[face].inflow;
+}
+
+/* The flow that the walls take away is made up in proportion to each cell's speed, and so is the
+ * `gain` of the inflow. */
+static bool fit_inlet(Plan *plan, int face, double gain)
+{
+    double missing =
+        -face_sign(face) * gain / plan->faces[face].fastest / pow(plan->domain.spacing, 2);
+    double speeds = 0;
+    plan->faces[face].inflow += gain;
     bool slips = false;
     for (int i = 0; i < plan->block_count; i++) {
         if (!plan_reaches(plan->blocks[i], face))
             continue;
         g_auto(FaceLayer) layer = face_layer_new(plan->blocks[i], face);
         missing += face_flow_total(&layer, CELL_FLOW);
-        overhang += drives_have_outlet(plan) ? face_flow_total(&layer, OVERHANG_FLOW) : 0;
         for (int component = 0; component < 3; component++)
             slips |= remove_slip(plan->blocks[i], face, component);
         missing -= face_flow_total(&layer, LINK_FLOW);
         speeds += face_flow_total(&layer, LINK_SPEED);
     }
-    missing += overhang;
-    plan->faces[face].inflow -=
-        face_sign(face) * overhang * plan->faces[face].fastest * pow(plan->domain.spacing, 2);
     for (int i = 0; i < plan->block_count && speeds > 0; i++) {
         const Box padded = lattice_face_box(&plan->blocks[i]->lattice.layout, face);
         double *values = plan->blocks[i]->faces[face].values;
@@ -97,9 +123,13 @@ static bool fit_inlet(Plan *plan, int face)
 
 unsigned edges_fit_inlets(Plan *plan)
 {
+    if (plan->coarse)
+        return 0;
+    double gains[FACES];
+    find_overhangs(plan, gains);
     unsigned layered = 0;
-    for (int face = 0; face < FACES && !plan->coarse; face++)
+    for (int face = 0; face < FACES; face++)
         if (plan->faces[face].fastest > 0)
-            layered |= (unsigned)fit_inlet(plan, face) << face;
+            layered |= (unsigned)fit_inlet(plan, face, gains[face]) << face;
     return layered;
 }

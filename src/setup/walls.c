@@ -70,32 +70,17 @@ static float inlet_slip(const Plan *plan, const Plan *block)
         (float)(speed * WALL_SAMPLE_HEIGHT * block->domain.spacing / plan->scales.viscosity));
 }
 
-/* The axis along which the most fluid is driven; negative if none is. */
-static int stream_axis(const Plan *plan)
-{
-    int axis = -1;
-    double most = 0;
-    for (int face = 0; face < FACES; face++)
-        if (fabs(plan->faces[face].inflow) > most) {
-            most = fabs(plan->faces[face].inflow);
-            axis = face / 2;
-        }
-    return axis;
-}
-
-static bool spans(const Plan *plan, const Body *body, int axis)
+static bool spans_box(const Plan *plan, const Body *body, int axis)
 {
     return body->max[axis] - body->min[axis] >
            domain_side(&plan->domain, axis) - plan->domain.spacing;
 }
 
-/* Whether a body is inverted, or spans the box along the stream, or without one along two axes. */
-static bool bounds_the_flow(const Plan *plan, const Body *body)
+/* Whether the fluid lies within a body. An image's bounds say nothing of that. */
+static bool encloses_the_flow(const Plan *plan, const Body *body)
 {
-    const int along = stream_axis(plan);
-    return body->options->invert ||
-           (along >= 0 ? spans(plan, body, along)
-                       : spans(plan, body, 0) + spans(plan, body, 1) + spans(plan, body, 2) >= 2);
+    return body->options->invert || (!body->image && spans_box(plan, body, 0) &&
+                                     spans_box(plan, body, 1) && spans_box(plan, body, 2));
 }
 
 /* Marks the resting walls that confine a flow which slips. A box's only wall is a floor. */
@@ -108,7 +93,7 @@ static void mark_ducts(const Plan *plan, Plan *block)
     Scene *scene = &block->solids.scene;
     for (int i = 0; i < scene->count; i++) {
         const BodyOptions *options = scene->bodies[i].options;
-        scene->bodies[i].is_duct = bounds_the_flow(plan, &plan->solids.scene.bodies[i]) &&
+        scene->bodies[i].is_duct = encloses_the_flow(plan, &plan->solids.scene.bodies[i]) &&
                                    !body_moves(options) && options->boundary_layer != LAYER_LAMINAR;
     }
 }
@@ -152,16 +137,34 @@ Error *plan_walls(Plan *plan)
     return NULL;
 }
 
+/* The axis along which the most fluid is driven; negative if none is. */
+static int stream_axis(const Plan *plan)
+{
+    int axis = -1;
+    double most = 0;
+    for (int face = 0; face < FACES; face++)
+        if (fabs(plan->faces[face].inflow) > most) {
+            most = fabs(plan->faces[face].inflow);
+            axis = face / 2;
+        }
+    return axis;
+}
+
+/* A body that spans the box along the stream, or without a stream along two axes, is a wall. */
 double walls_body_length(const Plan *plan, int index)
 {
     const Body *body = &plan->solids.scene.bodies[index];
-    if (body->image || body->options->roughness > 0 || bounds_the_flow(plan, body))
-        return INFINITY;
     const int along = stream_axis(plan);
     double length = 0;
-    for (int axis = 0; axis < 3; axis++)
-        if (!spans(plan, body, axis) && (along < 0 || axis == along))
-            length = fmax(length, body->max[axis] - body->min[axis]);
+    int spanned = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double extent = body->max[axis] - body->min[axis];
+        const bool spans = spans_box(plan, body, axis);
+        spanned += !spans ? 0 : along < 0 ? 1 : 2 * (axis == along);
+        length = !spans && (along < 0 || axis == along) ? fmax(length, extent) : length;
+    }
+    if (body->image || body->options->invert || body->options->roughness > 0 || spanned >= 2)
+        return INFINITY;
     return length;
 }
 

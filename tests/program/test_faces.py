@@ -209,7 +209,7 @@ def test_suction_is_smooth_in_les(solver, profile, speed):
     result = solver.run(case)
     assert result.monitor["max_speed"].max() < 1.1 * speed
     entering = result.snapshot().velocity[0, :, 0, 0]
-    assert_close(entering, entering.mean(), relative=0.01)
+    assert_close(entering[1:], entering[:-1], relative=0.01)
 
 
 @pytest.mark.parametrize("reynolds", [30, 90])

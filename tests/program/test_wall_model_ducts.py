@@ -95,6 +95,23 @@ def test_a_duct_keeps_its_flow_through_an_interface(solver):
     assert_close(late_mean(result, "x_max", "flow_rate"), 5, relative=0.015)
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("side", [7.4, 8.8])
+def test_the_fluid_stays_as_long_as_the_ducts_volume_takes_to_pass(solver, side):
+    """The duct lies between two velocity faces, whose flows must balance."""
+    case = between_faces(0.05, side, scalars=[{"name": "age", "diffusivity": 1e-4, "source": 1}])
+    case["boundaries"] = {
+        "x_min": inlet(0.05, 0, 0, scalars={"age": 0}),
+        "x_max": inlet(0.05, 0, 0),
+    }
+    result = solver.run(case)
+    assert_close(mean_speed(result), 0.05, relative=0.025)
+    assert_close(result.monitor["mean_density"], 1, absolute=1e-3)
+    assert_close(
+        result.summary["sections"]["cut"]["scalars"]["age"]["mean"], 25 / 0.05, relative=0.03
+    )
+
+
 @pytest.mark.parametrize("ends", ["faces", "openings"])
 def test_an_inlet_brings_the_dye_of_all_of_its_flow(solver, ends):
     dye = {"scalars": {"dye": 1}}

@@ -130,6 +130,7 @@ CATALOGUE = {
         for reynolds in modelled_walls.CHANNELS
     },
     "turbulent_pipe": full("Pipe with the wall model, Re = 10⁶", PRANDTL, modelled_walls.pipe),
+    "turbulent_ducts": full("Ducts with openings, Re = 100,000", PRANDTL, modelled_walls.ducts),
     "ahmed": full("Ahmed body, Re = 2.8 million", AHMED, ahmed.without_stilts),
     "ahmed_sensitivity": full(
         "Ahmed body on 10 mm cells, at another time step and place",

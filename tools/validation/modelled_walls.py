@@ -11,7 +11,7 @@ from .runs import ROOT, Run, Runner
 CHANNELS = {2000: (1994.756, 21.7963), 5200: (5185.9, 24.1038)}
 # The slab's slope, and the height of a periodic box that leaves a wall between its copies.
 SLOPE, HEIGHT = 0.5, 2.5
-PIPE_REYNOLDS = 1e6
+PIPE_REYNOLDS, DUCT_REYNOLDS = 1e6, 1e5
 
 
 def friction(done: Run, angle: float, volume_over_area: float) -> float:
@@ -131,3 +131,42 @@ def pipe(run: Runner) -> Outcome:
         start(bulk + 0.5 / 0.41, "sqrt(y^2 + z^2)", 0),
     )
     return Outcome([Check("Darcy's friction factor", 4 * friction(done, 0, 0.5), expected, 0.08)])
+
+
+def oblique_duct() -> list[str]:
+    along = np.array([2, 1, 1]) / math.sqrt(6)
+    places = {"geometry.[0].to": 10, "openings.[1].at": 10, "sections.[0].at": 2}
+    places |= {"sections.[1].at": 8, "sections.[0].normal": 1, "sections.[1].normal": 1}
+    return [f"{key}={(length * along).round(6).tolist()}" for key, length in places.items()]
+
+
+def square_duct(half: float) -> list[str]:
+    corners = f"min=[0,{-half},{-half}]; max=[10,{half},{half}]"
+    return [
+        "domain={cells=[144,18,18]; spacing=0.0714285714; origin=[-0.142857,-0.642857,-0.642857]}",
+        f'geometry=({{name="duct"; type="box"; {corners}; invert=true}})',
+        f"openings.[0].inflow={4 * half**2:.6f}",
+    ]
+
+
+def ducts(run: Runner) -> Outcome:
+    """The flow still develops between the sections, so its friction has no exact reference."""
+    layouts: dict[str, tuple[float, list[str]]] = {
+        "A pipe": (1, []),
+        "A pipe along (2, 1, 1)": (1, oblique_duct()),
+    }
+    for fraction in (0.2, 0.5, 0.9):
+        half = round((6.5 + fraction) / 14, 6)
+        layouts[f"A square duct, q = {fraction}"] = (2 * half, square_duct(half))
+    checks = []
+    for name, (width, settings) in layouts.items():
+        done = run("turbulent_duct", *settings, fields=False)
+        first, last = (done.history(f"flow_{section}") for section in ("first", "last"))
+        late = first["time"] > 13
+        inflow = -done.summary["openings"]["in"]["flow_rate"]
+        darcy = 2 * width * (first["mean_pressure"] - last["mean_pressure"])[late].mean() / 6
+        checks += [
+            Check(f"{name}: flow through a section", last["flow_rate"][late].mean(), inflow, 0.02),
+            Check(f"{name}: friction factor", darcy, darcy_factor(width * DUCT_REYNOLDS)),
+        ]
+    return Outcome(checks)

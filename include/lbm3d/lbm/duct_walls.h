@@ -7,6 +7,11 @@
 /* Whether a lattice has such walls. */
 bool duct_walls_exist(const LatticeOptions *options);
 
+/* The share of the flow along those walls that passes; negative if it follows each cell's speed. A
+ * box's wall carries what an inlet gives it, since their edge would make up any difference at a
+ * pressure that follows the time step. */
+float duct_fixed_slip(const LatticeOptions *options);
+
 /* The cut_cell_overhang of those walls at a cell; zero at another rank's. */
 double duct_overhang(const LatticeOptions *options, const int cell[3]);
 
