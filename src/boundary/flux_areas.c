@@ -1,6 +1,20 @@
 #include "flux_areas.h"
+#include "wall_foot.h"
 
 #include "lbm3d/lbm/duct_walls.h"
+
+#include <math.h>
+
+/* The sine of the 8 degrees of wall_follows_lattice. */
+static const double LEAST_SLOPE = 0.14;
+
+static double approach_of(int link, const float normal[3])
+{
+    double along = 0;
+    for (int axis = 0; axis < 3; axis++)
+        along += link_velocity(link, axis) * (double)normal[axis];
+    return along;
+}
 
 /* A whole link carries 3 w (c.t)^2 of a cell's flow along the tangent t. This is the mean over the
  * tangents of a wall, from the link's part along the wall's normal. */
@@ -14,12 +28,8 @@ MissedVolume flux_areas_missed(const Scene *scene, const CutCell *cut, const Lin
     const unsigned links = cut_cell_duct_walls(scene, cut);
     const double overhang = cut_cell_overhang(cut, normals->of, links);
     double missed = overhang;
-    FOR_LINKS (link, links) {
-        double approach = 0;
-        for (int axis = 0; axis < 3; axis++)
-            approach += link_velocity(link, axis) * (double)normals->of[link][axis];
-        missed += link_share(link, approach);
-    }
+    FOR_LINKS (link, links)
+        missed += link_share(link, approach_of(link, normals->of[link]));
     return (MissedVolume){(float)missed, (float)overhang};
 }
 
@@ -67,12 +77,31 @@ void flux_areas_want(Vicinity *around, Cell cell)
             vicinity_want(around, cell, offset);
 }
 
-/* A cell's part of the area of a link that leads along a wall. The link has half of the missed
- * volume, or all of it if the opposite one leads nowhere, so that a staircase's areas add up. */
-static double part_of_area(const Vicinity *around, Cell cell, int link)
+/* The mean area of the links along an axis on a plane wall. A link c is cut c.n times for each area
+ * of the wall. The wall's cells lie in a layer as thick as the largest c.n, so it holds that many
+ * links along the axis, less the normal's part along it. */
+static double mean_area(const float normal[3], int axis)
 {
+    double missed = 0, thickness = 0;
+    for (int link = 0; link < LINKS; link++) {
+        const double along = fmax(approach_of(link, normal), 0);
+        missed += along * link_share(link, along);
+        thickness = fmax(thickness, along);
+    }
+    return missed / (thickness - fabsf(normal[axis]));
+}
+
+/* A cell's own estimate of the area of an axial link: its missed volume, which is doubled if the
+ * opposite link leads nowhere, so that the areas add up. Across close steps it is the mean area,
+ * since areas that jump from cell to cell would change the friction. */
+static double estimate_area(const Vicinity *around, Cell cell, int link)
+{
+    const CellWalls walls = vicinity_walls(around, cell);
+    if (walls.missed.whole != 0 && fabsf(walls.normal[link / 2]) > LEAST_SLOPE &&
+        !wall_follows_lattice(walls.normal))
+        return mean_area(walls.normal, link / 2);
     const bool is_alone = lead_of(around, cell, link_opposite(link)) == LEADS_NOWHERE;
-    return missed_at(around, cell) * (is_alone ? 1 : 0.5);
+    return missed_at(around, cell) * (is_alone ? 2 : 1);
 }
 
 /* The area of a link that leads beyond the computed cells; zero but at an inlet or an outlet. */
@@ -111,9 +140,8 @@ WallFluxAreas flux_areas_at(const Vicinity *around, Cell cell)
             areas.of[link] = end_area(around, cell, link);
         if (lead != LEADS_ALONG || !misses)
             continue;
-        areas.of[link] =
-            (float)(part_of_area(around, cell, link) +
-                    part_of_area(around, cell_after_link(cell, link), link_opposite(link)));
+        const double far = estimate_area(around, cell_after_link(cell, link), link_opposite(link));
+        areas.of[link] = (float)((estimate_area(around, cell, link) + far) / 2);
         areas.overhang[link] = link_overhang(around, cell, link);
     }
     return areas;

@@ -31,9 +31,7 @@ static int shortest_link(const CutCell *cut)
     return shortest;
 }
 
-/* Whether a wall lies within 8 degrees of the lattice's densest planes, whose cells then share
- * their distance from it. */
-static bool follows_lattice(const float normal[3])
+bool wall_follows_lattice(const float normal[3])
 {
     double sum = 0, axes = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -48,7 +46,7 @@ void wall_keep_clear(CutCell *cut, const LinkNormals *normals)
 {
     FOR_LINKS (link, cut_cell_walls(cut)) {
         const double facing = approach(link, normals->of[link]);
-        if (facing > 0.5 && follows_lattice(normals->of[link]))
+        if (facing > 0.5 && wall_follows_lattice(normals->of[link]))
             cut->fraction[link] = fmaxf(cut->fraction[link], (float)(WALL_CLEARANCE / facing));
     }
 }

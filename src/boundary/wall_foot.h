@@ -14,3 +14,7 @@ WallElement wall_foot(const CutCell *cut, const LinkNormals *normals);
 /* Moves a wall that slips away from a cell's centre. A layer of cells on the wall itself could not
  * move across it, and would make eddies grow where a stream hits the wall. */
 void wall_keep_clear(CutCell *cut, const LinkNormals *normals);
+
+/* Whether a wall lies within 8 degrees of the lattice's densest planes, whose cells then share
+ * their distance from it. */
+bool wall_follows_lattice(const float normal[3]);
