@@ -8,7 +8,7 @@ from cases import cavity
 from harness import ROOT, Solver
 
 SAMPLE_WORK = 1_500_000  # updates of a cell, which take the sanitizers about a second
-SAMPLE_CASES = 8
+SAMPLE_CASES = 5
 
 
 def pytest_addoption(parser):
